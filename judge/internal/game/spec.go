@@ -1,0 +1,99 @@
+package game
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/text"
+)
+
+// A Spec declares a game's shape.
+type Spec struct {
+	Name    string   `json:"name"`
+	Seats   int      `json:"seats"`
+	Params  []Param  `json:"params"`
+	Details []string `json:"details"` // the names of its detail columns
+}
+
+// A Param is a setting that an arena's grid can vary. Its values have the
+// kind of its default.
+type Param struct {
+	Name    string `json:"name"`
+	Default Value  `json:"default"`
+	// Min and Max bound a number, where they are set.
+	Min Value `json:"min,omitempty"`
+	Max Value `json:"max,omitempty"`
+	// Choices, if any, are the only values allowed.
+	Choices []Value `json:"choices,omitempty"`
+	// ShapesDeal makes the value part of a deal's seed. A parameter added to a
+	// released game must leave it false, or every seed's deals would change.
+	ShapesDeal bool `json:"shapes_deal,omitempty"`
+}
+
+// Params is a cell of the grid: a value for each parameter, by name.
+type Params map[string]Value
+
+// Check says what the parameter takes, if it doesn't take value. A default
+// written without a fraction allows whole numbers only.
+func (p Param) Check(value Value) error {
+	allowed := value.Kind() == p.Default.Kind() || value.Kind() == Whole && p.Default.Kind() == Fraction
+	switch {
+	case len(p.Choices) > 0:
+		allowed = slices.Contains(p.Choices, value)
+	case p.Min != "" && value.Float() < p.Min.Float(), p.Max != "" && value.Float() > p.Max.Float():
+		allowed = false
+	}
+	if !allowed {
+		return fmt.Errorf("%s must be %s, not %s", p.Name, p.takes(), text.Clip(string(value), 40))
+	}
+	return nil
+}
+
+func (p Param) takes() string {
+	if len(p.Choices) > 0 {
+		names := make([]string, len(p.Choices))
+		for i, choice := range p.Choices {
+			names[i] = choice.String()
+		}
+		return text.Or(names)
+	}
+	kind := string(p.Default.Kind())
+	switch {
+	case p.Min != "" && p.Max != "":
+		return fmt.Sprintf("%s from %s to %s", kind, p.Min, p.Max)
+	case p.Min != "":
+		return fmt.Sprintf("%s of at least %s", kind, p.Min)
+	case p.Max != "":
+		return fmt.Sprintf("%s of at most %s", kind, p.Max)
+	}
+	return kind
+}
+
+// Defaults is the cell of an arena without a grid.
+func (s Spec) Defaults() Params {
+	params := make(Params, len(s.Params))
+	for _, param := range s.Params {
+		params[param.Name] = param.Default
+	}
+	return params
+}
+
+// Compare orders cells by their parameters, in the order declared.
+func (s Spec) Compare(a, b Params) int {
+	for _, param := range s.Params {
+		if order := a[param.Name].Compare(b[param.Name]); order != 0 {
+			return order
+		}
+	}
+	return 0
+}
+
+// Describe writes a cell for people, as "cards=4 goal=up".
+func (s Spec) Describe(cell Params) string {
+	pairs := make([]string, len(s.Params))
+	for i, param := range s.Params {
+		pairs[i] = param.Name + "=" + cell[param.Name].String()
+	}
+	return strings.Join(pairs, " ")
+}

@@ -1,0 +1,65 @@
+// Package record is what is kept of a finished game: a line of the journal.
+package record
+
+import (
+	"encoding/json"
+	"time"
+
+	"botarena/judge/internal/game"
+)
+
+// A Game is one finished game. The journal relies on the order of its fields:
+// it finds a line by the first two, and skips the last when it builds tables.
+type Game struct {
+	ID string `json:"game"`
+	// Key covers the deal's content and the bots' hashes as well as the ID.
+	// The line counts only while the plan holds a game with that key.
+	Key   string      `json:"key"`
+	Cell  game.Params `json:"cell"`
+	Deal  string      `json:"deal"`
+	Seats []Seat      `json:"seats"`
+	Play  Play        `json:"play"`
+}
+
+// A Seat is one bot's result.
+type Seat struct {
+	Bot     string       `json:"bot"`
+	Score   float64      `json:"score"`
+	Rank    int          `json:"rank"`
+	Fault   *game.Fault  `json:"fault,omitempty"`
+	Details []game.Value `json:"details"`
+	Timing  Timing       `json:"timing"`
+}
+
+// Timing is what a seat used. Reply times are as charged, without time that
+// the machine kept the bot waiting.
+type Timing struct {
+	Startup    Micros `json:"startup_us"`
+	Requests   int    `json:"requests"`
+	Total      Micros `json:"total_us"` // over all requests
+	Slowest    Micros `json:"slowest_us"`
+	BankUsed   Micros `json:"bank_us,omitempty"`
+	CPU        Micros `json:"cpu_us"`
+	PeakMemory int64  `json:"peak_bytes"`
+}
+
+// Micros is a duration in microseconds.
+type Micros int64
+
+func InMicros(d time.Duration) Micros    { return Micros(d.Microseconds()) }
+func (m Micros) Duration() time.Duration { return time.Duration(m) * time.Microsecond }
+
+// Play is enough to show a game again, given its deal. Its lists have an entry
+// for each request that was sent, in order.
+type Play struct {
+	Seats []int `json:"seats"`
+	// Replies keep only the keys that matter, sorted, and are null where none came.
+	Replies []json.RawMessage `json:"replies"`
+	// Banks holds bank_ms, by request, where it was not the whole bank.
+	Banks map[int]int64 `json:"banks,omitempty"`
+	// Requests and Frames are kept for an outside referee, which may be gone
+	// by the time of a replay.
+	Requests []json.RawMessage `json:"requests,omitempty"`
+	Frames   []string          `json:"frames,omitempty"`
+	Note     json.RawMessage   `json:"note,omitempty"`
+}

@@ -1,0 +1,87 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/text"
+)
+
+const (
+	logsName = "logs"
+	// LogBudget is the disk space for one bot's logs. As much again is kept
+	// for the games in which it had a fault.
+	LogBudget = 32 << 20
+	// diskBlock is the least that a file takes.
+	diskBlock = 4 << 10
+)
+
+// LogDir is the folder of a bot's logs.
+func (r *Run) LogDir(bot string) string { return r.Path(logsName, text.FileName(bot)) }
+
+// LogPath is where a bot's log of a game is, if it wrote anything.
+func (r *Run) LogPath(bot, gameID string) string { return filepath.Join(r.LogDir(bot), gameID+".log") }
+
+// logSpace tracks how much of its budget each bot has used.
+type logSpace struct {
+	mutex   sync.Mutex
+	used    map[string]int64
+	dropped map[string]bool
+}
+
+// reserve reports whether a log of that size still fits.
+func (s *logSpace) reserve(dir string, seat record.Seat, size int) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	used, known := s.used[seat.Bot]
+	if !known {
+		entries, _ := os.ReadDir(dir) // a missing folder uses nothing
+		for _, entry := range entries {
+			if info, err := entry.Info(); err == nil {
+				used += max(info.Size(), diskBlock)
+			}
+		}
+	}
+	fits := used < LogBudget || seat.Fault != nil && used < 2*LogBudget
+	if fits {
+		used += max(int64(size), diskBlock)
+	} else {
+		s.dropped[seat.Bot] = true
+	}
+	s.used[seat.Bot] = used
+	return fits
+}
+
+// writeLog needs no temporary file: it comes before the game's line in the
+// journal, so a log cut short belongs to a game that will be played again.
+func (w *Writer) writeLog(gameID string, seat record.Seat, log []byte) error {
+	path := w.LogPath(seat.Bot, gameID)
+	if w.resumed {
+		// An earlier version of the bot may have left one.
+		if err := os.Remove(path); err != nil && !os.IsNotExist(err) {
+			return err
+		}
+	}
+	if len(log) == 0 || !w.logs.reserve(filepath.Dir(path), seat, len(log)) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, log, 0o666)
+}
+
+// LogWarnings names the bots that went over LogBudget.
+func (w *Writer) LogWarnings() []string {
+	var warnings []string
+	for _, bot := range w.Setup.Bots {
+		if w.logs.dropped[bot.Name] {
+			warnings = append(warnings, fmt.Sprintf("%s has %s of logs, so later ones were not kept: delete %s to make room",
+				bot.Name, text.Bytes(w.logs.used[bot.Name]), w.LogDir(bot.Name)))
+		}
+	}
+	return warnings
+}

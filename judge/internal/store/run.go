@@ -1,0 +1,125 @@
+// Package store is a run's folder: its manifest, journal and logs.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"botarena/judge/internal/journal"
+	"botarena/judge/internal/plan"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/text"
+)
+
+const journalName = "journal.jsonl"
+
+// A Run is a run's folder, open for reading. Its games are those of its plan
+// that are in its journal.
+type Run struct {
+	Dir string
+	Manifest
+	journal *journal.Journal
+}
+
+// A Result is a finished game without its moves.
+type Result struct {
+	plan.Game
+	Seats []record.Seat
+}
+
+// Open reads a run, given its folder or a file inside it. The run may still
+// be going on.
+func Open(path string) (*Run, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist: give a run's folder, like results/arena/seed-1", path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		path = filepath.Dir(path)
+	}
+	run := &Run{Dir: filepath.Clean(path)}
+	if run.Manifest, err = readManifest(run.Dir); err != nil {
+		return nil, err
+	}
+	if run.journal, err = journal.Open(run.Path(journalName)); err != nil {
+		return nil, err
+	}
+	run.count()
+	return run, nil
+}
+
+// count takes the tally from the journal, which a killed judge leaves ahead
+// of the manifest.
+func (r *Run) count() {
+	r.Games, r.Played = 0, 0
+	for game := range plan.Games(r.Setup, r.Shard) {
+		r.Games++
+		if r.journal.Has(game.Key) {
+			r.Played++
+		}
+	}
+	r.Partial = r.Played < r.Games
+}
+
+// Path is the path of a file in the run's folder.
+func (r *Run) Path(elements ...string) string {
+	return filepath.Join(append([]string{r.Dir}, elements...)...)
+}
+
+// Results yields the finished games in the plan's order, and stops after an error.
+func (r *Run) Results() iter.Seq2[Result, error] {
+	return func(yield func(Result, error) bool) {
+		for game := range plan.Games(r.Setup, r.Shard) {
+			if !r.journal.Has(game.Key) {
+				continue
+			}
+			if result, err := r.result(game); !yield(result, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (r *Run) result(game plan.Game) (Result, error) {
+	seats, err := r.journal.Seats(game.Key)
+	if err == nil && len(seats) != len(game.Bots) {
+		err = fmt.Errorf("%s: game %s has %s: delete its line, and the next run plays it again",
+			r.Path(journalName), game.ID, text.Count(len(seats), "seat"))
+	}
+	return Result{game, seats}, err
+}
+
+// Record returns all of a finished game.
+func (r *Run) Record(game plan.Game) (*record.Game, error) { return r.journal.Game(game.Key) }
+
+// Find returns the finished game whose ID starts with prefix.
+func (r *Run) Find(prefix string) (Result, error) {
+	const shown = 3
+	wanted := "g" + strings.TrimPrefix(strings.ToLower(prefix), "g")
+	var found plan.Game
+	var ids []string
+	for game := range plan.Games(r.Setup, r.Shard) {
+		if strings.HasPrefix(game.ID, wanted) && r.journal.Has(game.Key) {
+			if found, ids = game, append(ids, game.ID); len(ids) == shown {
+				break
+			}
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return Result{}, fmt.Errorf("%s has no finished game %q: take one from the first column of its games.csv", r.Dir, prefix)
+	case 1:
+		return r.result(found)
+	}
+	return Result{}, fmt.Errorf("%q begins more than one game, such as %s: give more of it", prefix, text.And(ids))
+}
+
+func (r *Run) Close() error { return r.journal.Close() }

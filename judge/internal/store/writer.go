@@ -1,0 +1,145 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"slices"
+
+	"botarena/judge/internal/journal"
+	"botarena/judge/internal/plan"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// partialName is a file that stands beside the tables while they are incomplete.
+const partialName = "PARTIAL.txt"
+
+// A Writer is a run that one judge is adding games to.
+type Writer struct {
+	*Run
+	// Previous is the setup that the folder held before, if any.
+	Previous *setup.Setup
+	// MovedTo is where Options.Fresh put the old run, if there was one.
+	MovedTo string
+
+	appender *journal.Writer
+	unlock   func() error
+	resumed  bool
+	logs     logSpace
+}
+
+// Options say how to begin a run.
+type Options struct {
+	Version    string
+	Shard      plan.Shard
+	Protection []json.RawMessage
+	Fresh      bool
+}
+
+// Begin starts a run in dir, or goes on with the one that is there.
+func Begin(dir string, s *setup.Setup, options Options) (_ *Writer, err error) {
+	w := &Writer{
+		Run:  &Run{Dir: dir, Manifest: Manifest{Format: Format, Version: options.Version, Shard: options.Shard, Setup: s}},
+		logs: logSpace{used: map[string]int64{}, dropped: map[string]bool{}},
+	}
+	if err := w.claim(options.Fresh); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, w.Close())
+		}
+	}()
+	for _, protection := range options.Protection {
+		if !slices.ContainsFunc(w.Protection, func(known json.RawMessage) bool { return sameJSON(known, protection) }) {
+			w.Protection = append(w.Protection, protection)
+		}
+	}
+	if w.appender, err = journal.OpenWriter(w.Path(journalName)); err != nil {
+		return nil, err
+	}
+	w.journal = w.appender.Journal
+	w.resumed = w.journal.Len() > 0
+	if err := w.writeDeals(); err != nil {
+		return nil, err
+	}
+	w.count()
+	return w, errors.Join(w.writeManifest(), w.markPartial())
+}
+
+func sameJSON(a, b json.RawMessage) bool {
+	var compactA, compactB bytes.Buffer
+	return json.Compact(&compactA, a) == nil && json.Compact(&compactB, b) == nil && compactA.String() == compactB.String()
+}
+
+// Damaged lists the journal's lines that were passed over.
+func (w *Writer) Damaged() []int { return w.journal.Damaged }
+
+// Pending yields the games that are not yet played.
+func (w *Writer) Pending() iter.Seq[plan.Game] {
+	return func(yield func(plan.Game) bool) {
+		for game := range plan.Games(w.Setup, w.Shard) {
+			if !w.appender.Has(game.Key) && !yield(game) {
+				return
+			}
+		}
+	}
+}
+
+// Add stores a finished game and its seats' logs. It may be called concurrently.
+func (w *Writer) Add(game *record.Game, logs [][]byte) error {
+	for seat, log := range logs {
+		if err := w.writeLog(game.ID, game.Seats[seat], log); err != nil {
+			return err
+		}
+	}
+	return w.appender.Append(game)
+}
+
+// Finish brings the folder up to date with the journal, calling writeTables
+// to do its part. The mark of a partial run goes last, once it is untrue.
+func (w *Writer) Finish(writeTables func(*Run) error) error {
+	w.count()
+	if err := w.appender.Sync(); err != nil {
+		return err
+	}
+	if err := writeTables(w.Run); err != nil {
+		return err
+	}
+	if err := w.writeManifest(); err != nil {
+		return err
+	}
+	if w.Partial {
+		return w.markPartial()
+	}
+	if err := os.Remove(w.Path(partialName)); !os.IsNotExist(err) {
+		return err
+	}
+	return nil
+}
+
+func (w *Writer) markPartial() error {
+	if !w.Partial {
+		return nil
+	}
+	return w.WriteFile(partialName, func(file io.Writer) error {
+		_, err := fmt.Fprintf(file, "The tables here are partial: they cover at most %s of %s.\nRun the same command again to play the rest.\n",
+			text.Number(w.Played), text.Count(w.Games, "game"))
+		return err
+	})
+}
+
+// Close releases the folder for another judge.
+func (w *Writer) Close() error {
+	var err error
+	if w.appender != nil {
+		err = w.appender.Close()
+	}
+	return errors.Join(err, w.unlock())
+}

@@ -1,0 +1,30 @@
+// Package testkit finds the files that tests share.
+package testkit
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Path is a path inside the repository.
+func Path(elements ...string) string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(file), "..", "..", ".."}, elements...)...)
+}
+
+// Shared is the path of a data file that is not ours to publish, such as the
+// 2023 course's recorded games. It skips the test if the file is absent.
+func Shared(t testing.TB, name string) string {
+	t.Helper()
+	dir := os.Getenv("JUDGE_TEST_DATA")
+	if dir == "" {
+		dir = Path("..", "shared")
+	}
+	path := filepath.Join(dir, name)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("skipped: %s is not here; set JUDGE_TEST_DATA to the folder that holds it", name)
+	}
+	return path
+}
