@@ -1,0 +1,191 @@
+package tables
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"botarena/judge/internal/stats"
+	"botarena/judge/internal/text"
+)
+
+const (
+	// mostRows is how many rows of standings several cells may take before they
+	// are folded into one table, and mostCellColumns how many cells that shows.
+	mostRows        = 60
+	mostCellColumns = 10
+	// unclearMark flags a bot that the run can't tell from the next.
+	unclearMark = "~"
+)
+
+// Print writes the standings for a terminal, then each faulty bot's first fault.
+func (s *Summary) Print(w io.Writer) error {
+	var sections []string
+	played := slices.DeleteFunc(slices.Clone(s.Cells), func(cell Cell) bool { return cell.Games == 0 })
+	switch {
+	case len(played) == 0:
+		sections = append(sections, "No game has been played.\n")
+	case len(played) > 1 && len(played)*len(s.Bots) > mostRows:
+		sections = append(sections, s.overview(played))
+	default:
+		for _, cell := range played {
+			sections = append(sections, s.standings(cell))
+		}
+		if slices.ContainsFunc(played, func(cell Cell) bool { return slices.ContainsFunc(cell.Standings, Standing.Unclear) }) {
+			sections = append(sections, unclearMark+" The run can't tell this bot from the next one: their order may be luck.\n")
+		}
+		if len(played) > 1 && s.Ratings[0].Place > 0 {
+			sections = append(sections, "Over all cells\n"+s.ratings(nil).String())
+		}
+	}
+	for _, bot := range s.Bots {
+		if bot.Faults > 0 {
+			sections = append(sections, s.faults(bot))
+		}
+	}
+	if notice := s.notice(); notice != "" {
+		sections = slices.Insert(sections, 0, notice)
+	}
+	_, err := io.WriteString(w, strings.Join(sections, "\n"))
+	return err
+}
+
+func (s *Summary) notice() (notice string) {
+	if s.Run.Partial {
+		notice = fmt.Sprintf("PARTIAL: these results cover %s of %s.\n", text.Number(s.Games), text.Count(s.Run.Games, "game"))
+	}
+	if s.Run.Shard.Count > 1 {
+		notice += fmt.Sprintf("This is %s alone: `judge merge` joins the shards into the whole run.\n", s.Run.Shard)
+	}
+	return notice
+}
+
+func (s *Summary) standings(cell Cell) string {
+	spec := s.Run.Setup.Game
+	scores := make([]stats.Estimate, len(cell.Standings))
+	for i, standing := range cell.Standings {
+		scores[i] = standing.Score
+	}
+	intervals := Intervals(scores, Decimal)
+	grid := NewGrid("place", "<bot", "mean score", "95% interval", "wins", "faults", "<")
+	for i, standing := range cell.Standings {
+		if standing.Games == 0 {
+			grid.Add("", standing.Bot, "", "", "", "", "no games")
+			continue
+		}
+		wins := ""
+		if spec.Seats > 1 {
+			wins = fmt.Sprintf("%.0f%%", 100*standing.WinRate)
+		}
+		grid.Add(strconv.Itoa(standing.Place), standing.Bot, Decimal(standing.Score.Value), intervals[i], wins, unlessZero(standing.Faults), standing.remark())
+	}
+	title := strings.TrimSpace(spec.Name + " " + spec.Describe(cell.Params))
+	return fmt.Sprintf("%s: %s, %s\n%s", text.Line(title), text.Count(cell.Deals, "deal"), text.Count(cell.Games, "game"), grid)
+}
+
+func (s Standing) remark() string {
+	var remarks []string
+	switch {
+	case !s.Unclear():
+	case s.Lead.MoreDeals > 0:
+		remarks = append(remarks, unclearMark+" needs about "+text.Count(s.Lead.MoreDeals, "more deal"))
+	case s.Lead.Value == 0:
+		remarks = append(remarks, unclearMark+" level")
+	default:
+		remarks = append(remarks, unclearMark+" too few deals")
+	}
+	if s.MostlyRetired {
+		remarks = append(remarks, "retired in most games")
+	}
+	return strings.Join(remarks, "; ")
+}
+
+// overview is one row a bot, however many cells there are.
+func (s *Summary) overview(cells []Cell) string {
+	title := fmt.Sprintf("%s: %s in %s", text.Line(s.Run.Setup.Game.Name), text.Count(s.Games, "game"), text.Count(len(cells), "cell"))
+	more := fmt.Sprintf("Each cell's scores, intervals and deals needed are in %s.\n", text.Line(s.Run.Path("standings.csv")))
+	if len(cells) > mostCellColumns {
+		return title + "\n" + s.ratings(nil).String() + "\n" + more
+	}
+	return fmt.Sprintf("%s, with the place at each %s\n%s\n%s The run can't tell this bot from the next one in that cell.\n%s",
+		title, text.Line(strings.Join(s.varied(), "/")), s.ratings(cells), unclearMark, more)
+}
+
+// varied names the parameters that differ between cells.
+func (s *Summary) varied() []string {
+	return slices.DeleteFunc(paramNames(s.Run.Setup.Game), func(name string) bool {
+		return !slices.ContainsFunc(s.Cells, func(cell Cell) bool { return cell.Params[name] != s.Cells[0].Params[name] })
+	})
+}
+
+// ratings lists the bots by rating, with their places in the cells given.
+func (s *Summary) ratings(cells []Cell) *Grid {
+	headings := []string{"place", "<bot", "rating", "95% interval"}
+	places := map[string][]string{}
+	for _, cell := range cells {
+		var values []string
+		for _, name := range s.varied() {
+			values = append(values, cell.Params[name].String())
+		}
+		headings = append(headings, " "+strings.Join(values, "/")+" ")
+		for _, standing := range cell.Standings {
+			mark := " "
+			if standing.Unclear() {
+				mark = unclearMark
+			}
+			places[standing.Bot] = append(places[standing.Bot], unlessZero(standing.Place)+mark)
+		}
+	}
+	whole := func(x float64) string { return strconv.Itoa(int(math.Round(x))) }
+	estimates := make([]stats.Estimate, len(s.Ratings))
+	for i, rating := range s.Ratings {
+		estimates[i] = rating.Estimate
+	}
+	grid := NewGrid(headings...)
+	for i, interval := range Intervals(estimates, whole) {
+		rating, value := s.Ratings[i], "unrated"
+		if rating.Place > 0 {
+			value = whole(rating.Value)
+		}
+		grid.Add(append([]string{unlessZero(rating.Place), rating.Bot, value, interval}, places[rating.Bot]...)...)
+	}
+	return grid
+}
+
+func (s *Summary) faults(bot Bot) string {
+	var kinds []string
+	for _, kind := range bot.FaultKinds {
+		kinds = append(kinds, text.Number(kind.Count)+" "+string(kind.Kind))
+	}
+	first := bot.FaultKinds[0]
+	fault, id := first.Fault, first.First.Game.ID
+	log := s.Run.LogPath(bot.Name, id)
+	if _, err := os.Stat(log); err != nil {
+		log = ""
+	}
+	out := text.Line(fmt.Sprintf("%s was retired in %s of its %s (%s)", bot.Name, text.Number(bot.Faults), text.Count(bot.Games, "game"), strings.Join(kinds, ", "))) + "\n"
+	for _, line := range [][2]string{
+		{"first:", text.Line(cmp.Or(fault.What, string(fault.Kind)))},
+		{"it wrote:", strings.TrimSpace(text.Block(fault.Output))},
+		{"fix:", text.Line(fault.Cure)},
+		{"log:", text.Line(log)},
+		{"reproduce:", text.Line(Reproduce(s.Run.Dir, id, first.First.Seat))},
+	} {
+		if line[1] != "" {
+			out += fmt.Sprintf("  %-11s%s\n", line[0], strings.ReplaceAll(line[1], "\n", "\n"+strings.Repeat(" ", 13)))
+		}
+	}
+	return out
+}
+
+func unlessZero(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return text.Number(n)
+}
