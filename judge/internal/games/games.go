@@ -4,12 +4,16 @@ package games
 import (
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games/clock"
+	"botarena/judge/internal/games/fourcards"
+	"botarena/judge/internal/games/memory"
 )
 
 // All returns every game, the main one first.
 func All() []game.Game {
 	return []game.Game{
 		clock.Game{},
+		memory.Game{},
+		fourcards.Game{},
 	}
 }
 

@@ -1,0 +1,166 @@
+package fourcards
+
+import (
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/text"
+)
+
+// maxViewMoves keeps a View of eight cards near 200 KB.
+const maxViewMoves = 500
+
+// A View is a game for the report's viewer. Tables are written with U or D for
+// each corner, from corner 0.
+type View struct {
+	Cards int    `json:"cards"`
+	Goal  string `json:"goal"`
+	Won   bool   `json:"won"`
+	// Steps has the start, and then each move.
+	Steps []Step `json:"steps"`
+	// Omitted counts the moves after those listed.
+	Omitted int `json:"omitted"`
+}
+
+// A Step is a flip and the turn that follows it. The start has neither.
+type Step struct {
+	Flip []int `json:"flip"` // corners
+	// Possible are the tables on which the gnome has not yet won, with one
+	// standing for all its rotations. The gnome can work them out.
+	Possible []string `json:"possible"`
+
+	// The rest is for Everyone only, and follows one goblin: one that beats
+	// the gnome or, if the gnome won, that holds out to the last move.
+
+	Flipped string `json:"flipped,omitempty"` // its table after the flip
+	Turn    int    `json:"turn"`              // the card at corner i then moves to corner i+Turn
+	Table   string `json:"table,omitempty"`   // its table after the turn, or at the start
+}
+
+// View implements game.Story.
+func (r *round) View(seat int) any {
+	view := View{Cards: r.cards, Goal: r.goal, Won: r.finished(), Omitted: max(0, len(r.flips)-maxViewMoves)}
+	for step := range r.steps(seat) {
+		if view.Steps = append(view.Steps, step); len(view.Steps) > maxViewMoves {
+			break
+		}
+	}
+	return view
+}
+
+func (r *round) steps(seat int) iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		table, turns := r.goblin()
+		turns = append(turns, 0) // for a winning flip
+		for move, possible := range r.possible {
+			step := Step{Flip: []int{}, Possible: r.distinct(possible)}
+			if move > 0 {
+				step.Flip = r.corners(r.flips[move-1])
+			}
+			if seat == game.Everyone {
+				if move > 0 {
+					table ^= r.flips[move-1]
+					step.Flipped, step.Turn = r.spell(table), turns[move-1]
+					table = r.turn(table, step.Turn)
+				}
+				step.Table = r.spell(table)
+			}
+			if !yield(step) {
+				return
+			}
+		}
+	}
+}
+
+// distinct spells the least of each group of layouts that differ by a turn.
+func (r rules) distinct(s layoutSet) []string {
+	spelt := []string{}
+	var covered layoutSet
+	for l := range s.all() {
+		if covered.has(l) {
+			continue
+		}
+		spelt = append(spelt, r.spell(l))
+		for steps := range r.cards {
+			covered.add(r.turn(l, steps))
+		}
+	}
+	return spelt
+}
+
+func (r rules) corners(flip layout) []int {
+	corners := []int{}
+	for corner := range r.cards {
+		if flip>>corner&1 == 1 {
+			corners = append(corners, corner)
+		}
+	}
+	return corners
+}
+
+// Frames implements game.Story, with a frame for the start and for each move.
+func (r *round) Frames(seat int) []string {
+	var frames []string
+	for step := range r.steps(seat) {
+		frame := r.opening(step)
+		if len(frames) > 0 {
+			frame = moveFrame(len(frames), step)
+		}
+		frames = append(frames, frame+"\n  "+possibleLine(step.Possible))
+	}
+	return frames
+}
+
+func (r *round) opening(start Step) string {
+	goal := "face up"
+	if r.goal == goalSame {
+		goal = "facing the same way"
+	}
+	frame := fmt.Sprintf("The gnome needs all %d cards %s. A table reads from corner 0: U is up, D is down.", r.cards, goal)
+	switch {
+	case start.Table == "":
+		return frame
+	case r.finished():
+		return frame + "\n  A goblin that holds out to the last move starts with " + start.Table + "."
+	}
+	return frame + "\n  A goblin that beats this gnome starts with " + start.Table + "."
+}
+
+func moveFrame(move int, step Step) string {
+	var corners []string
+	for _, corner := range step.Flip {
+		corners = append(corners, strconv.Itoa(corner))
+	}
+	frame := fmt.Sprintf("Move %d: the gnome flips ", move)
+	switch len(corners) {
+	case 0:
+		frame += "nothing"
+	case 1:
+		frame += "corner " + corners[0]
+	default:
+		frame += "corners " + text.And(corners)
+	}
+	switch {
+	case step.Table == "":
+		return frame + "."
+	case len(step.Possible) == 0:
+		return fmt.Sprintf("%s, making %s.", frame, step.Flipped)
+	case step.Turn == 0:
+		return fmt.Sprintf("%s, making %s; the goblin leaves it.", frame, step.Flipped)
+	}
+	return fmt.Sprintf("%s, making %s; the goblin turns it by %d, to %s.", frame, step.Flipped, step.Turn, step.Table)
+}
+
+func possibleLine(tables []string) string {
+	const listed = 6
+	switch {
+	case len(tables) == 0:
+		return "No table is left: the gnome has beaten every goblin."
+	case len(tables) > listed:
+		return fmt.Sprintf("Still possible, turned any way: %s and %d more", strings.Join(tables[:listed], " "), len(tables)-listed)
+	}
+	return "Still possible, turned any way: " + strings.Join(tables, " ")
+}
