@@ -58,6 +58,8 @@ const (
 type Usage struct {
 	CPU time.Duration
 	// Starved is the time its threads were ready to run but had no core.
-	Starved    time.Duration
+	Starved time.Duration
+	// Runnable says that some thread is running or waiting for a core now.
+	Runnable   bool
 	PeakMemory int64
 }

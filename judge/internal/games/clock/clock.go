@@ -32,6 +32,7 @@ type round struct {
 	hands   [seats][]byte // the letters not yet placed
 	kept    [seats][]card
 	retired [seats]bool
+	chosen  [seats]int // letters that the seat placed itself
 	moves   []move
 }
 
@@ -106,6 +107,7 @@ func (r *round) turn(seat int, open []int, reply game.Reply) *game.Fault {
 	case !slices.Contains(open, hour):
 		return refuse("it played at hour %d, which is full", hour)
 	}
+	r.chosen[seat]++
 	r.place(move{seat, letter[0], hour})
 	return nil
 }

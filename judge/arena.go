@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"botarena/judge/internal/text"
+	"botarena/judge/internal/tournament"
+)
+
+// playFlags are shared by the commands that play an arena's games.
+func playFlags(others ...cli.Flag) []cli.Flag {
+	return append([]cli.Flag{
+		&cli.StringFlag{Name: "seed", Usage: "use `S` in place of the arena's seed"},
+		&cli.StringFlag{Name: "seed-file", Usage: "read the seed from `FILE`, to keep it secret", TakesFile: true},
+		&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "play `N` games at once", DefaultText: "one for each core",
+			Action: func(_ *cli.Context, jobs int) error {
+				if jobs < 1 || jobs > tournament.MaxJobs {
+					return fmt.Errorf("--jobs must be from 1 to %d, not %d", tournament.MaxJobs, jobs)
+				}
+				return nil
+			}},
+	}, others...)
+}
+
+// playOptions reads playFlags.
+func playOptions(c *cli.Context, hidden ...string) tournament.Options {
+	if c.IsSet("seed-file") {
+		hidden = append(hidden, c.String("seed-file"))
+	}
+	return tournament.Options{Jobs: c.Int("jobs"), Hidden: hidden, Warn: console.Warn}
+}
+
+const maxSeedFile = 4 << 10
+
+// chosenSeed returns the seed that playFlags give, or "" for the arena's own.
+func chosenSeed(c *cli.Context) (string, error) {
+	if !c.IsSet("seed-file") {
+		if c.IsSet("seed") && c.String("seed") == "" {
+			return "", errors.New("--seed is empty: give a number or a phrase")
+		}
+		return c.String("seed"), nil
+	}
+	if c.IsSet("seed") {
+		return "", errors.New("give --seed or --seed-file, not both")
+	}
+	path := c.String("seed-file")
+	file, err := os.Open(path)
+	if err != nil {
+		return "", fmt.Errorf("--seed-file: %w", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxSeedFile+1))
+	if err != nil {
+		return "", fmt.Errorf("--seed-file: %w", err)
+	}
+	seed := strings.TrimSpace(string(data))
+	if seed == "" || len(data) > maxSeedFile || strings.ContainsAny(seed, "\r\n") {
+		return "", fmt.Errorf("%s must hold the seed alone, on one line of at most %s", path, text.Bytes(maxSeedFile))
+	}
+	return seed, nil
+}

@@ -1,0 +1,112 @@
+// Package match plays one game between running bots and makes its record, and
+// goes through a recorded game again.
+package match
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/plan"
+	"botarena/judge/internal/proc"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
+)
+
+// A Host plays a setup's games, any number at once.
+type Host struct {
+	setup       *setup.Setup
+	rules       game.Game
+	box         *sandbox.Sandbox
+	pool        *pool
+	nonstarters nonstarters
+	delayed     atomic.Int64
+
+	startupLimit, moveLimit string // as timeouts name them
+}
+
+// NewHost returns a host that keeps up to spare idle processes, if the setup
+// allows reuse. A host without rules can only Feed.
+func NewHost(s *setup.Setup, rules game.Game, box *sandbox.Sandbox, spare int) *Host {
+	if !s.Reuse {
+		spare = 0
+	}
+	return &Host{
+		setup: s, rules: rules, box: box, pool: newPool(spare),
+		startupLimit: fmt.Sprintf("its startup limit (%v)", s.Limits.Startup),
+		moveLimit:    fmt.Sprintf("its move limit (%v) and its bank (%v)", s.Limits.Move, s.Limits.Bank),
+	}
+}
+
+// Close ends the idle processes.
+func (h *Host) Close() { h.pool.close() }
+
+// Delayed counts the requests on which a busy machine kept a bot waiting for
+// a good part of its move limit.
+func (h *Host) Delayed() int64 { return h.delayed.Load() }
+
+// A Result is a finished game.
+type Result struct {
+	Record *record.Game
+	Logs   [][]byte // by seat; nil where a bot printed nothing
+}
+
+// Play plays one game. An error is never a bot's doing; after a *proc.Spoiled
+// the game may be tried again.
+func (h *Host) Play(ctx context.Context, g plan.Game) (*Result, error) {
+	t := h.newTable(ctx, g.Bots)
+	defer t.close()
+	if err := t.start(g); err != nil {
+		return nil, err
+	}
+	outcome, err := h.rules.Play(g.Deal, t)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.finish(endLine(outcome.Scores)); err != nil {
+		return nil, err
+	}
+
+	rec := &record.Game{ID: g.ID, Key: g.Key.String(), Cell: g.Deal.Params, Deal: g.Deal.ID, Play: t.play}
+	rec.Play.Note = outcome.Note
+	if h.setup.Referee != nil && outcome.Story != nil {
+		rec.Play.Frames = outcome.Story.Frames(game.Everyone)
+	}
+	result := &Result{Record: rec}
+	for i, seat := range t.seats {
+		rec.Seats = append(rec.Seats, record.Seat{
+			Bot: seat.bot.Name, Score: outcome.Scores[i], Fault: seat.fault, Details: outcome.Details[i], Timing: seat.timing,
+		})
+		result.Logs = append(result.Logs, seat.log)
+	}
+	rank(rec.Seats)
+	return result, nil
+}
+
+// rank counts, for each seat, those that did better. Retired seats share the
+// rank below all others, whatever their scores.
+func rank(seats []record.Seat) {
+	for i := range seats {
+		seat := &seats[i]
+		seat.Rank = 1
+		for _, other := range seats {
+			if other.Fault == nil && (seat.Fault != nil || other.Score > seat.Score) {
+				seat.Rank++
+			}
+		}
+	}
+}
+
+func (h *Host) newTable(ctx context.Context, bots []*setup.Bot) *table {
+	t := &table{ctx: ctx, host: h, seats: make([]seat, len(bots))}
+	// What a bot can compute before it is paused is too little to matter.
+	t.group.Glance = min(max(h.setup.Limits.Move/200, time.Millisecond), 5*time.Millisecond)
+	t.group.Conns = make([]*proc.Conn, len(bots))
+	for i, bot := range bots {
+		t.seats[i] = seat{bot: bot, bank: h.setup.Limits.Bank}
+	}
+	return t
+}

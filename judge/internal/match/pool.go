@@ -1,0 +1,104 @@
+package match
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"botarena/judge/internal/proc"
+	"botarena/judge/internal/setup"
+)
+
+// A spare is a process between two games.
+type spare struct {
+	bot     *setup.Bot
+	conn    *proc.Conn
+	cpuUsed time.Duration
+	rested  bool // it was already here at the last sweep
+}
+
+// A pool keeps a bounded number of spares, and pauses those that wait for
+// long, so that they can't compute between games.
+type pool struct {
+	capacity int
+	mutex    sync.Mutex
+	spares   []spare // the longest idle first
+	stop     chan struct{}
+}
+
+const sweepEvery = 25 * time.Millisecond
+
+func newPool(capacity int) *pool {
+	p := &pool{capacity: capacity, stop: make(chan struct{})}
+	if capacity > 0 {
+		go p.keepSweeping()
+	}
+	return p
+}
+
+// take returns one of the bot's processes that is ready for a new game.
+func (p *pool) take(bot *setup.Bot) (spare, bool) {
+	for {
+		s, found := p.remove(bot)
+		if !found || s.conn.NewGame() {
+			return s, found
+		}
+		s.conn.Close()
+	}
+}
+
+func (p *pool) remove(bot *setup.Bot) (spare, bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for i, s := range slices.Backward(p.spares) {
+		if s.bot == bot {
+			p.spares = slices.Delete(p.spares, i, i+1)
+			return s, true
+		}
+	}
+	return spare{}, false
+}
+
+func (p *pool) put(s spare) {
+	p.mutex.Lock()
+	var evicted *proc.Conn
+	if p.spares = append(p.spares, s); len(p.spares) > p.capacity {
+		evicted = p.spares[0].conn
+		p.spares = slices.Delete(p.spares, 0, 1)
+	}
+	p.mutex.Unlock()
+	if evicted != nil {
+		evicted.Close()
+	}
+}
+
+func (p *pool) keepSweeping() {
+	ticker := time.NewTicker(sweepEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-p.stop:
+			return
+		case <-ticker.C:
+			p.mutex.Lock()
+			for i := range p.spares {
+				if s := &p.spares[i]; s.rested {
+					s.conn.Pause()
+				} else {
+					s.rested = true
+				}
+			}
+			p.mutex.Unlock()
+		}
+	}
+}
+
+func (p *pool) close() {
+	close(p.stop)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, s := range p.spares {
+		s.conn.Close()
+	}
+	p.spares = nil
+}

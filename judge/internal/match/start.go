@@ -1,0 +1,81 @@
+package match
+
+import (
+	"time"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/plan"
+	"botarena/judge/internal/proc"
+	"botarena/judge/internal/record"
+)
+
+// start gives every seat a process that is ready, or retires it.
+func (t *table) start(g plan.Game) error {
+	began := time.Now()
+	lines := make([][]byte, len(t.seats))
+	var reused, fresh []int
+	for i := range t.seats {
+		s := &t.seats[i]
+		lines[i] = startLine(t.host.setup.Game, g.Deal, i)
+		if fault := t.host.nonstarters.forfeit(s.bot, g.Cell, lines[i]); fault != nil {
+			t.Retire(i, fault)
+		} else if spare, ok := t.host.pool.take(s.bot); ok {
+			t.group.Conns[i], s.cpuUsed = spare.conn, spare.cpuUsed
+			reused = append(reused, i)
+		} else {
+			fresh = append(fresh, i)
+		}
+	}
+
+	faults, err := t.greet(reused, lines)
+	if err != nil {
+		return err
+	}
+	for _, i := range reused {
+		// What an earlier game left behind is no fault in this one.
+		if faults[i] != nil {
+			t.dismiss(i)
+			t.seats[i] = seat{bot: t.seats[i].bot, bank: t.seats[i].bank}
+			fresh = append(fresh, i)
+		}
+	}
+
+	if faults, err = t.greet(fresh, lines); err != nil {
+		return err
+	}
+	for _, i := range fresh {
+		if faults[i] != nil {
+			t.Retire(i, faults[i])
+		}
+		t.host.nonstarters.note(t.seats[i].bot, g.Cell, lines[i], began, t.seats[i].fault)
+	}
+	return t.err
+}
+
+// greet sends start to some seats, launching those that have no process, and
+// returns the faults by seat.
+func (t *table) greet(seats []int, lines [][]byte) ([]*game.Fault, error) {
+	calls := make([]*proc.Call, len(seats))
+	for n, i := range seats {
+		if t.group.Conns[i] == nil {
+			conn, err := proc.Start(t.host.box, &t.seats[i].bot.Program)
+			if err != nil {
+				return nil, err
+			}
+			t.group.Conns[i] = conn
+		}
+		calls[n] = &proc.Call{Conn: t.group.Conns[i], Line: lines[i], Allowed: t.host.setup.Limits.Startup, Limit: t.host.startupLimit}
+	}
+	if err := t.group.Exchange(t.ctx, calls...); err != nil {
+		return nil, err
+	}
+	faults := make([]*game.Fault, len(t.seats))
+	for n, i := range seats {
+		s := &t.seats[i]
+		s.timing.Startup = record.InMicros(calls[n].Took)
+		if faults[i] = calls[n].Fault; faults[i] == nil {
+			s.reusable, faults[i] = parseReady(calls[n].Reply)
+		}
+	}
+	return faults, nil
+}

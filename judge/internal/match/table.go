@@ -1,0 +1,190 @@
+package match
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/proc"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/setup"
+)
+
+// A table is a game.Table of running bots.
+type table struct {
+	ctx   context.Context
+	host  *Host
+	seats []seat
+	group proc.Group // holds each seat's process, or nil once it has gone
+	play  record.Play
+	err   error // from Retire, which can't return it
+}
+
+type seat struct {
+	bot      *setup.Bot
+	bank     time.Duration // below zero, it shortens every move
+	reusable bool
+	cpuUsed  time.Duration // by its process in earlier games
+	fault    *game.Fault
+	timing   record.Timing
+	log      []byte
+
+	line      []byte // the last request; its space is used again
+	lastReply []byte
+	lastEntry int // in the table's play
+}
+
+// Ask implements game.Table.
+func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
+	calls, made := make([]*proc.Call, len(requests)), make([]*proc.Call, 0, len(requests))
+	for i, request := range requests {
+		if t.seats[request.Seat].fault == nil {
+			calls[i] = t.call(request)
+			made = append(made, calls[i])
+		}
+	}
+	if err := errors.Join(t.err, t.group.Exchange(t.ctx, made...)); err != nil {
+		return nil, err
+	}
+	replies := make([]game.Reply, len(requests))
+	for i, request := range requests {
+		if calls[i] != nil {
+			replies[i] = t.settle(request, calls[i])
+		}
+	}
+	return replies, t.err
+}
+
+// call notes a request in the record, and prepares to send it.
+func (t *table) call(request game.Request) *proc.Call {
+	s, conn, limits := &t.seats[request.Seat], t.group.Conns[request.Seat], t.host.setup.Limits
+	s.bank -= conn.Resume()
+	s.timing.Requests++
+	s.lastEntry, s.lastReply = len(t.play.Seats), nil
+
+	t.play.Seats, t.play.Replies = append(t.play.Seats, request.Seat), append(t.play.Replies, nil)
+	if t.host.setup.Referee != nil {
+		t.play.Requests = append(t.play.Requests, bytes.Clone(request.Message))
+	}
+	bankMS := max(s.bank, 0).Milliseconds()
+	if bankMS != limits.Bank.Milliseconds() {
+		if t.play.Banks == nil {
+			t.play.Banks = map[int]int64{}
+		}
+		t.play.Banks[s.lastEntry] = bankMS
+	}
+	s.line = appendRequest(s.line[:0], request.Message, limits.Move.Milliseconds(), bankMS)
+	call := &proc.Call{Conn: conn, Line: s.line, Allowed: max(limits.Move+s.bank, 0), Limit: t.host.moveLimit}
+	if s.bank < 0 {
+		call.Limit += ", less what it computed during others' turns"
+	}
+	return call
+}
+
+// settle charges a seat for a call, and returns its reply or retires it.
+func (t *table) settle(request game.Request, call *proc.Call) game.Reply {
+	s, limits := &t.seats[request.Seat], t.host.setup.Limits
+	s.bank -= max(call.Took-limits.Move, 0)
+	s.timing.Total += record.InMicros(call.Took)
+	s.timing.Slowest = max(s.timing.Slowest, record.InMicros(call.Took))
+	s.timing.BankUsed = record.InMicros(limits.Bank - max(s.bank, 0))
+
+	if call.Excused() > max(limits.Move/4, 20*time.Millisecond) {
+		t.host.delayed.Add(1)
+	}
+
+	var reply game.Reply
+	fault := call.Fault
+	if fault == nil {
+		reply, fault = parseReply(call.Reply, request.Keys)
+	}
+	if fault != nil {
+		t.Retire(request.Seat, fault)
+		return nil
+	}
+	s.lastReply = call.Reply
+	t.play.Replies[s.lastEntry] = t.host.stored(reply)
+	return reply
+}
+
+// stored is a reply as the journal keeps it. An outside referee may accept
+// replies of any size.
+func (h *Host) stored(reply game.Reply) json.RawMessage {
+	if h.setup.Referee != nil {
+		return abridge(canonical(reply))
+	}
+	return canonical(reply)
+}
+
+// Retire implements game.Table.
+func (t *table) Retire(seat int, fault *game.Fault) {
+	s := &t.seats[seat]
+	if s.fault != nil {
+		return
+	}
+	s.fault = new(*fault)
+	s.fault.Request = s.timing.Requests
+	if s.lastReply != nil {
+		s.fault.Output = quote(s.lastReply)
+		t.play.Replies[s.lastEntry] = abridge(t.play.Replies[s.lastEntry])
+	}
+	t.dismiss(seat)
+}
+
+// dismiss ends a seat's process, and keeps its log and what it used.
+func (t *table) dismiss(seat int) {
+	s, conn := &t.seats[seat], t.group.Conns[seat]
+	if conn == nil {
+		return
+	}
+	t.group.Conns[seat] = nil
+	exit, err := conn.Close()
+	t.err = errors.Join(t.err, err)
+	s.timing.CPU, s.timing.PeakMemory = record.InMicros(max(exit.CPU-s.cpuUsed, 0)), exit.PeakMemory
+	s.log = conn.TakeLog()
+}
+
+// exitGrace is how long a bot has after end to write its last log lines.
+const exitGrace = 100 * time.Millisecond
+
+// finish sends end to the seats that are still there, and lets them go.
+func (t *table) finish(end []byte) error {
+	var calls []*proc.Call
+	for seat, conn := range t.group.Conns {
+		if conn == nil {
+			continue
+		}
+		if t.seats[seat].reusable && t.host.pool.capacity > 0 {
+			t.keep(seat, end)
+		} else {
+			calls = append(calls, &proc.Call{Conn: conn, Line: end, Allowed: exitGrace, Last: true})
+		}
+	}
+	err := t.group.Exchange(t.ctx, calls...)
+	t.close()
+	return errors.Join(t.err, err)
+}
+
+// keep hands a seat's process to the pool, unless it has grown so large that
+// a later game might be blamed for what this one left behind.
+func (t *table) keep(seat int, end []byte) {
+	s, conn := &t.seats[seat], t.group.Conns[seat]
+	conn.Resume()
+	usage := conn.Usage()
+	if !conn.Tell(end) || usage.PeakMemory > t.host.setup.Limits.Memory/2 {
+		return
+	}
+	s.timing.CPU, s.timing.PeakMemory = record.InMicros(max(usage.CPU-s.cpuUsed, 0)), usage.PeakMemory
+	s.log = conn.TakeLog()
+	t.group.Conns[seat] = nil
+	t.host.pool.put(spare{bot: s.bot, conn: conn, cpuUsed: usage.CPU})
+}
+
+func (t *table) close() {
+	for seat := range t.seats {
+		t.dismiss(seat)
+	}
+}

@@ -1,0 +1,70 @@
+package proc
+
+import "bytes"
+
+// MaxLine bounds a line on stdout. Keeping all of 100,000 cards takes 0.7 MB.
+const MaxLine = 4 << 20
+
+// lines splits stdout into replies and chatter, which it logs.
+type lines struct {
+	buffer  []byte // from the start of a line
+	scanned int    // how much of buffer is known to hold no newline
+	chatter streamLog
+}
+
+func (l *lines) write(data []byte) { l.buffer = append(l.buffer, data...) }
+
+// peek logs lines until one is a reply, and returns that without its line end.
+// It is valid until the next call of another method.
+func (l *lines) peek() []byte {
+	start := 0
+	for {
+		length := bytes.IndexByte(l.buffer[l.scanned:min(len(l.buffer), start+MaxLine+1)], '\n')
+		if length < 0 {
+			l.scanned = min(len(l.buffer), start+MaxLine+1)
+			l.discard(start)
+			return nil
+		}
+		l.scanned += length
+		if opensObject(l.buffer[start:l.scanned]) {
+			l.discard(start)
+			return trim(l.buffer[:l.scanned])
+		}
+		l.scanned++
+		l.chatter.write(l.buffer[start:l.scanned])
+		start = l.scanned
+	}
+}
+
+// take removes the next reply and returns a copy of it, or nil.
+func (l *lines) take() []byte {
+	reply := bytes.Clone(l.peek())
+	if reply != nil {
+		l.scanned++
+		l.discard(l.scanned)
+	}
+	return reply
+}
+
+func (l *lines) discard(n int) {
+	if n > 0 {
+		l.buffer = append(l.buffer[:0], l.buffer[n:]...)
+		l.scanned -= n
+	}
+}
+
+// full reports whether reading must wait for a take. If peek finds no reply
+// then, a line is too long.
+func (l *lines) full() bool { return len(l.buffer) > MaxLine }
+
+// flush moves whatever was not taken to the log.
+func (l *lines) flush() {
+	l.chatter.write(l.buffer)
+	l.buffer, l.scanned = nil, 0
+}
+
+func opensObject(line []byte) bool { return bytes.HasPrefix(trim(line), []byte("{")) }
+
+func trim(line []byte) []byte {
+	return bytes.TrimRight(bytes.TrimLeft(line, "\ufeff \t\r\v\f"), " \t\r")
+}

@@ -1,0 +1,81 @@
+package proc
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+// Spoiled is a failure of the machine that may pass. The game counts for
+// nobody and can be played again.
+type Spoiled struct{ Cause error }
+
+func (s *Spoiled) Error() string { return s.Cause.Error() }
+func (s *Spoiled) Unwrap() error { return s.Cause }
+
+var (
+	errStopped   = errors.New("the judge was stopped in mid-game")
+	errSuspended = errors.New("the machine was suspended in mid-game")
+)
+
+// continuations counts the SIGCONTs that the judge has had. A confined bot
+// can't send one.
+var continuations = sync.OnceValue(func() *atomic.Int64 {
+	count, signals := new(atomic.Int64), make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGCONT)
+	go func() {
+		for range signals {
+			count.Add(1)
+		}
+	}()
+	return count
+})
+
+const (
+	// lateness is how far a wait may overrun and still count against a bot.
+	lateness = 2 * time.Millisecond
+	// stall is an overrun worth explaining.
+	stall = 200 * time.Millisecond
+)
+
+// A pulse notices when the judge itself was not running.
+type pulse struct {
+	last          time.Time
+	continuations int64
+}
+
+// A step is the time between two beats, and the part of it that the judge
+// meant to wait.
+type step struct{ elapsed, attended time.Duration }
+
+func newPulse() pulse { return pulse{time.Now(), continuations().Load()} }
+
+func (p *pulse) beat(meant time.Duration) (step, error) {
+	now := time.Now()
+	// The monotonic clock stands still while the machine sleeps; the date doesn't.
+	elapsed, byDate := now.Sub(p.last), now.Round(0).Sub(p.last.Round(0))
+	p.last = now
+	if byDate-elapsed > stall {
+		return step{}, &Spoiled{errSuspended}
+	}
+	if elapsed-meant > stall && p.wasContinued() {
+		return step{}, &Spoiled{errStopped}
+	}
+	return step{elapsed, min(elapsed, meant+lateness)}, nil
+}
+
+// wasContinued gives the signal a moment to be counted.
+func (p *pulse) wasContinued() bool {
+	for range 20 {
+		if continuations().Load() != p.continuations {
+			return true
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	p.last = time.Now()
+	return false
+}
