@@ -1,0 +1,78 @@
+// Code generated from sample-bots/go/memory/random/main.go by go generate. DO NOT EDIT.
+
+package memoryrandom
+
+import (
+	"encoding/json"
+	"io"
+	"log"
+	"math/rand/v2"
+	"os"
+)
+
+type startMessage struct {
+	Seed   uint64
+	Params struct{ Pairs int }
+}
+
+type flipMessage struct {
+	Last  struct{ Card int } // zero before the first flip
+	Flips int                // how many we have made
+}
+
+type bot struct {
+	cards int
+	rng   *rand.Rand
+}
+
+func newBot(m startMessage) bot {
+	return bot{cards: 2 * m.Params.Pairs, rng: rand.New(rand.NewPCG(m.Seed, 0))}
+}
+
+func (b *bot) flip(m flipMessage) int {
+	for {
+		card := 1 + b.rng.IntN(b.cards)
+		if faceUp := m.Flips%2 == 1 && card == m.Last.Card; !faceUp {
+			return card
+		}
+	}
+}
+
+func main() {
+	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
+	var b bot
+	for {
+		var line json.RawMessage
+		err := in.Decode(&line)
+		if err == io.EOF {
+			return
+		}
+		must(err)
+
+		// Other types, such as "end", need no reply.
+		switch parse[struct{ Type string }](line).Type {
+		case "start":
+			b = newBot(parse[startMessage](line))
+			must(out.Encode(reply{"ready": true, "reusable": true}))
+		case "flip":
+			must(out.Encode(reply{"card": b.flip(parse[flipMessage](line))}))
+		}
+	}
+}
+
+type reply map[string]any
+
+func parse[Message any](line []byte) Message {
+	var m Message
+	must(json.Unmarshal(line, &m))
+	return m
+}
+
+func must(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// Main runs the bot.
+func Main() { main() }
