@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"botarena/judge/internal/columns"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
 )
@@ -125,7 +126,7 @@ func checkSpec(spec game.Spec) *Error {
 		switch {
 		case !wellNamed(name, "_"):
 			return mistake(nameRule("_"), "named a parameter or detail %s", quote(name))
-		case reserved(name):
+		case columns.Reserved(name):
 			return mistake("choose another name", "named a parameter or detail %q, which is a fixed column of the results", name)
 		case taken[name]:
 			return mistake("give each parameter and detail a name of its own", "declared the name %q twice", name)
@@ -142,8 +143,4 @@ func wellNamed(name, marks string) bool {
 
 func nameRule(marks string) string {
 	return fmt.Sprintf("use up to %d lower-case letters, digits, %s, starting with a letter", maxNameBytes, marks)
-}
-
-func reserved(name string) bool {
-	return strings.Contains(" game deal seat bot score rank fault place games mean_score ci_low ci_high mean_rank win_rate faults ", " "+name+" ")
 }

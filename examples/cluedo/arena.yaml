@@ -1,0 +1,6 @@
+# yaml-language-server: $schema=../../schema/arena.schema.json
+# A game that the judge doesn't know: referee.py supplies the rules.
+game: {run: [python3, referee.py]}
+deals: 50
+bots:
+  - bots/
