@@ -1,0 +1,163 @@
+// Package arena turns an arena file into a checked setup.
+package arena
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+	"botarena/judge/internal/textfile"
+)
+
+const (
+	// MaxBytes bounds an arena file.
+	MaxBytes = 1 << 20
+	// SafeSeedLength is the fewest characters of a seed that draws no warning
+	// under sandbox: required.
+	SafeSeedLength = 16
+
+	defaultSeed  = "1"
+	defaultDeals = 10
+)
+
+var arenaKeys = []string{"game", "seed", "deals", "grid", "bots", "seatings", "lineups", "limits", "sandbox", "reuse", "python"}
+
+// Options are the caller's say in loading an arena. All may be left out.
+type Options struct {
+	Seed    string // overrides the file's when not empty
+	NoBuild bool
+	// AnyBots lets an arena have fewer bots than seats, for a caller that
+	// seats bots of its own.
+	AnyBots bool
+	Warn    func(string) // gets one line of harmless text at a time
+	Log     io.Writer    // gets the output and progress of builds
+}
+
+func (o Options) warnf(format string, args ...any) {
+	if o.Warn != nil {
+		o.Warn(text.Line(fmt.Sprintf(format, args...)))
+	}
+}
+
+// A loader reads one arena file into setup. Its methods note each mistake and
+// carry on, so that one attempt finds them all.
+type loader struct {
+	Options
+	name     string // the file, as the user wrote it
+	dir      string
+	setup    *setup.Setup
+	mistakes textfile.Mistakes
+
+	known      bool            // whether setup.Game is
+	dealReader game.DealReader // nil if the game takes no deals file
+}
+
+// Load reads and checks an arena file, and finds its bots. It builds and hashes
+// none of them: their Programs are only declared until Prepare. If the file is
+// wrong, the error is a textfile.Mistakes with everything that is.
+func Load(ctx context.Context, path string, options Options) (*setup.Setup, error) {
+	data, err := textfile.Read(path, MaxBytes)
+	if os.IsNotExist(err) {
+		err = fmt.Errorf("%w (judge init writes a new arena)", bot.Missing(path, err))
+	}
+	if err != nil {
+		return nil, textfile.Mistakes{{File: path, Text: err.Error()}}
+	}
+	return parse(ctx, path, data, options)
+}
+
+func parse(ctx context.Context, path string, data []byte, options Options) (*setup.Setup, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{Options: options, name: path, dir: bot.Real(filepath.Dir(absolute))}
+	l.setup = &setup.Setup{
+		File: filepath.Join(l.dir, filepath.Base(absolute)), Seed: defaultSeed, Deals: defaultDeals, Seatings: setup.AllSeatings,
+		Limits: setup.DefaultLimits, Sandbox: sandbox.Auto, Python: bot.DefaultPython, Private: []string{bot.Real(absolute)},
+	}
+	if root := l.document(data); root != nil {
+		l.read(ctx, root)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if len(l.mistakes) > 0 {
+		inOtherFile := func(m textfile.Mistake) int {
+			if m.File == path {
+				return 0
+			}
+			return 1
+		}
+		slices.SortStableFunc(l.mistakes, func(a, b textfile.Mistake) int {
+			return cmp.Or(inOtherFile(a)-inOtherFile(b), a.Line-b.Line)
+		})
+		return nil, slices.Compact(l.mistakes)
+	}
+	return l.setup, nil
+}
+
+func (l *loader) read(ctx context.Context, root *yaml.Node) {
+	fields := l.mapping(root, "an arena", "game: clock", arenaKeys)
+	if fields == nil {
+		return
+	}
+	l.readSettings(fields)
+	if node := fields["game"]; node != nil {
+		l.readGame(ctx, node)
+	} else {
+		l.wrong(root, "game is missing: add a line like game: clock")
+	}
+	l.readCells(fields["grid"], l.readDeals(fields["deals"]))
+	if node := fields["bots"]; node != nil {
+		l.readBots(node)
+	} else {
+		l.wrong(root, "bots is missing: add a list like bots: [bots/]")
+	}
+}
+
+func (l *loader) readSettings(fields map[string]*yaml.Node) {
+	s := l.setup
+	if seed, ok := l.scalar(fields["seed"], "seed", "seed: 1"); ok {
+		s.Seed = seed
+	}
+	s.Seed = cmp.Or(l.Seed, s.Seed)
+	s.Seatings = choice(l, fields["seatings"], "seatings", setup.AllSeatings, setup.Rotate)
+	s.Sandbox = choice(l, fields["sandbox"], "sandbox", sandbox.Auto, sandbox.Required, sandbox.Off)
+	s.Reuse = l.truth(fields["reuse"], "reuse")
+	s.Lineups = l.readLineups(fields["lineups"])
+	l.readLimits(fields["limits"])
+	if python, ok := l.scalar(fields["python"], "python", "python: python3"); ok {
+		if s.Python = python; filepath.Base(python) != python {
+			s.Python = bot.Resolve(l.dir, python)
+		}
+	}
+	if s.Sandbox == sandbox.Required && utf8.RuneCountInString(s.Seed) < SafeSeedLength {
+		l.warnf("the seed is short, so a bot could find it by trying and work out every hand: for a graded run, use a secret phrase of %d characters or more, with --seed-file", SafeSeedLength)
+	}
+}
+
+// wrong notes a mistake at node.
+func (l *loader) wrong(node *yaml.Node, format string, args ...any) {
+	l.mistakes = append(l.mistakes, textfile.Mistake{File: l.name, Line: node.Line, Text: fmt.Sprintf(format, args...)})
+}
+
+// shown writes a path inside the arena's folder as the user would reach it.
+func shown(arenaFile, dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
+		return filepath.Join(filepath.Dir(arenaFile), relative)
+	}
+	return path
+}

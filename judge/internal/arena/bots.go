@@ -1,0 +1,138 @@
+package arena
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/cases"
+	"gopkg.in/yaml.v3"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/builtin"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+func (l *loader) readBots(node *yaml.Node) {
+	before := len(l.mistakes)
+	var entries []*entry
+	for _, item := range items(node) {
+		if e := l.readEntry(item); e != nil {
+			entries = append(entries, l.unfold(e)...)
+		}
+	}
+	// Only now are all the drop folders known, which no bot's files may hold.
+	host := bot.HostFor(l.setup)
+	var hostErrors []string
+	entries = slices.DeleteFunc(entries, func(e *entry) bool {
+		if e.Build != nil || !l.known && (e.Builtin != "" || e.Adapter != "") {
+			return false
+		}
+		err := host.Inspect(&e.Bot)
+		switch _, ofHost := errors.AsType[bot.HostError](err); {
+		case err == nil:
+		case ofHost && slices.Contains(hostErrors, err.Error()):
+		case ofHost:
+			hostErrors = append(hostErrors, err.Error())
+			l.wrong(e.node, "%v", err)
+		case host.Dropped(&e.Bot) && !e.named:
+			l.leaveOut(e.label, err)
+			return true
+		case e.Path != "" && slices.Contains(builtin.Kinds(host.Game), e.label):
+			l.wrong(e.node, "%s: %v; for the judge's own bot, write builtin: %[1]s", e.label, err)
+		default:
+			l.wrong(e.node, "%s: %v", e.label, err)
+		}
+		return false
+	})
+	l.checkNames(entries)
+	for _, e := range entries {
+		l.setup.Bots = append(l.setup.Bots, &e.Bot)
+	}
+	slices.SortFunc(l.setup.Bots, func(a, b *setup.Bot) int { return strings.Compare(a.Name, b.Name) })
+	if err := checkSeats(l.setup); err != nil && len(l.mistakes) == before && !l.AnyBots {
+		l.wrong(node, "%v", err)
+	}
+}
+
+func (o Options) leaveOut(label string, why error) { o.warnf("%s is left out: %v", label, why) }
+
+// unfold turns a drop folder's entry into one for each thing in it.
+func (l *loader) unfold(e *entry) []*entry {
+	if info, err := os.Stat(e.Path); err != nil || !info.IsDir() {
+		return []*entry{e}
+	}
+	single := bot.HasEntryPoint(e.Path)
+	if e.named && single || e.Build != nil || single && !e.slashed {
+		return []*entry{e}
+	}
+	paths, err := bot.Candidates(e.Path)
+	switch {
+	case err != nil:
+		l.wrong(e.node, "%s: %v", e.label, err)
+		return nil
+	case e.named:
+		l.wrong(e.node, "%s is a folder of bots, which take their files' names: remove name, or add a main.py or run if it is one bot", e.label)
+		return nil
+	case single && l.countBots(paths) <= 1:
+		return []*entry{e}
+	case single:
+		// One student's main.py must not turn the whole class into one bot.
+		l.warnf("%s:%d: %s is read as a folder of several bots: if it is one bot, drop the final slash or give it a name", l.name, e.node.Line, e.label)
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		return slices.Contains(l.setup.Private, path) || path == filepath.Join(l.dir, "results")
+	})
+	l.setup.Private = append(l.setup.Private, e.Path)
+	var entries []*entry
+	for _, path := range paths {
+		dropped := *e
+		dropped.Path, dropped.Name, dropped.label = path, bot.NameOf(path), shown(l.name, l.dir, path)
+		entries = append(entries, &dropped)
+	}
+	return entries
+}
+
+func (l *loader) countBots(paths []string) int {
+	count, host := 0, bot.HostFor(l.setup)
+	for _, path := range paths {
+		if filepath.Ext(path) == ".py" || host.Inspect(&setup.Bot{Path: path}) == nil {
+			count++
+		}
+	}
+	return count
+}
+
+func (l *loader) checkNames(entries []*entry) {
+	byName, byFolded := map[string]*entry{}, map[string]*entry{}
+	for _, e := range entries {
+		folded := cases.Fold().String(e.Name)
+		if other := byName[e.Name]; other != nil {
+			l.wrong(e.node, "two bots are named %q, %s and %s (line %d): rename one, or give it a name in this file", e.Name, e.label, other.label, other.node.Line)
+		} else if other := byFolded[folded]; other != nil && runtime.GOOS == "darwin" {
+			l.wrong(e.node, "the names %q and %q differ only in case, so their files would collide: rename one", e.Name, other.Name)
+		} else if other != nil {
+			l.warnf("the names %q and %q differ only in case, so their files would collide if copied to macOS or Windows", e.Name, other.Name)
+		}
+		byName[e.Name], byFolded[folded] = e, e
+	}
+}
+
+// checkSeats says how to fill the seats, if there are too few bots for a game.
+func checkSeats(s *setup.Setup) error {
+	missing := s.Game.Seats - len(s.Bots)
+	if missing <= 0 {
+		return nil
+	}
+	example := "- {path: bot.py, name: copy}"
+	if slices.Contains(builtin.Kinds(s.Game.Name), "random") {
+		example = "- {builtin: random, name: random-2}"
+	}
+	return fmt.Errorf("%s has %s, and the arena has %s: add %d more under bots; one bot can be listed under several names, like %s",
+		s.Game.Name, text.Count(s.Game.Seats, "seat"), text.Count(len(s.Bots), "bot"), missing, example)
+}

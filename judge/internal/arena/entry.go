@@ -1,0 +1,117 @@
+package arena
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// MaxNameBytes bounds a bot's name, as file systems bound a file's.
+const MaxNameBytes = 255
+
+var botKeys = []string{"path", "builtin", "run", "name", "adapter", "build", "files", "env"}
+
+// An entry is an item under bots: one bot, or the pattern for a folder's.
+type entry struct {
+	setup.Bot
+	node    *yaml.Node
+	label   string // what messages call it
+	named   bool   // whether its name was given
+	slashed bool   // whether its path ends in a slash
+}
+
+// readEntry returns nil if the item has a mistake.
+func (l *loader) readEntry(node *yaml.Node) *entry {
+	before := len(l.mistakes)
+	fields := map[string]*yaml.Node{"path": node}
+	if node.Kind == yaml.MappingNode {
+		fields = l.mapping(node, "a bot", "{path: bots/}", botKeys)
+	}
+	e := &entry{node: node}
+	e.Program.Dir = l.dir
+	e.Program.Argv, e.Build = l.command(fields["run"], "run"), l.command(fields["build"], "build")
+	e.Program.Files, e.Program.Env = l.readFiles(fields["files"]), l.readEnv(fields["env"])
+	if len(e.Program.Argv) > 0 {
+		e.Name = commandName(e.Program.Argv)
+		e.label = "the bot " + e.Name
+	}
+	if path, ok := l.scalar(fields["path"], "a bot's path", "- bots/"); ok {
+		e.Path, e.label, e.slashed = bot.Resolve(l.dir, path), text.Clip(path, 200), strings.HasSuffix(path, "/") || path == "."
+		e.Name, e.Path = bot.NameOf(e.Path), bot.Real(e.Path)
+	}
+	if kind, ok := l.scalar(fields["builtin"], "builtin", "builtin: random"); ok {
+		e.Builtin = strings.ToLower(strings.TrimSpace(kind))
+		e.Name, e.label = e.Builtin, "builtin "+text.Clip(kind, 40)
+	}
+	if fields["adapter"] != nil {
+		e.Adapter = choice(l, fields["adapter"], "adapter", bot.Course)
+	}
+	if name, ok := l.scalar(fields["name"], "name", "name: alice"); ok {
+		if e.Name, e.named = bot.CleanName(strings.TrimSpace(name)), true; len(e.Name) > MaxNameBytes {
+			l.wrong(fields["name"], "the name is longer than %d bytes: shorten it", MaxNameBytes)
+		}
+		if len(e.Program.Argv) > 0 {
+			e.label = "the bot " + e.Name
+		}
+	}
+	sources := slices.DeleteFunc([]string{"path", "builtin", "run"}, func(key string) bool { return fields[key] == nil })
+	switch {
+	case len(sources) == 0:
+		l.wrong(node, "this bot doesn't say what to run: add path, builtin or run")
+	case len(sources) > 1:
+		l.wrong(node, "this bot has %s: keep one, or start another bot with a dash", text.And(sources))
+	case e.Builtin != "" && (e.Build != nil || e.Program.Files != nil):
+		l.wrong(node, "a builtin needs no build or files: remove them")
+	}
+	if len(l.mistakes) > before {
+		return nil
+	}
+	return e
+}
+
+// commandName names a bot after its script or, without one, its program.
+func commandName(words []string) string {
+	word := words[0]
+	for _, argument := range words[1:] {
+		if slices.Contains([]string{".py", ".jar", ".js", ".mjs", ".sh", ".rb", ".pl"}, filepath.Ext(argument)) {
+			word = argument
+			break
+		}
+	}
+	base := filepath.Base(word)
+	return bot.CleanName(strings.TrimSuffix(base, filepath.Ext(strings.TrimLeft(base, "."))))
+}
+
+func (l *loader) readFiles(node *yaml.Node) []string {
+	var files []string
+	for _, item := range items(node) {
+		if path, ok := l.scalar(item, "files", "files: [weights/]"); ok {
+			files = append(files, bot.Resolve(l.dir, path))
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+func (l *loader) readEnv(node *yaml.Node) []string {
+	fields := l.mapping(node, "env", `env: {LEVEL: "2"}`, nil)
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		switch value := fields[name]; {
+		case name == "" || strings.ContainsAny(name, "=\x00"):
+			l.wrong(value, `%q can't name a variable: write env like {LEVEL: "2"}`, text.Clip(name, 40))
+		case value.Kind != yaml.ScalarNode || strings.ContainsRune(value.Value, 0):
+			l.wrong(value, "the variable %s must be plain text, not %s: put it in quotes", text.Clip(name, 40), describe(value))
+		default:
+			pairs = append(pairs, name+"="+value.Value)
+		}
+	}
+	return pairs
+}

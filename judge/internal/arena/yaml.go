@@ -1,0 +1,171 @@
+package arena
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"botarena/judge/internal/text"
+)
+
+// MaxValues bounds an arena's values once aliases are written out, since a few
+// nested aliases can stand for billions.
+const MaxValues = 1_000_000
+
+// document parses the file, and returns its root without aliases, or nil.
+func (l *loader) document(data []byte) *yaml.Node {
+	var root *yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		if err == io.EOF {
+			break
+		}
+		if err != nil {
+			l.syntaxError(data, err)
+			return nil
+		}
+		if len(document.Content) == 0 || isNull(document.Content[0]) {
+			continue
+		}
+		if root != nil {
+			l.wrong(&document, "a second document starts here: remove the --- line, or give each arena a file")
+			break
+		}
+		root = document.Content[0]
+	}
+	if root == nil {
+		l.wrong(&yaml.Node{}, "it is empty: an arena needs at least game and bots, and judge init writes one")
+		return nil
+	}
+	if budget := MaxValues; !expand(root, &budget, 0) {
+		l.wrong(root, "its aliases or nested lists come to more than %s values: write them out", text.Number(MaxValues))
+		return nil
+	}
+	return root
+}
+
+// expand replaces each alias by what it stands for.
+func expand(node *yaml.Node, budget *int, depth int) bool {
+	const deepest = 100
+	if *budget--; *budget < 0 || depth > deepest {
+		return false
+	}
+	for i, child := range node.Content {
+		if child.Kind == yaml.AliasNode {
+			node.Content[i] = child.Alias
+		}
+		if !expand(node.Content[i], budget, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *loader) syntaxError(data []byte, err error) {
+	problem := strings.TrimPrefix(err.Error(), "yaml: ")
+	at := &yaml.Node{Line: 1}
+	if _, err := fmt.Sscanf(problem, "line %d:", &at.Line); err == nil {
+		_, problem, _ = strings.Cut(problem, ": ")
+	}
+	fix := "check the indentation, brackets and quotes from here on, and put quotes round a value that holds : or #"
+	for i, line := range strings.Split(string(data), "\n") {
+		if indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]; strings.Trim(indent, " ") != "" && i+1 >= at.Line {
+			at.Line, fix = i+1, "indent with plain spaces, not tabs"
+			break
+		}
+	}
+	l.wrong(at, "this is not valid YAML (%s): %s", text.Clip(problem, 100), fix)
+}
+
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
+
+// describe says what a node is, for a message that it should be something else.
+func describe(node *yaml.Node) string {
+	switch {
+	case node.Kind == yaml.SequenceNode:
+		return "a list"
+	case node.Kind == yaml.MappingNode:
+		return "keys and values"
+	case node.Value == "":
+		return "nothing"
+	}
+	return fmt.Sprintf("%q", text.Clip(node.Value, 40))
+}
+
+// mapping reads keys and values. With keys, it allows no others, and reads a
+// misspelt one as what was meant, so that the slip causes one mistake only.
+// It returns nil if node is absent or something else.
+func (l *loader) mapping(node *yaml.Node, what, example string, keys []string) map[string]*yaml.Node {
+	if node == nil || isNull(node) {
+		return nil
+	}
+	if node.Kind != yaml.MappingNode {
+		l.wrong(node, "%s needs keys and values, not %s: write them like %s", what, describe(node), example)
+		return nil
+	}
+	fields, lines := map[string]*yaml.Node{}, map[string]int{}
+	var merged []*yaml.Node
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, value := pair[0], pair[1]
+		switch name := key.Value; {
+		case key.ShortTag() == "!!merge":
+			merged = append(merged, items(value)...)
+		case key.Kind != yaml.ScalarNode:
+			l.wrong(key, "a key of %s is %s: write a plain word", what, describe(key))
+		case lines[name] > 0:
+			l.wrong(key, "%s is given twice, here and on line %d: keep one", text.Clip(name, 40), lines[name])
+		case keys == nil || slices.Contains(keys, name):
+			fields[name], lines[name] = value, key.Line
+		default:
+			if meant := l.unknownKey(key, what, keys); meant != "" && fields[meant] == nil {
+				fields[meant] = value
+			}
+		}
+	}
+	for _, other := range merged {
+		for name, value := range l.mapping(other, what, example, keys) {
+			if fields[name] == nil {
+				fields[name] = value
+			}
+		}
+	}
+	return fields
+}
+
+func (l *loader) unknownKey(key *yaml.Node, what string, keys []string) (meant string) {
+	fix := "its keys are " + text.And(keys)
+	isParam := slices.ContainsFunc(paramNames(), func(name string) bool { return name == key.Value })
+	before, _, glued := strings.Cut(key.Value, ":")
+	switch meant = text.Nearest(key.Value, keys); {
+	case glued && slices.Contains(keys, before):
+		fix = "put a space after the colon"
+	case slices.Equal(keys, arenaKeys) && slices.Contains(limitKeys, key.Value):
+		fix, meant = "indent it under limits", ""
+	case slices.Equal(keys, arenaKeys) && isParam:
+		fix, meant = "indent it under grid", ""
+	case meant != "":
+		fix = "did you mean " + meant + "?"
+	case len(keys) == 0:
+		fix = "this game has no parameters, so remove it"
+	case slices.Contains(arenaKeys, key.Value):
+		fix = "it belongs to the whole arena, so write it unindented"
+	}
+	l.wrong(key, "%s has no key %s: %s", what, describe(key), fix)
+	return meant
+}
+
+// items reads a list, for which a single value may stand.
+func items(node *yaml.Node) []*yaml.Node {
+	switch {
+	case node == nil || isNull(node):
+		return nil
+	case node.Kind == yaml.SequenceNode:
+		return node.Content
+	}
+	return []*yaml.Node{node}
+}

@@ -1,0 +1,104 @@
+package bot
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/google/renameio/v2"
+
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/text"
+)
+
+// Course is the adapter for players written for the simulator of Columbia's
+// COMS 4444.
+const Course = "course"
+
+//go:embed course_adapter.py
+var courseAdapter string
+
+// sourceSample is how much of a .py file is read to tell what kind it is.
+const sourceSample = 1 << 20
+
+// checkPython catches a course player without the adapter, and the reverse.
+func (h *Host) checkPython(script string, adapted bool) error {
+	source, err := head(script, sourceSample)
+	if err != nil {
+		return err
+	}
+	has := func(word string) bool { return bytes.Contains(source, []byte(word)) }
+	speaksProtocol := has(`"ready"`) || has(`'ready'`)
+	switch {
+	case len(source) == 0:
+		return errors.New("it is empty")
+	case adapted && h.Game != "clock":
+		return hostErrorf("the course adapter plays clock, not %s: remove it", h.Game)
+	case adapted && !has("Player") && len(source) < sourceSample:
+		return errors.New("it has no class Player, so it is not a course player: list it without an adapter, or move it away")
+	case !adapted && has("class Player") && has("def choose_discard") && !speaksProtocol && !has("stdin"):
+		return errors.New("it is a player for the course's simulator: add `adapter: course` to its entry in the arena file, or --adapter course to judge check")
+	}
+	return nil
+}
+
+// adapt puts the adapter between a Python and the player that it is to run.
+func adapt(program sandbox.Program, in installation) (sandbox.Program, error) {
+	if !in.python.Numpy {
+		return program, hostErrorf("course players need numpy, and %s doesn't have it: run %s, or name a Python that has it with python in the arena file",
+			in.executable, text.Command(in.executable, "-m", "pip", "install", "numpy"))
+	}
+	adapter, err := installAdapter()
+	if err != nil {
+		return program, hostErrorf("the course adapter can't be written: %w; set TMPDIR to a folder of yours", err)
+	}
+	program.Argv = slices.Insert(program.Argv, 1, adapter)
+	program.Files = append(program.Files, adapter)
+	return program, nil
+}
+
+// installAdapter writes the adapter where the sandbox can open it to a bot,
+// under a name that no other version of the judge uses.
+func installAdapter() (string, error) {
+	var folders []string
+	if cache, err := os.UserCacheDir(); err == nil {
+		folders = append(folders, filepath.Join(cache, "judge"))
+	}
+	folders = append(folders, filepath.Join(os.TempDir(), fmt.Sprint("judge-cache-", os.Getuid())))
+	sum := sha256.Sum256([]byte(courseAdapter))
+	var err error
+	for _, folder := range folders {
+		path := filepath.Join(folder, fmt.Sprintf("course_adapter_%x.py", sum[:8]))
+		if err = ownFolder(folder); err != nil {
+			continue
+		}
+		if present, _ := os.ReadFile(path); string(present) != courseAdapter {
+			err = renameio.WriteFile(path, []byte(courseAdapter), 0o444, renameio.WithTempDir(folder))
+		}
+		if err == nil {
+			return Real(path), nil
+		}
+	}
+	return "", err
+}
+
+// ownFolder makes a folder, and refuses one that another user could write to.
+func ownFolder(path string) error {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return err
+	}
+	info, err := os.Lstat(path)
+	if err != nil {
+		return err
+	}
+	if int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() || !info.IsDir() || info.Mode()&0o022 != 0 {
+		return fmt.Errorf("others can write to %s", path)
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package bot
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/text"
+	"botarena/judge/internal/textfile"
+)
+
+// MaxFolderEntries bounds what one drop folder may hold.
+const MaxFolderEntries = 10_000
+
+// entryPoints are the files that make a folder one bot, the preferred first.
+var entryPoints = []string{"run", "main.py"}
+
+// Candidates lists what may be a bot in a drop folder, in order of name.
+func Candidates(folder string) ([]string, error) {
+	dir, err := os.Open(folder)
+	if err != nil {
+		return nil, fmt.Errorf("it can't be read: %w", textfile.Cause(err))
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(MaxFolderEntries + 1)
+	if err != nil && err != io.EOF {
+		return nil, fmt.Errorf("it can't be read: %w", textfile.Cause(err))
+	}
+	if len(names) > MaxFolderEntries {
+		return nil, fmt.Errorf("it holds more than %s entries: keep only bots in it", text.Number(MaxFolderEntries))
+	}
+	slices.Sort(names)
+	var paths []string
+	for _, name := range names {
+		if !clutter(name) {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	return paths, nil
+}
+
+func clutter(name string) bool {
+	word, _, _ := strings.Cut(name, ".")
+	return word == "" || strings.EqualFold(word, "readme") || name == "__MACOSX" || name == "__pycache__" || name == "__init__.py"
+}
+
+// HasEntryPoint reports whether folder could be one bot.
+func HasEntryPoint(folder string) bool {
+	return slices.ContainsFunc(entryPoints, func(name string) bool { return isFile(filepath.Join(folder, name)) })
+}
+
+// entryPoint finds the file that starts the bot in a folder.
+func entryPoint(folder string) (string, error) {
+	run, main := filepath.Join(folder, entryPoints[0]), filepath.Join(folder, entryPoints[1])
+	switch {
+	case isFile(run) && (executable(run) || !isFile(main)):
+		return run, nil
+	case isFile(main):
+		return main, nil
+	}
+	inside, err := Candidates(folder)
+	if err != nil {
+		return "", err
+	}
+	const missing = "it holds neither main.py nor an executable named run"
+	var scripts []string
+	for _, path := range inside {
+		if HasEntryPoint(path) {
+			return "", fmt.Errorf("%s: move the content of %s/ up one level", missing, filepath.Base(path))
+		}
+		if extension(path) == ".py" && isFile(path) {
+			scripts = append(scripts, filepath.Base(path))
+		}
+	}
+	if len(scripts) == 1 {
+		return "", fmt.Errorf("%s: if %s is the bot, rename it to main.py", missing, scripts[0])
+	}
+	return "", errors.New(missing + ": add one that starts the bot")
+}
+
+// checkSubmission refuses a stranger's bot that starts from a link: it could
+// play a neighbour's code, or have any of the teacher's files opened to it.
+func checkSubmission(path, entry string) error {
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return errors.New("it is a link, and links in a folder of bots are not followed: copy the bot in, or list its real path in the arena file")
+	}
+	if !within(Real(entry), path) {
+		return fmt.Errorf("its %s is a link that leads out of its folder: put the file itself there", filepath.Base(entry))
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package bot
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"botarena/judge/internal/text"
+)
+
+// These bound one bot's files, which are all read at every start of a run.
+const (
+	MaxFiles = 50_000
+	MaxBytes = 4 << 30
+)
+
+// unhashed names what tools leave in a folder without anyone changing the bot.
+var unhashed = []string{"__pycache__", "__MACOSX", ".DS_Store", ".git", ".mypy_cache", ".ruff_cache", ".pytest_cache"}
+
+// A hasher digests a bot. Stored runs know bots by the result, so what it
+// writes must never change.
+type hasher struct {
+	hash.Hash
+	files int
+	bytes int64
+}
+
+func (l *launch) hash(ctx context.Context) (string, error) {
+	h := &hasher{Hash: sha256.New()}
+	h.label(l.identity...)
+	for _, root := range l.Files {
+		h.label("root")
+		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case ctx.Err() != nil:
+				return ctx.Err()
+			case err != nil:
+				return unreadable(path, err)
+			case path == root || !slices.Contains(unhashed, entry.Name()):
+				return h.add(path, path[len(root):], entry)
+			case entry.IsDir():
+				return fs.SkipDir
+			}
+			return nil
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	return hex.EncodeToString(h.Sum(nil)), nil
+}
+
+func (h *hasher) label(labels ...string) {
+	for _, label := range labels {
+		fmt.Fprintf(h, "%d:%s", len(label), label)
+	}
+}
+
+func (h *hasher) add(path, name string, entry fs.DirEntry) error {
+	if h.files++; h.files > MaxFiles {
+		return fmt.Errorf("it holds more than %s files: remove what it doesn't need, such as a virtualenv", text.Number(MaxFiles))
+	}
+	switch kind := entry.Type(); {
+	case kind.IsDir():
+		return nil
+	case kind&fs.ModeSymlink != 0:
+		// A link opens nothing to the bot, so only where it points matters.
+		target, err := os.Readlink(path)
+		h.label("link", CleanName(name), target)
+		return err
+	case !kind.IsRegular():
+		// A pipe would let two of its games talk to each other.
+		return fmt.Errorf("%s is a pipe, a socket or a device: remove it", short(path))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return unreadable(path, err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return unreadable(path, err)
+	}
+	if h.bytes += info.Size(); h.bytes > MaxBytes {
+		return fmt.Errorf("its files hold more than %s: remove what it doesn't need", text.Bytes(MaxBytes))
+	}
+	// Only a helper inside a folder can play differently for its run bit.
+	runs := name != "" && extension(name) != ".py" && info.Mode()&0o100 != 0
+	h.label("file", CleanName(name), fmt.Sprint(runs, info.Size()))
+	if _, err := io.CopyN(h, file, info.Size()); err != nil {
+		return unreadable(path, err)
+	}
+	return nil
+}

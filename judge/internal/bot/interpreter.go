@@ -1,0 +1,192 @@
+package bot
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/text"
+)
+
+// ProbeTimeout bounds the wait for an interpreter to say where it is installed.
+const ProbeTimeout = 60 * time.Second
+
+// An installation is where an interpreter really is.
+type installation struct {
+	executable string
+	prefixes   []string
+	env        []string
+	python     *pythonFacts
+}
+
+type probed struct {
+	installation
+	err error
+}
+
+// A language has interpreters that version managers hide behind shims, and
+// that can be asked where they are.
+type language struct {
+	args  []string
+	parse func(output []byte) (installation, error)
+}
+
+func languageOf(command string) *language {
+	switch strings.TrimRight(filepath.Base(command), "0123456789.") {
+	case "python", "pypy":
+		return pythonLanguage()
+	case "node", "nodejs":
+		return &language{[]string{"-p", `"path = " + process.execPath`}, after("path = ", "")}
+	case "ruby":
+		return &language{[]string{"-e", `puts "path = " + RbConfig.ruby`}, after("path = ", "")}
+	case "java":
+		return &language{[]string{"-XshowSettings:properties", "-version"}, after("java.home = ", "bin/java")}
+	}
+	return nil
+}
+
+// after reads the executable's path, less suffix, from the line with a label.
+func after(label, suffix string) func([]byte) (installation, error) {
+	return func(output []byte) (installation, error) {
+		_, rest, found := strings.Cut(string(output), label)
+		if !found {
+			return installation{}, errors.New("it didn't say where it is installed")
+		}
+		path, _, _ := strings.Cut(rest, "\n")
+		return installedAt(filepath.Join(path, suffix)), nil
+	}
+}
+
+func installedAt(command string) installation {
+	real := Real(command)
+	if inSystem(command) && inSystem(real) && filepath.Base(real) != filepath.Base(command) {
+		real = command // programs such as sh and busybox go by the name they are called
+	}
+	in := installation{executable: real}
+	if bin := filepath.Dir(real); filepath.Base(bin) == "bin" {
+		in.prefixes = []string{filepath.Dir(bin)}
+	}
+	return in
+}
+
+// complete swaps a launch's interpreter for the real one, and opens its
+// installation to it.
+func (h *Host) complete(ctx context.Context, l *launch) (sandbox.Program, error) {
+	program := l.Program
+	if !l.interpreted {
+		return program, nil
+	}
+	spoken := languageOf(program.Argv[0])
+	if program.Python != nil {
+		spoken = pythonLanguage()
+	}
+	in, err := h.locate(ctx, program.Argv[0], spoken)
+	if err != nil && l.Python != nil && ctx.Err() == nil {
+		err = HostError{err}
+	}
+	if err != nil {
+		return program, err
+	}
+	program.Argv[0] = in.executable
+	program.Env = append(slices.Clone(in.env), program.Env...)
+	program.Runtime = h.readable(in)
+	if l.course {
+		return adapt(program, in)
+	}
+	if in.python != nil {
+		program.Python = scriptOf(program)
+	}
+	return program, nil
+}
+
+// locate asks each interpreter once, however many bots use it.
+func (h *Host) locate(ctx context.Context, command string, spoken *language) (installation, error) {
+	if spoken == nil {
+		return installedAt(command), nil
+	}
+	known, ok := h.probed[command]
+	if !ok {
+		known.installation, known.err = h.probe(ctx, command, spoken)
+		if h.probed == nil {
+			h.probed = map[string]probed{}
+		}
+		h.probed[command] = known
+	}
+	return known.installation, known.err
+}
+
+func (h *Host) probe(ctx context.Context, command string, spoken *language) (installation, error) {
+	limited, cancel := context.WithTimeout(ctx, ProbeTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(limited, command, spoken.args...)
+	cmd.Dir, cmd.WaitDelay = h.Dir, time.Second
+	// A bot will not have these either.
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
+		return strings.HasPrefix(pair, "PYTHON") && !strings.HasPrefix(pair, "PYTHONUSERBASE=")
+	})
+	output, err := cmd.CombinedOutput()
+	if ctx.Err() != nil {
+		return installation{}, ctx.Err()
+	}
+	var in installation
+	if err == nil {
+		in, err = spoken.parse(output)
+	}
+	if err != nil {
+		said := cmp.Or(text.Clip(string(bytes.TrimSpace(output)), 300), "nothing")
+		return in, fmt.Errorf("the interpreter %s doesn't work (%v): mend it, or name another. It said: %s", command, err, text.Line(said))
+	}
+	return in, nil
+}
+
+// readable lists the parts of an installation that a bot needs. A prefix that
+// holds more than an interpreter gives up only its libraries.
+func (h *Host) readable(in installation) []string {
+	guarded := append([]string{h.Dir}, h.Private...)
+	if home, err := os.UserHomeDir(); err == nil {
+		// Tools keep commands in ~/.local/bin, ~/.cargo/bin and the like, and secrets beside them.
+		guarded = append(guarded, Real(home))
+		for _, prefix := range in.prefixes {
+			if filepath.Dir(prefix) == Real(home) && in.python == nil || filepath.Base(prefix) == ".local" {
+				guarded = append(guarded, prefix)
+			}
+		}
+	}
+	var paths []string
+	add := func(path string) bool {
+		if _, err := os.Stat(path); err != nil {
+			return false
+		}
+		real := Real(path)
+		if inSystem(real) || withinAny(real, paths) {
+			return true
+		}
+		if real == "/" || slices.ContainsFunc(guarded, func(secret string) bool { return within(secret, real) }) {
+			return false
+		}
+		paths = append(paths, real)
+		return true
+	}
+	for _, prefix := range in.prefixes {
+		if add(prefix) {
+			continue
+		}
+		for _, part := range []string{"lib", "lib64", "libexec", "pyvenv.cfg"} {
+			add(filepath.Join(prefix, part))
+		}
+		if in.python != nil {
+			add(filepath.Join(prefix, "bin")) // a virtualenv's python is a link in here
+		}
+	}
+	add(in.executable)
+	return paths
+}

@@ -1,0 +1,237 @@
+package bot
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/builtin"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// A launch is how a bot will start, before its interpreter has been asked
+// where it is installed.
+type launch struct {
+	sandbox.Program
+	interpreted bool     // Argv[0] is not the bot's own
+	course      bool     // Argv is a Python and a player, without the adapter yet
+	identity    []string // what the hash covers besides Files
+}
+
+func (h *Host) plan(b *setup.Bot) (*launch, error) {
+	l := &launch{course: b.Adapter == Course, identity: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Program.Env)}
+	l.Env = slices.Clone(b.Program.Env)
+	var err error
+	switch {
+	case l.course && b.Path == "":
+		err = errors.New("an adapter goes with the path of a player: remove it")
+	case b.Builtin != "":
+		err = h.planBuiltin(l, b.Builtin)
+	case b.Path != "":
+		err = h.planPath(l, b)
+	default:
+		err = h.planCommand(l, b.Program.Argv, b.Program.Dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range b.Program.Files {
+		if _, err := os.Stat(file); err != nil {
+			return nil, fmt.Errorf("%s, under files: %w", short(file), Missing(file, err))
+		}
+		l.identity = append(l.identity, "file", CleanName(filepath.Base(file)))
+		l.Files = append(l.Files, Real(file))
+	}
+	for _, file := range l.Files {
+		for _, private := range h.Private {
+			if within(private, file) {
+				return nil, fmt.Errorf("its files take in %s, which is private to the arena: keep its files in a folder of their own, and name only that", short(private))
+			}
+		}
+	}
+	return l, nil
+}
+
+func (h *Host) planBuiltin(l *launch, kind string) error {
+	found, ok := builtin.Lookup(h.Game, kind)
+	if kinds := builtin.Kinds(h.Game); len(kinds) == 0 {
+		return fmt.Errorf("the game %s has no builtin bots: list a program instead", h.Game)
+	} else if !ok {
+		if near := text.Nearest(kind, kinds); near != "" {
+			return fmt.Errorf("%s has no such builtin: did you mean %s?", h.Game, near)
+		}
+		return fmt.Errorf("%s has no such builtin: choose %s", h.Game, text.Or(kinds))
+	}
+	judge, err := os.Executable()
+	if err != nil {
+		return hostErrorf("the judge can't find its own program: %w", err)
+	}
+	judge = Real(judge)
+	l.Argv, l.Dir, l.Runtime = []string{judge, "builtin", h.Game, kind}, "/", []string{judge}
+	l.identity = append(l.identity, "builtin", kind, found.Version)
+	return nil
+}
+
+func (h *Host) planPath(l *launch, b *setup.Bot) error {
+	path, dropped := b.Path, h.Dropped(b)
+	if dropped {
+		if err := checkSubmission(path, path); err != nil {
+			return err
+		}
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return Missing(path, err)
+	}
+	path = Real(path)
+	entry := path
+	l.Dir, l.Files = filepath.Dir(path), []string{path}
+	if info.IsDir() {
+		if entry, err = entryPoint(path); err == nil && dropped {
+			err = checkSubmission(path, entry)
+		}
+		if err != nil {
+			return err
+		}
+		l.Dir = path
+	}
+	l.identity = append(l.identity, "path", extension(entry))
+	switch {
+	case extension(entry) == ".py":
+		if dropped && !info.IsDir() && len(b.Program.Files) == 0 {
+			// Otherwise a classmate's random.py would stand in for the real module.
+			l.Env = append(l.Env, "PYTHONSAFEPATH=1")
+		}
+		return h.planPython(l, entry)
+	case l.course:
+		return errors.New("a course player is a .py file: list other bots without an adapter")
+	case extension(entry) == ".jar":
+		return h.planJar(l, entry)
+	}
+	return h.planProgram(l, entry, dropped)
+}
+
+func (h *Host) planPython(l *launch, script string) error {
+	if err := h.checkPython(script, l.course); err != nil {
+		return err
+	}
+	name := cmp.Or(h.Python, DefaultPython)
+	python, err := exec.LookPath(name)
+	if err != nil {
+		return hostErrorf(".py bots need %s, which was not found: install Python 3, or name its interpreter with python in the arena file", name)
+	}
+	l.Argv, l.interpreted, l.Python = []string{python, script}, true, &sandbox.Python{Script: 1}
+	return nil
+}
+
+func (h *Host) planJar(l *launch, jar string) error {
+	if err := checkJar(jar); err != nil {
+		return err
+	}
+	java, err := exec.LookPath("java")
+	if err != nil {
+		return errors.New("it needs java, which was not found: install a Java runtime")
+	}
+	// Left alone, Java sizes its heap and its collector's threads for the whole machine.
+	l.Argv, l.interpreted = []string{java, "-XX:+UseSerialGC", "-XX:-UsePerfData"}, true
+	if h.Memory > 0 {
+		l.Argv = append(l.Argv, fmt.Sprintf("-Xmx%dk", h.Memory/4*3>>10))
+	}
+	l.Argv = append(l.Argv, "-jar", jar)
+	return nil
+}
+
+// planProgram launches an executable file. A script's interpreter is looked up
+// here, since the bot's own PATH has only the system's folders.
+func (h *Host) planProgram(l *launch, path string, dropped bool) error {
+	shebang, err := checkProgram(path)
+	if err != nil {
+		return err
+	}
+	if shebang == nil {
+		l.Argv = []string{path}
+		return nil
+	}
+	if filepath.Base(shebang[0]) == "env" {
+		words := shebang[1:]
+		if len(words) > 0 && words[0] == "-S" {
+			words = words[1:]
+		}
+		// Anything fancier is left to env itself.
+		if len(words) > 0 && !strings.HasPrefix(words[0], "-") && !strings.ContainsAny(strings.Join(words, ""), `='"\$`) {
+			shebang = words
+		}
+	}
+	name := shebang[0]
+	if strings.Contains(name, "/") {
+		name = Resolve(l.Dir, name)
+	}
+	interpreter, err := exec.LookPath(name)
+	if err != nil {
+		return fmt.Errorf("its #! line asks for %s, which was not found: install that, or change the line", shebang[0])
+	}
+	if dropped && !h.installed(interpreter) {
+		return fmt.Errorf("its #! line asks for %s, which is not one of this machine's commands: write #!/usr/bin/env and a command's name", shebang[0])
+	}
+	l.Argv, l.interpreted = slices.Concat([]string{interpreter}, shebang[1:], []string{path}), true
+	return nil
+}
+
+// installed reports whether the teacher, and no submission, supplied a command.
+func (h *Host) installed(command string) bool {
+	if withinAny(command, h.Private) || withinAny(Real(command), h.Private) {
+		return false
+	}
+	return inSystem(command) || command == h.Python || slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(command))
+}
+
+func (h *Host) planCommand(l *launch, words []string, dir string) error {
+	l.Dir = dir
+	l.identity = append(l.identity, "run")
+	own := func(path string) {
+		l.identity = append(l.identity, "\x00file")
+		l.Files = append(l.Files, Real(path))
+	}
+	command, local := words[0], Resolve(dir, words[0])
+	found, err := exec.LookPath(command)
+	if strings.Contains(command, "/") || err != nil && isFile(local) {
+		if _, err := os.Stat(local); err != nil {
+			return fmt.Errorf("%s: %w", command, Missing(local, err))
+		}
+		found = local
+	} else if err != nil {
+		return fmt.Errorf("the command %s was not found: install it, or give its path", command)
+	}
+	switch {
+	case isFolder(found):
+		return fmt.Errorf("%s is a folder: name the program in it", command)
+	case found == local && !inSystem(found) && languageOf(found) == nil:
+		own(found)
+		if err := h.planProgram(l, Real(found), false); err != nil {
+			return fmt.Errorf("%s: %w", command, err)
+		}
+	default:
+		l.identity = append(l.identity, filepath.Base(command))
+		l.Argv, l.interpreted = []string{found}, true
+	}
+	for _, word := range words[1:] {
+		if path := Resolve(dir, word); word != "" && (isFile(path) || isFolder(path)) {
+			if own(path); Real(path) != path || word[0] == '~' {
+				word = Real(path)
+			}
+		} else if len(l.Argv) == 1 && l.interpreted && slices.Contains([]string{".py", ".js", ".sh", ".rb"}, extension(word)) {
+			return fmt.Errorf("%s: %w", word, Missing(path, os.ErrNotExist))
+		} else {
+			l.identity = append(l.identity, word)
+		}
+		l.Argv = append(l.Argv, word)
+	}
+	return nil
+}

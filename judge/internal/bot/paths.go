@@ -1,0 +1,89 @@
+package bot
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"botarena/judge/internal/text"
+)
+
+// Resolve makes a path absolute, taking a relative one from dir.
+func Resolve(dir, path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Real follows the links in a path, if it exists.
+func Real(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	return path
+}
+
+// NameOf is the name of the bot at path: a folder's name, or a file's without
+// its extension.
+func NameOf(path string) string {
+	if isFolder(path) {
+		return CleanName(filepath.Base(path))
+	}
+	return CleanName(stem(filepath.Base(path)))
+}
+
+// CleanName spells a name the same on every file system, in valid and visible
+// characters.
+func CleanName(name string) string { return text.Line(norm.NFC.String(name)) }
+
+func stem(name string) string {
+	if short := strings.TrimSuffix(name, filepath.Ext(name)); short != "" {
+		return short
+	}
+	return name
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// within reports whether path is folder or lies inside it.
+func within(path, folder string) bool {
+	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
+}
+
+func withinAny(path string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
+}
+
+// inSystem reports whether every program may read path in any case.
+func inSystem(path string) bool {
+	return withinAny(path, []string{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/System"})
+}
+
+// short writes a path for a message: from the working folder, if it is in it.
+func short(path string) string {
+	if here, err := os.Getwd(); err == nil && here != "/" {
+		if rest, ok := strings.CutPrefix(path, Real(here)+"/"); ok && !strings.HasPrefix(rest, "-") {
+			return rest
+		}
+	}
+	return path
+}

@@ -1,0 +1,72 @@
+package bot
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"botarena/judge/internal/sandbox"
+)
+
+// pythonProbe drops the working folder from the path before its first import,
+// since that folder may hold a stranger's json.py.
+const pythonProbe = `
+import sys
+sys.path[:] = [p for p in sys.path if p]
+import importlib.util, json, os, site
+user = site.ENABLE_USER_SITE and os.path.isdir(site.getusersitepackages())
+print("\nfacts = " + json.dumps({
+    "executable": sys.executable,
+    "prefixes": [sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix],
+    "user_base": site.getuserbase() if user else "",
+    "user_site": site.getusersitepackages() if user else "",
+    "numpy": importlib.util.find_spec("numpy") is not None,
+}))
+`
+
+type pythonFacts struct {
+	Executable string   `json:"executable"`
+	Prefixes   []string `json:"prefixes"`
+	UserBase   string   `json:"user_base"`
+	UserSite   string   `json:"user_site"`
+	Numpy      bool     `json:"numpy"`
+}
+
+func pythonLanguage() *language { return &language{[]string{"-c", pythonProbe}, parsePython} }
+
+func parsePython(output []byte) (installation, error) {
+	_, rest, _ := bytes.Cut(output, []byte("\nfacts = "))
+	var facts pythonFacts
+	if json.NewDecoder(bytes.NewReader(rest)).Decode(&facts) != nil || !filepath.IsAbs(facts.Executable) {
+		return installation{}, errors.New("it is not Python 3")
+	}
+	in := installation{executable: Real(facts.Executable), prefixes: facts.Prefixes, python: &facts}
+	// Python finds its virtualenv from the link by which it was started.
+	if bin := filepath.Dir(facts.Executable); isFile(filepath.Join(bin, "..", "pyvenv.cfg")) {
+		in.executable = filepath.Join(Real(bin), filepath.Base(facts.Executable))
+	}
+	if facts.UserSite != "" { // what pip install --user adds to
+		in.prefixes = append(in.prefixes, facts.UserSite)
+		in.env = []string{"PYTHONUSERBASE=" + facts.UserBase}
+	}
+	return in, nil
+}
+
+// scriptOf finds the script in a Python command line. It is nil for -m, -c and
+// other options that take a value, which leaves those to start cold.
+func scriptOf(program sandbox.Program) *sandbox.Python {
+	for i := 1; i < len(program.Argv); i++ {
+		word := program.Argv[i]
+		if flags, isOption := strings.CutPrefix(word, "-"); isOption && flags != "" && strings.Trim(flags, "bBEIOPqsSu") == "" {
+			continue
+		}
+		if path := Resolve(program.Dir, word); isFile(path) {
+			program.Argv[i] = path
+			return &sandbox.Python{Script: i}
+		}
+		break
+	}
+	return nil
+}
