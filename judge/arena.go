@@ -9,6 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"botarena/judge/internal/arena"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/tournament"
 )
@@ -64,4 +66,16 @@ func chosenSeed(c *cli.Context) (string, error) {
 		return "", fmt.Errorf("%s must hold the seed alone, on one line of at most %s", path, text.Bytes(maxSeedFile))
 	}
 	return seed, nil
+}
+
+// readArena loads and checks an arena under playFlags. The options that it
+// returns are for arena.Prepare.
+func readArena(c *cli.Context, path string) (*setup.Setup, arena.Options, error) {
+	seed, err := chosenSeed(c)
+	options := arena.Options{Seed: seed, NoBuild: c.Bool("no-build"), Warn: console.Warn, Log: console}
+	if err != nil {
+		return nil, options, err
+	}
+	s, err := arena.Load(c.Context, path, options)
+	return s, options, err
 }

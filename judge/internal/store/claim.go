@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -81,7 +82,7 @@ func (w *Writer) adopt(fresh bool) error {
 			}
 		}
 	}
-	if info, err := os.Stat(w.Path(journalName)); os.IsNotExist(err) && !fresh || err == nil && info.Size() == 0 || len(entries) == 1 {
+	if info, err := os.Stat(w.JournalPath()); os.IsNotExist(err) && !fresh || err == nil && info.Size() == 0 || len(entries) == 1 {
 		return nil // no game to keep or to clash with
 	}
 	if fresh {
@@ -91,7 +92,11 @@ func (w *Writer) adopt(fresh bool) error {
 	if err != nil {
 		return fmt.Errorf("%w; --fresh moves it aside and starts again", err)
 	}
-	if differences := Conflicts(&old, &w.Manifest); len(differences) > 0 {
+	differences := Conflicts(old.Setup, w.Setup)
+	if old.Shard != w.Shard {
+		differences = append(differences, fmt.Sprintf("another share of the games (%v, not %v)", old.Shard, w.Shard))
+	}
+	if len(differences) > 0 {
 		return fmt.Errorf("%s holds a run with %s. Restore that to go on with it, add --fresh to move it aside and start again, or choose another folder with --out",
 			w.Dir, text.And(differences))
 	}
@@ -123,16 +128,15 @@ func (w *Writer) moveAside() error {
 	return err
 }
 
-// Conflicts lists why games of the old run can't stand beside those of the
-// new one. Bots, deals and cells may differ: each game's key covers those.
-func Conflicts(old, new *Manifest) []string {
+// Conflicts lists what a has that keeps its games from standing beside those
+// of b. Bots, deals and cells may differ: each game's key covers those.
+func Conflicts(a, b *setup.Setup) []string {
 	var conflicts []string
 	note := func(what string, was, is any) {
 		if was != is {
 			conflicts = append(conflicts, fmt.Sprintf("%s (%v, not %v)", what, was, is))
 		}
 	}
-	a, b := old.Setup, new.Setup
 	if a.Seed != b.Seed {
 		conflicts = append(conflicts, "another seed") // not shown: it may be secret
 	}
@@ -146,6 +150,5 @@ func Conflicts(old, new *Manifest) []string {
 	if a.Limits.Memory != b.Limits.Memory {
 		conflicts = append(conflicts, fmt.Sprintf("another memory limit (%s, not %s)", text.Bytes(a.Limits.Memory), text.Bytes(b.Limits.Memory)))
 	}
-	note("another share of the games", old.Shard, new.Shard)
 	return conflicts
 }

@@ -49,7 +49,7 @@ func Open(path string) (*Run, error) {
 	if run.Manifest, err = readManifest(run.Dir); err != nil {
 		return nil, err
 	}
-	if run.journal, err = journal.Open(run.Path(journalName)); err != nil {
+	if run.journal, err = journal.Open(run.JournalPath()); err != nil {
 		return nil, err
 	}
 	run.count()
@@ -74,6 +74,9 @@ func (r *Run) Path(elements ...string) string {
 	return filepath.Join(append([]string{r.Dir}, elements...)...)
 }
 
+// JournalPath is the path of the run's journal.
+func (r *Run) JournalPath() string { return r.Path(journalName) }
+
 // Results yields the finished games in the plan's order, and stops after an error.
 func (r *Run) Results() iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
@@ -92,7 +95,7 @@ func (r *Run) result(game plan.Game) (Result, error) {
 	seats, err := r.journal.Seats(game.Key)
 	if err == nil && len(seats) != len(game.Bots) {
 		err = fmt.Errorf("%s: game %s has %s: delete its line, and the next run plays it again",
-			r.Path(journalName), game.ID, text.Count(len(seats), "seat"))
+			r.JournalPath(), game.ID, text.Count(len(seats), "seat"))
 	}
 	return Result{game, seats}, err
 }

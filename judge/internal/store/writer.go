@@ -61,7 +61,7 @@ func Begin(dir string, s *setup.Setup, options Options) (_ *Writer, err error) {
 			w.Protection = append(w.Protection, protection)
 		}
 	}
-	if w.appender, err = journal.OpenWriter(w.Path(journalName)); err != nil {
+	if w.appender, err = journal.OpenWriter(w.JournalPath()); err != nil {
 		return nil, err
 	}
 	w.journal = w.appender.Journal
@@ -100,6 +100,37 @@ func (w *Writer) Add(game *record.Game, logs [][]byte) error {
 		}
 	}
 	return w.appender.Append(game)
+}
+
+// Copy takes over a finished game and its logs from another run, unless this
+// one has it already.
+func (w *Writer) Copy(from *Run, game plan.Game) error {
+	if w.appender.Has(game.Key) {
+		return nil
+	}
+	for seat, bot := range game.Bots {
+		log, err := os.ReadFile(from.LogPath(bot.Name, game.ID))
+		if err != nil && !os.IsNotExist(err) {
+			return err
+		}
+		// Only a log's place in the budget needs the results to be read.
+		result := record.Seat{Bot: bot.Name}
+		if len(log) > 0 {
+			whole, err := from.result(game)
+			if err != nil {
+				return err
+			}
+			result = whole.Seats[seat]
+		}
+		if err := w.writeLog(game.ID, result, log); err != nil {
+			return err
+		}
+	}
+	line, err := from.journal.Line(game.Key)
+	if err != nil {
+		return err
+	}
+	return w.appender.AppendLine(line)
 }
 
 // Finish brings the folder up to date with the journal, calling writeTables

@@ -1,0 +1,121 @@
+// Package runner takes a setup to a finished run's folder.
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"botarena/judge/internal/match"
+	"botarena/judge/internal/plan"
+	"botarena/judge/internal/progress"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/tables"
+	"botarena/judge/internal/text"
+	"botarena/judge/internal/tournament"
+)
+
+// Output says where a run goes.
+type Output struct {
+	Dir       string
+	Version   string // the judge's, for run.json
+	Standings io.Writer
+	Console   *progress.Console
+}
+
+// Options say what to play, and how.
+type Options struct {
+	Output
+	Play  tournament.Options
+	Shard plan.Shard
+	Fresh bool
+}
+
+// Run plays the games that the folder doesn't hold yet, and publishes the
+// results. If ctx is cancelled, it publishes those so far and returns its error.
+func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
+	// The sandbox can only hide a folder that exists. Begin explains a failure.
+	_ = os.MkdirAll(options.Dir, 0o777)
+	options.Play.Hidden = append(options.Play.Hidden, options.Dir, resultsDir(s))
+	t, err := tournament.Open(ctx, s, options.Play)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, t.Close()) }()
+	protection, err := json.Marshal(t.Protection)
+	if err != nil {
+		return err
+	}
+	run, err := store.Begin(options.Dir, s, store.Options{
+		Version: options.Version, Shard: options.Shard, Fresh: options.Fresh, Protection: []json.RawMessage{protection},
+	})
+	if err != nil {
+		return explainDisk(err)
+	}
+	defer func() { err = errors.Join(err, run.Close()) }()
+
+	announce(run, options.Console)
+	if err := play(ctx, t, run, options.Console); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("%w\n(finished games are kept, and the same command goes on from there)", explainDisk(err))
+	}
+	if err := options.publish(run); err != nil {
+		return explainDisk(err)
+	}
+	if run.Partial {
+		options.Console.Say("Interrupted after %s of %s. The same command goes on from there.", text.Number(run.Played), text.Count(run.Games, "game"))
+		return ctx.Err()
+	}
+	return nil
+}
+
+func play(ctx context.Context, t *tournament.Tournament, run *store.Writer, console *progress.Console) error {
+	began := time.Now()
+	var played atomic.Int64
+	stop := console.Watch(func(width int) string {
+		n := int(played.Load())
+		return progress.Games(run.Played+n, n, run.Games, time.Since(began), width)
+	})
+	err := t.Play(ctx, run.Pending(), func(_ plan.Game, result *match.Result) error {
+		played.Add(1)
+		return run.Add(result.Record, result.Logs)
+	})
+	stop()
+	if n, elapsed := int(played.Load()), time.Since(began); n > 0 && err == nil {
+		console.Say("Played %s in %s (%s).", text.Count(n, "game"), progress.Duration(elapsed), progress.Rate(n, elapsed))
+	}
+	for _, warning := range run.LogWarnings() {
+		console.Warn(warning)
+	}
+	return err
+}
+
+// publish writes the tables and the report, and prints the standings.
+func (o Output) publish(run *store.Writer) error {
+	var summary *tables.Summary
+	err := run.Finish(func(run *store.Run) (err error) {
+		summary, err = tables.Write(run)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := summary.Print(o.Standings); err != nil {
+		return err
+	}
+	o.Console.Say("\nResults are in %s: open report.html, or the CSV files.", text.Line(run.Dir))
+	return nil
+}
+
+func explainDisk(err error) error {
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+		return fmt.Errorf("%w: make room on that disk; no bot is blamed", err)
+	}
+	return err
+}
