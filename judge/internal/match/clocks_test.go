@@ -1,0 +1,98 @@
+package match_test
+
+import (
+	"os/exec"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"botarena/judge/internal/game"
+)
+
+func TestASlowStartCostsNoMoveTime(t *testing.T) {
+	t.Parallel()
+	seat := open(t, clockSetup(3, hasty)).against(bot("sleep", "0", "2s")).Record.Seats[1]
+	if seat.Fault != nil {
+		t.Errorf("got %s", seat.Fault.Detail())
+	}
+}
+
+func TestTimeOverTheMoveComesOutOfTheBank(t *testing.T) {
+	t.Parallel()
+	limits := patient
+	limits.Move = 50 * time.Millisecond
+	rec := open(t, clockSetup(3, limits)).against(bot("work", "1", "300ms")).Record
+	const firstTurn = 4
+	left, drawn := rec.Play.Banks[firstTurn]
+	if spent := limits.Bank - time.Duration(left)*time.Millisecond; !drawn || spent < 200*time.Millisecond || rec.Seats[1].Fault != nil {
+		t.Errorf("its first turn was told of %v spent; banks are %v", spent, rec.Play.Banks)
+	}
+}
+
+func TestTheBankRunsOutOverSeveralMoves(t *testing.T) {
+	t.Parallel()
+	limits := patient
+	limits.Move, limits.Bank = 100*time.Millisecond, time.Second
+	fault := open(t, clockSetup(3, limits)).against(bot("work", "-1", "400ms")).Record.Seats[1].Fault
+	if fault == nil || fault.Kind != game.Timeout || fault.Request < 2 || fault.Request > 5 {
+		t.Errorf("got %+v, want a timeout at about the fourth request", fault)
+	}
+}
+
+func TestABotIsPausedDuringOthersTurns(t *testing.T) {
+	t.Parallel()
+	a := open(t, clockSetup(3, patient))
+	// The opponent's start, keep and eight turns take ten times this.
+	result := a.play(a.game(1, bot("work", "-1", "200ms"), bot("ponder", "-1"), bot()))
+	readings := strings.Fields(string(result.Logs[1]))
+	pondered, err := strconv.Atoi(readings[len(readings)-2]) // at its last turn
+	if err != nil || pondered > 1000 {
+		t.Errorf("it computed for %d ms while its opponent took 2,000 (%v)", pondered, err)
+	}
+}
+
+func TestABusyMachineCausesNoTimeouts(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("skipped: only Linux says how long a process waited for a core")
+	}
+	// Eight rivals a core stretch 100 ms of work to about 900.
+	for range 8 * min(runtime.NumCPU(), 8) {
+		rival := exec.Command(testbot, "spin", "0")
+		rival.Stdin = strings.NewReader("\n")
+		if err := rival.Start(); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() {
+			rival.Process.Kill()
+			rival.Wait()
+		})
+	}
+	limits := patient
+	limits.Move, limits.Bank = 400*time.Millisecond, 0
+	if fault := open(t, clockSetup(3, limits)).against(bot("work", "2", "100ms")).Record.Seats[1].Fault; fault != nil {
+		t.Error(fault.Detail())
+	}
+}
+
+func TestABotThatNeverStartsIsNotWaitedForInEveryGame(t *testing.T) {
+	t.Parallel()
+	limits := patient
+	limits.Startup = time.Second
+	a := open(t, clockSetup(3, limits))
+	stuck, sound := bot("hang", "0"), bot()
+	waits, details := 0, map[string]bool{}
+	for deal := range 8 {
+		for range 3 {
+			seat := a.play(a.game(deal, stuck, sound, sound)).Record.Seats[0]
+			details[seat.Fault.Detail()] = true
+			if seat.Timing.Startup > 0 {
+				waits++
+			}
+		}
+	}
+	if waits != 7 || len(details) != 1 {
+		t.Errorf("waited in %d of 24 games, want 7; the faults read %v", waits, details)
+	}
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// lifetime bounds whatever a habit does "for ever", should the judge fail to end it.
+const lifetime = 5 * time.Minute
+
+var habits = map[string]func(*turn){
+	"": func(*turn) {},
+
+	// Habits of sound bots.
+	"echo":  func(t *turn) { os.Stderr.Write(t.line) },
+	"pid":   func(*turn) { fmt.Fprintln(os.Stderr, "born", born.UnixNano()) },
+	"sleep": func(t *turn) { time.Sleep(t.duration()) },
+	"work":  func(t *turn) { compute(t.duration()) },
+	"print": func(t *turn) { fmt.Println(t.argument) },
+	"stderr": func(*turn) {
+		fmt.Fprintf(os.Stderr, "first\n%s\nlast\n", strings.Repeat("x", 1<<20))
+	},
+	"pieces": func(t *turn) {
+		if t.reply != "" {
+			t.reply = "\ufeff " + t.reply + "\r"
+			for len(t.reply) > 4 {
+				os.Stdout.WriteString(t.reply[:2])
+				t.reply = t.reply[2:]
+				time.Sleep(100 * time.Microsecond)
+			}
+		}
+	},
+	"padded": func(t *turn) {
+		t.reply = strings.Replace(t.reply, "{", `{"padding":"`+strings.Repeat("x", 100<<10)+`",`, 1)
+	},
+	"keep-all": func(t *turn) {
+		var indexes []string
+		for i := range bytes.Count(t.line[bytes.Index(t.line, []byte(`"cards"`)):bytes.LastIndexByte(t.line, ']')], []byte(",")) + 1 {
+			indexes = append(indexes, strconv.Itoa(i))
+		}
+		t.reply = `{"keep": [` + strings.Join(indexes, ", ") + `]}`
+	},
+	// The argument holds its replies after start, a line each.
+	"script": func(t *turn) {
+		if replies := strings.Split(t.argument, "\n"); t.request > 0 && t.request <= len(replies) {
+			t.reply = replies[t.request-1]
+		}
+	},
+	"once":  func(t *turn) { t.reply = `{"ready":true}` },
+	"stray": func(t *turn) { t.reply += "\n" + `{"ready":false}` },
+	"leave": func(t *turn) { os.Stdout.WriteString(t.reply); os.Exit(0) },
+	// It computes in the background, and logs how much of that it got.
+	"ponder": func(t *turn) {
+		if bytes.Contains(t.line, []byte(`"start"`)) {
+			go compute(lifetime)
+		}
+		fmt.Fprintln(os.Stderr, cpuTime().Milliseconds())
+	},
+	"linger": func(*turn) {
+		signal.Ignore(syscall.SIGTERM)
+		spawnSleeper()
+	},
+
+	// Faults.
+	"say":  func(t *turn) { t.reply = t.argument },
+	"hang": func(*turn) { time.Sleep(lifetime) },
+	"spin": func(*turn) { compute(lifetime) },
+	"deaf": func(t *turn) { t.send(); time.Sleep(lifetime) },
+	"mute": func(t *turn) { t.reply = "" },
+	"unfinished": func(t *turn) {
+		os.Stdout.WriteString(t.reply)
+		t.reply = ""
+	},
+	"babble": func(*turn) {
+		for time.Since(born) < lifetime {
+			fmt.Println("thinking...")
+		}
+	},
+	"flood": func(*turn) {
+		chunk := bytes.Repeat([]byte("x"), 1<<20)
+		for range 200 {
+			os.Stdout.Write(chunk)
+		}
+	},
+	"crash": func(*turn) {
+		spawnSleeper()
+		fmt.Fprintln(os.Stderr, "\x1b[31mout of ideas")
+		os.Exit(3)
+	},
+	"close": func(*turn) { os.Stdout.Close(); time.Sleep(lifetime) },
+	"hog": func(t *turn) {
+		mebibytes, _ := strconv.Atoi(t.argument)
+		hoard = bytes.Repeat([]byte("x"), mebibytes<<20)
+		time.Sleep(lifetime)
+	},
+}
+
+var (
+	born  = time.Now()
+	hoard []byte
+)
+
+func init() {
+	if os.Getenv("TESTBOT_SLEEPER") != "" {
+		signal.Ignore(syscall.SIGTERM, syscall.SIGHUP)
+		time.Sleep(lifetime)
+		os.Exit(0)
+	}
+}
+
+// spawnSleeper starts one child that holds stdout open, in a session of its own if it may.
+func spawnSleeper() {
+	for _, setsid := range []bool{true, false} {
+		child := exec.Command(os.Args[0])
+		child.Env, child.Stdout, child.Stderr = []string{"TESTBOT_SLEEPER=1"}, os.Stdout, os.Stderr
+		child.SysProcAttr = &syscall.SysProcAttr{Setsid: setsid}
+		if child.Start() == nil {
+			return
+		}
+	}
+}
+
+func (t *turn) duration() time.Duration {
+	d, _ := time.ParseDuration(t.argument)
+	return d
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// compute burns that much CPU time, however long it takes to get it.
+func compute(d time.Duration) {
+	for until := cpuTime() + d; cpuTime() < until && time.Since(born) < lifetime; {
+	}
+}
