@@ -37,6 +37,13 @@ func Start(box *sandbox.Sandbox, program *sandbox.Program) (*Conn, error) {
 	return &Conn{process: process}, nil
 }
 
+// Strict makes every line on stdout a reply unless it is blank, so that a
+// program that must not chatter is caught at once.
+func (c *Conn) Strict() { c.stdout.strict = true }
+
+// Stderr is the start and the end of what the program has written there.
+func (c *Conn) Stderr() string { return c.stderr.String() }
+
 const chunkSize = 64 << 10
 
 var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}

@@ -10,6 +10,7 @@ type lines struct {
 	buffer  []byte // from the start of a line
 	scanned int    // how much of buffer is known to hold no newline
 	chatter streamLog
+	strict  bool // only blank lines are chatter
 }
 
 func (l *lines) write(data []byte) { l.buffer = append(l.buffer, data...) }
@@ -26,7 +27,7 @@ func (l *lines) peek() []byte {
 			return nil
 		}
 		l.scanned += length
-		if opensObject(l.buffer[start:l.scanned]) {
+		if line := trim(l.buffer[start:l.scanned]); len(line) > 0 && (line[0] == '{' || l.strict) {
 			l.discard(start)
 			return trim(l.buffer[:l.scanned])
 		}
@@ -62,8 +63,6 @@ func (l *lines) flush() {
 	l.chatter.write(l.buffer)
 	l.buffer, l.scanned = nil, 0
 }
-
-func opensObject(line []byte) bool { return bytes.HasPrefix(trim(line), []byte("{")) }
 
 func trim(line []byte) []byte {
 	return bytes.TrimRight(bytes.TrimLeft(line, "\ufeff \t\r\v\f"), " \t\r")
