@@ -1,0 +1,104 @@
+// Clock's board: the face, and each seat's hand and cards.
+
+function onDial(hour, radius) {
+  const angle = (hour * Math.PI) / 6;
+  return [+(radius * Math.sin(angle)).toFixed(1), +(-radius * Math.cos(angle)).toFixed(1)];
+}
+
+function letterToken(letter, seat, x = 0, y = 0) {
+  return svg("g", { class: `token ${tone(seat)}` }, shape(seat, 19, x, y), svg("text", { x, y }, letter));
+}
+
+function clockFace(moves) {
+  const slots = [160, 114];
+  const hours = range(12).map((i) => i + 1);
+  const tokens = moves.map((move, i) => {
+    const [x, y] = onDial(move.hour, slots[moves.slice(0, i).filter((m) => m.hour === move.hour).length]);
+    const node = letterToken(move.letter, move.seat, x, y);
+    node.prepend(svg("circle", { class: "halo", cx: x, cy: y, r: 28 }));
+    return { letter: move.letter, x, y, node };
+  });
+  const chain = svg("g", { class: "chain" });
+  const node = svg("svg", { class: "face", viewBox: "-220 -220 440 440", role: "img" },
+    svg("circle", { class: "dial", r: 190 }),
+    hours.map((hour) => {
+      const [x1, y1] = onDial(hour + 0.5, 84), [x2, y2] = onDial(hour + 0.5, 190), [x, y] = onDial(hour, 206);
+      return [
+        svg("line", { class: "spoke", x1, y1, x2, y2 }),
+        svg("text", { class: "hour", x, y }, hour),
+        slots.map((radius) => onDial(hour, radius)).map(([cx, cy]) => svg("circle", { class: "slot", cx, cy, r: 4 })),
+      ];
+    }),
+    svg("circle", { class: "hub", r: 84 }), chain, tokens.map((token) => token.node));
+
+  let step = 0, traced = null;
+  function draw() {
+    tokens.forEach((token, i) => {
+      token.node.classList.toggle("unplaced", i >= step);
+      token.node.classList.toggle("latest", i === step - 1);
+      token.node.classList.toggle("dim", traced != null && !traced.includes(token.letter));
+    });
+    const links = (traced ?? []).map((letter) => tokens.slice(0, step).find((token) => token.letter === letter));
+    put(chain, links.map((to, i) => to && links[i - 1] && svg("path", { d: `M${links[i - 1].x} ${links[i - 1].y}Q0 0 ${to.x} ${to.y}` })));
+    node.ariaLabel = "Clock face. " + moves.slice(0, step).map((move) => `${move.letter} at ${move.hour}`).join(", ");
+  }
+  return {
+    node,
+    show(wanted) { step = wanted; draw(); },
+    trace(card) { traced = card?.split("<"); draw(); },
+  };
+}
+
+function clockSeat(known, seat, moves, face) {
+  const chip = (card) => html("li", {
+    class: "card", tabindex: 0,
+    onpointerenter: () => face.trace(card), onfocus: () => face.trace(card),
+    onpointerleave: () => face.trace(null), onblur: () => face.trace(null),
+  }, card);
+  const unlisted = (n) => n > 0 && html("li", { class: "unlisted" }, `and ${decimal(n)} more, not listed`);
+  const hand = [...known.hand].map((letter) => html("li", {}, letter));
+  const cards = known.cards.map(({ card }) => chip(card));
+  const tally = html("p", { class: "tally" });
+  const passed = known.dealt - known.kept;
+  const node = [
+    html("ul", { class: "hand", "aria-label": "Hand" }, hand),
+    tally,
+    html("ul", { class: "cards", "aria-label": "Kept cards" }, cards, unlisted(known.kept - cards.length)),
+    passed > 0 && html("details", {}, html("summary", {}, `${count(passed, "card")} passed over`),
+      html("ul", { class: "cards" }, known.passed.map(chip), unlisted(passed - known.passed.length))),
+  ];
+
+  function show(step) {
+    const placed = moves.slice(0, step).map((move) => move.letter);
+    hand.forEach((tile, i) => tile.classList.toggle("placed", placed.includes(known.hand[i])));
+    known.cards.forEach(({ card, settled, met, points }, i) => {
+      const status = step < settled ? "open" : met ? "met" : "failed";
+      cards[i].className = `card ${status}${step === settled ? " fresh" : ""}`;
+      cards[i].title = status;
+      put(cards[i], html("i", {}, { open: "○", met: "✓", failed: "✗" }[status]), card, html("b", {}, status !== "open" && signed(points)));
+    });
+    const met = known.met[step], failed = known.failed[step];
+    put(tally, known.kept === 0 ? "Kept no cards." : [
+      `${decimal(known.kept - met - failed)} open · ${decimal(met)} met · ${decimal(failed)} failed · `,
+      html("b", {}, count(known.points[step], "point")),
+      known.retired && known.points[step] > 0 && ", but a retired seat scores at most 0",
+    ]);
+  }
+  return { node, show };
+}
+
+boards.set("clock", ({ moves, seats }) => {
+  const face = clockFace(moves);
+  const panels = seats.map((known, seat) => known && clockSeat(known, seat, moves, face));
+  return {
+    last: moves.length,
+    stage: face.node,
+    seats: panels.map((panel) => panel?.node),
+    show(step) {
+      for (const part of [face, ...panels]) part?.show(step);
+      if (step === 0) return "The cards are kept, and seat 0 is to play.";
+      const { seat, letter, hour, random } = moves[step - 1];
+      return [mark(seat), ` Seat ${seat} places `, html("b", {}, letter), " at ", html("b", {}, hour), random && " (retired, so at random)"];
+    },
+  };
+});

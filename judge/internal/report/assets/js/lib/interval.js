@@ -1,0 +1,25 @@
+// Estimates in tables. An estimate is {mean, low, high}; too few deals leave
+// it without the last two.
+
+/** Returns two columns: the mean, and its interval drawn on a shared axis. */
+function estimateColumns(title, rows, estimateOf, digits = digitsFor(rows.map((row) => estimateOf(row).mean))) {
+  const scale = linearScale(rows.map(estimateOf).flatMap((e) => [e.mean, e.low, e.high]), 4);
+  const at = (value) => ({ "--at": `${100 * scale.at(value)}%` });
+  const span = ({ low, high }) => (low == null ? "no interval" : `${decimal(low, digits)} to ${decimal(high, digits)}`);
+  const bar = (e) => html("div", { class: "interval", role: "img", "aria-label": span(e), title: span(e) },
+    scale.ticks.map((tick) => html("i", { class: "rule", style: at(tick) })),
+    e.low != null && html("i", { class: "span", style: { ...at(e.low), "--to": at(e.high)["--at"] } }),
+    e.mean != null && html("i", { class: "dot", style: at(e.mean) }));
+  return [
+    numberColumn(title, (row) => estimateOf(row).mean, null, {
+      class: "estimate",
+      show: (row) => [html("b", {}, decimal(estimateOf(row).mean, digits)), estimateOf(row).low != null && html("small", {}, span(estimateOf(row)))],
+    }),
+    {
+      class: "bars",
+      hint: "95% interval",
+      title: html("div", { class: "axis" }, scale.ticks.map((tick) => html("span", { style: at(tick) }, tickLabel(tick)))),
+      show: (row) => bar(estimateOf(row)),
+    },
+  ];
+}

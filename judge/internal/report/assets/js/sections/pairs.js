@@ -1,0 +1,62 @@
+// Head to head: a matrix for a few bots, and one bot at a time for a class.
+
+const mostInMatrix = 12;
+
+/** For each row of the standings, how it did against each other row. */
+function meetings(cell) {
+  const negated = ({ mean, low, high }) => (low == null ? { mean: -mean } : { mean: -mean, low: -high, high: -low });
+  const met = cell.standings.map(() => []);
+  for (const { rows: [a, b], record, lead } of cell.pairs) {
+    met[a][b] = { bot: cell.standings[b].bot, record, lead };
+    met[b][a] = { bot: cell.standings[a].bot, record: [...record].reverse(), lead: negated(lead) };
+  }
+  return met;
+}
+
+const recordLabel = (record) => record.map((n) => decimal(n)).join("–");
+
+function matrix(standings, met) {
+  const leads = met.flat().map(({ lead }) => lead.mean);
+  const digits = digitsFor(leads), largest = extent(leads)[1] || 1;
+  const entry = (meeting) => {
+    if (!meeting) return html("td", { class: "blank" });
+    const { mean, low, high } = meeting.lead;
+    const verdict = low > 0 ? "ahead" : high < 0 ? "behind" : "doubtful";
+    return html("td", {
+      class: verdict, style: { "--strength": Math.abs(mean) / largest },
+      title: low != null && `95% interval: ${signed(low, digits)} to ${signed(high, digits)}`,
+    }, html("b", {}, verdict === "doubtful" && "≈ ", signed(mean, digits)), html("small", {}, recordLabel(meeting.record)));
+  };
+  return [
+    html("div", { class: "panel" }, html("div", { class: "scroller" }, html("table", { class: "matrix", "aria-label": "head to head" },
+      html("thead", {}, html("tr", {}, html("td"), standings.map(({ bot }) => html("th", { scope: "col" }, botName(bot))))),
+      html("tbody", {}, standings.map(({ bot }, a) =>
+        html("tr", {}, html("th", { scope: "row" }, botName(bot)), standings.map((_, b) => entry(met[a][b])))))))),
+    note("Each row’s lead in mean score over each column, and how often it finished ahead, level and behind. ≈ marks a lead that may be luck."),
+  ];
+}
+
+function opponents(met) {
+  const rows = met.filter(Boolean);
+  return [
+    table("head to head", [
+      { ...botColumn, title: "Against" }, ...estimateColumns("Lead in score", rows, (row) => row.lead),
+      ...["Ahead", "Level", "Behind"].map((title, i) => numberColumn(title, (row) => row.record[i])),
+    ], rows, { first: 15 }),
+    note("A lead whose bar covers 0 may be luck."),
+  ];
+}
+
+function headToHeadSection() {
+  if (page.cells.every((cell) => cell.pairs?.length === 0)) return false;
+  return {
+    id: "head-to-head", label: "Head to head",
+    content: byCell((cell) => {
+      if (!cell.pairs) return note("Left out, to keep the page small. The run’s head-to-head CSV file holds it.");
+      const met = meetings(cell);
+      return cell.standings.length <= mostInMatrix
+        ? matrix(cell.standings, met)
+        : chooser("Bot", cell.standings.map(({ bot }) => bot), (i) => opponents(met[i]));
+    }),
+  };
+}

@@ -1,0 +1,88 @@
+// Standings: over all cells, in each cell, and for one team.
+
+const mostPlaceColumns = 6;
+
+function placeOf({ place, unclear, moreDeals }) {
+  const doubt = "The run can’t tell this bot from the next" + (moreDeals ? `; about ${count(moreDeals, "more deal")} would settle it` : "");
+  return [decimal(place), html("abbr", { title: unclear && doubt }, unclear && "≈")];
+}
+
+const placeColumn = { title: "#", hint: "Place", class: "place", value: (row) => row.place, show: placeOf };
+const faultsColumn = numberColumn("Faults", (row) => row.faults, (n) => (n ? html("span", { class: "badge bad" }, decimal(n)) : "0"));
+const unclearNote = "≈ marks a bot that the run can’t tell from the next one: their order may be luck.";
+
+function resultColumns(rows) {
+  return [
+    page.seats > 1 && numberColumn("Wins", (row) => row.wins, percent, { hint: "A win shared by k seats counts 1/k" }),
+    page.seats > 1 && numberColumn("Mean rank", (row) => row.rank, (rank) => decimal(rank, 2)),
+    numberColumn("Games", (row) => row.games),
+    faultsColumn,
+    rows.some((row) => row.moreDeals) &&
+      numberColumn("Deals to settle", (row) => row.moreDeals, (n) => (n ? `+${decimal(n)}` : ""), { hint: "About how many more deals would tell it from the next bot" }),
+  ];
+}
+
+function cellStandings(cell) {
+  const rows = cell.standings;
+  const named = (row) => [botName(row.bot), row.retired && html("small", { class: "below" }, "retired in most games")];
+  return [
+    table("standings", [placeColumn, { ...botColumn, show: named }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns(rows)], rows),
+    note(`${count(cell.games, "game")} on ${count(cell.deals, "deal")}. `,
+      cell.deals > 1 ? "Bars are 95% intervals, with the deal as the sample. " : "Intervals need two deals. ",
+      rows.some((row) => row.unclear) && unclearNote),
+  ];
+}
+
+function overallStandings() {
+  const bots = new Map(page.bots.map((bot) => [bot.bot, bot]));
+  const rows = page.ratings.map((rating) => ({ ...bots.get(rating.bot), ...rating }));
+  const cells = page.cells.length > 1 && page.cells.length <= mostPlaceColumns ? page.cells : [];
+  const placeIn = (cell) => {
+    const standings = new Map(cell.standings.map((standing) => [standing.bot, standing]));
+    return {
+      title: [html("small", { class: "above" }, paramsTitle()), cellLabel(cell)], hint: "Place in that cell", class: "placing",
+      value: (row) => standings.get(row.bot)?.place, show: (row) => placeOf(standings.get(row.bot) ?? {}),
+    };
+  };
+  return [
+    table("standings", [
+      placeColumn, botColumn, ...estimateColumns("Rating", rows, (row) => row.rating ?? {}, 0), ...cells.map(placeIn),
+      numberColumn("Games", (row) => row.games), faultsColumn,
+    ], rows),
+    note("Ratings are on an Elo-like scale, fitted to who finished ahead of whom in every game. Bars are 95% intervals. ",
+      cells.length > 0 && `Beside them is each bot’s place by mean score, for each setting of ${paramsTitle()}. `,
+      cells.some((cell) => cell.standings.some((row) => row.unclear)) && unclearNote),
+  ];
+}
+
+function standingsSection() {
+  const section = { id: "standings", label: "Standings" };
+  if (page.cells.length === 0) return { ...section, content: note("No game has been played yet.") };
+  const choices = page.cells.map((cell) => [cellLabel(cell) || "Mean score", () => cellStandings(cell)]);
+  if (page.ratings.some((rating) => rating.place)) {
+    if (variedParams.length) choices.unshift(["All", overallStandings]);
+    else choices.push(["Rating", overallStandings]);
+  }
+  return { ...section, content: chooser(paramsTitle() || "By", choices.map(([label]) => label), (i) => choices[i][1]()) };
+}
+
+function teamSection() {
+  const [{ place, rating }] = page.ratings;
+  const rows = page.cells.map((cell, order) => ({ ...cell.standings[0], order, label: cellLabel(cell) }));
+  const figure = (label, value, detail) => html("div", { class: "figure panel" }, html("small", {}, label), html("b", {}, value), html("small", {}, detail));
+  const [{ games, faults }] = page.bots;
+  return {
+    id: "standings", label: "Standing",
+    content: [
+      html("div", { class: "figures" },
+        place && figure("Place", decimal(place), `of ${count(page.entrants, "bot")}`),
+        place && figure("Rating", decimal(rating.mean), rating.low != null && `${decimal(rating.low)} to ${decimal(rating.high)}`),
+        figure("Faults", decimal(faults), `in ${count(games, "game")}`)),
+      table("standings", [
+        variedParams.length > 0 && { title: paramsTitle(), value: (row) => row.order, show: (row) => html("b", {}, row.label) },
+        { ...placeColumn, title: "Place" }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns([]),
+      ], rows),
+      note("Ranges and bars are 95% intervals. ", rows.some((row) => row.unclear) && unclearNote),
+    ],
+  };
+}
