@@ -5,8 +5,10 @@ import "github.com/urfave/cli/v2"
 // commands lists the commands in the order that help shows them.
 func commands() []*cli.Command {
 	return []*cli.Command{
+		initCommand(),
 		runCommand(),
 		mergeCommand(),
+		checkCommand(),
 		builtinCommand(),
 	}
 }

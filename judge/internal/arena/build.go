@@ -16,8 +16,9 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// buildAll runs each distinct build once, and returns the bots whose build failed.
-func buildAll(ctx context.Context, s *setup.Setup, log io.Writer) map[*setup.Bot]error {
+// Build runs each distinct build once, and says by bot why one failed. Prepare
+// calls it.
+func Build(ctx context.Context, s *setup.Setup, log io.Writer) map[*setup.Bot]error {
 	if log == nil {
 		log = io.Discard
 	}

@@ -29,7 +29,7 @@ func Prepare(ctx context.Context, s *setup.Setup, options Options) error {
 	// All builds come first, since one may make the files of several bots.
 	unbuilt := map[*setup.Bot]error{}
 	if !options.NoBuild {
-		unbuilt = buildAll(ctx, s, options.Log)
+		unbuilt = Build(ctx, s, options.Log)
 	}
 	var ready []*setup.Bot
 	for _, b := range s.Bots {

@@ -34,13 +34,18 @@ type Host struct {
 	// Private is the setup's list. A bot straight inside one of its folders
 	// was dropped there by a stranger.
 	Private []string
+	// Unconfined is set where the sandbox is off.
+	Unconfined bool
 
 	probed map[string]probed
 }
 
 // HostFor is the host of a setup's bots.
 func HostFor(s *setup.Setup) *Host {
-	return &Host{Game: s.Game.Name, Python: s.Python, Memory: s.Limits.Memory, Dir: filepath.Dir(s.File), Private: s.Private}
+	return &Host{
+		Game: s.Game.Name, Python: s.Python, Memory: s.Limits.Memory,
+		Dir: filepath.Dir(s.File), Private: s.Private, Unconfined: s.Sandbox == sandbox.Off,
+	}
 }
 
 // A HostError is a fault of the machine or of the arena's settings, which is

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	_ "embed"
 	"errors"
@@ -49,10 +50,13 @@ func (h *Host) checkPython(script string, adapted bool) error {
 }
 
 // adapt puts the adapter between a Python and the player that it is to run.
-func adapt(program sandbox.Program, in installation) (sandbox.Program, error) {
+func (h *Host) adapt(ctx context.Context, program sandbox.Program, in installation) (sandbox.Program, error) {
 	if !in.python.Numpy {
-		return program, hostErrorf("course players need numpy, and %s doesn't have it: run %s, or name a Python that has it with python in the arena file",
-			in.executable, text.Command(in.executable, "-m", "pip", "install", "numpy"))
+		fix := "run " + text.Command(in.executable, "-m", "pip", "install", "numpy")
+		if other := h.pythonWithNumpy(ctx); other != "" {
+			fix += fmt.Sprintf(", or use %s, which has it (python: %[1]s in the arena file, or --python for judge check)", other)
+		}
+		return program, hostErrorf("course players need numpy, and %s doesn't have it: %s", in.executable, fix)
 	}
 	adapter, err := installAdapter()
 	if err != nil {

@@ -5,16 +5,17 @@ The judge runs it as: python course_adapter.py PLAYER.py
 
 from __future__ import annotations
 
-import importlib.util
 import json
 import os
 import random
 import sys
 import traceback
 from collections import defaultdict, deque
+from types import CodeType, ModuleType
 from typing import Any, TextIO
 
 import numpy
+import numpy.random
 
 HOURS = 12
 EMPTY_SLOT = "Z"
@@ -26,9 +27,10 @@ Message = dict[str, Any]
 class Seat:
     """One game of one Player."""
 
-    def __init__(self, player_class: Any, seed: int) -> None:
-        seed_globals(seed)
-        self.player = player_class(numpy.random.default_rng(seed))
+    def __init__(self, code: CodeType, seed: int) -> None:
+        random.seed(seed)
+        numpy.random.seed(seed)
+        self.player = player_class(code)(numpy.random.default_rng(seed))
         self.kept: list[str] = []
 
     def keep(self, request: Message) -> Message:
@@ -70,11 +72,6 @@ class Seat:
         return {"letter": "", "hour": f"play returned {played!r}"}
 
 
-def seed_globals(seed: int) -> None:
-    random.seed(seed)
-    numpy.random.seed(seed)
-
-
 def take_streams() -> tuple[TextIO, TextIO]:
     """Keeps the protocol out of the reach of the player's print and input."""
     requests = os.fdopen(os.dup(0), encoding="utf-8")
@@ -87,31 +84,27 @@ def take_streams() -> tuple[TextIO, TextIO]:
     return requests, replies
 
 
-def load(path: str) -> Any:
-    # Last, so that a player named random.py hides no standard module.
-    here = os.path.dirname(os.path.abspath(__file__))
-    sys.path[:] = [entry for entry in sys.path if entry != here]
-    sys.path.append(os.path.dirname(path))
-    sys.argv = [path]
-    spec = importlib.util.spec_from_file_location("course_player", path)
-    if spec is None or spec.loader is None:
-        sys.exit(f"{os.path.basename(path)} is not a Python file")
-    module = importlib.util.module_from_spec(spec)
-    sys.modules[spec.name] = module
-    spec.loader.exec_module(module)
+def player_class(code: CodeType) -> Any:
+    """Runs the player's file anew, so that no game depends on an earlier one."""
+    module = sys.modules["course_player"] = ModuleType("course_player")
+    module.__file__ = code.co_filename
+    exec(code, vars(module))
     if not hasattr(module, "Player"):
-        sys.exit(f"{os.path.basename(path)} has no class Player")
+        sys.exit(f"{os.path.basename(code.co_filename)} has no class Player")
     return module.Player
 
 
 def serve(path: str) -> None:
     requests, replies = take_streams()
+    # Last, so that a player named random.py hides no standard module.
+    sys.path.append(os.path.dirname(path))
+    sys.argv = [path]
+    with open(path, "rb") as source:
+        code = compile(source.read(), path, "exec", dont_inherit=True)
     for line in requests:
         request = json.loads(line)
         if request["type"] == "start":
-            # Loaded anew, so that no game depends on those played before it.
-            seed_globals(request["seed"])
-            seat = Seat(load(path), request["seed"])
+            seat = Seat(code, request["seed"])
             reply: Message = {"ready": True, "reusable": True}
         elif request["type"] == "keep":
             reply = seat.keep(request)
@@ -128,9 +121,7 @@ def main() -> None:
     except Exception as error:
         # The player's authors need their own frames, not the adapter's.
         frames = error.__traceback__
-        while frames and frames.tb_frame.f_code.co_filename.startswith(
-            (__file__, "<frozen ")
-        ):
+        while frames and frames.tb_frame.f_code.co_filename == __file__:
             frames = frames.tb_next
         print(file=sys.stderr)
         traceback.print_exception(type(error), error, frames)

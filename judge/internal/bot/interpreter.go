@@ -100,7 +100,7 @@ func (h *Host) complete(ctx context.Context, l *launch) (sandbox.Program, error)
 	program.Env = append(slices.Clone(in.env), program.Env...)
 	program.Runtime = h.readable(in)
 	if l.course {
-		return adapt(program, in)
+		return h.adapt(ctx, program, in)
 	}
 	if in.python != nil {
 		program.Python = scriptOf(program)

@@ -105,8 +105,8 @@ func (h *Host) planPath(l *launch, b *setup.Bot) error {
 	l.identity = append(l.identity, "path", extension(entry))
 	switch {
 	case extension(entry) == ".py":
-		if dropped && !info.IsDir() && len(b.Program.Files) == 0 {
-			// Otherwise a classmate's random.py would stand in for the real module.
+		if (dropped || !h.Unconfined) && !info.IsDir() && len(b.Program.Files) == 0 {
+			// Otherwise a random.py, its own or a classmate's, would stand in for the real module.
 			l.Env = append(l.Env, "PYTHONSAFEPATH=1")
 		}
 		return h.planPython(l, entry)

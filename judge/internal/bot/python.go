@@ -2,8 +2,11 @@ package bot
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -52,6 +55,24 @@ func parsePython(output []byte) (installation, error) {
 		in.env = []string{"PYTHONUSERBASE=" + facts.UserBase}
 	}
 	return in, nil
+}
+
+// HasPython reports whether .py bots can run.
+func (h *Host) HasPython(ctx context.Context) bool {
+	_, err := h.locate(ctx, cmp.Or(h.Python, DefaultPython), pythonLanguage())
+	return err == nil
+}
+
+// pythonWithNumpy looks along PATH for one, to suggest it.
+func (h *Host) pythonWithNumpy(ctx context.Context) string {
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if command := filepath.Join(dir, DefaultPython); filepath.IsAbs(command) && executable(command) && h.installed(command) {
+			if in, err := h.locate(ctx, command, pythonLanguage()); err == nil && in.python.Numpy {
+				return command
+			}
+		}
+	}
+	return ""
 }
 
 // scriptOf finds the script in a Python command line. It is nil for -m, -c and

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"botarena/judge/internal/check"
+)
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "check",
+		Usage:     "try one bot step by step, and say how to mend it",
+		ArgsUsage: "BOT",
+		Description: "BOT is a bot's file or folder, a builtin's kind or, with --arena, the name of one of its bots.\n" +
+			"It plays in the real sandbox. The exit status is 1 if a step fails.\n\n" +
+			"Examples:\n  judge check my_bot.py\n  judge check --game memory ./recall\n  judge check --arena arena.yaml alice",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "game", Usage: "play the game `G`", DefaultText: "clock"},
+			&cli.StringFlag{Name: "adapter", Usage: "with `course`, BOT is a player for the COMS 4444 simulator"},
+			&cli.StringFlag{Name: "arena", Usage: "take the game, grid, limits, sandbox and Python from `FILE`", TakesFile: true},
+			&cli.StringFlag{Name: "python", Usage: "run a .py bot with `COMMAND`", DefaultText: "python3", TakesFile: true},
+			&cli.BoolFlag{Name: "strict", Usage: "fail on a warning too"},
+		},
+		Action: checkBot,
+	}
+}
+
+func checkBot(c *cli.Context) error {
+	if err := expectArguments(c, 1, 1); err != nil {
+		return err
+	}
+	if c.IsSet("game") && c.IsSet("arena") {
+		return errors.New("give --game or --arena, not both: an arena names its own game")
+	}
+	verdict, err := check.Run(c.Context, check.Options{
+		Bot: c.Args().First(), Game: c.String("game"), Adapter: c.String("adapter"), Arena: c.String("arena"), Python: c.String("python"),
+		Out: c.App.Writer, Console: console,
+	})
+	if err == nil && (verdict == check.Failed || verdict == check.Warned && c.Bool("strict")) {
+		return errNegative
+	}
+	return err
+}
