@@ -31,6 +31,14 @@ type Estimate struct {
 // Negated is the estimate of minus the figure.
 func (e Estimate) Negated() Estimate { return Estimate{-e.Value, -e.High, -e.Low, e.Bounded} }
 
+// Ends are the interval's ends for JSON, where they are null if it has none.
+func (e Estimate) Ends() (low, high *float64) {
+	if !e.Bounded {
+		return nil, nil
+	}
+	return &e.Low, &e.High
+}
+
 // A Mean averages a figure over games, a deal at a time, in constant space.
 type Mean struct {
 	Deals, Games int
@@ -66,6 +74,14 @@ func (m *Mean) Add(games int, total float64) {
 
 // Value is the mean over all games, or 0 if there are none.
 func (m *Mean) Value() float64 { return m.total / float64(max(m.Games, 1)) }
+
+// Variance is that of the deals' totals, for a Mean of one game a deal.
+func (m *Mean) Variance() float64 {
+	if m.Deals < 2 {
+		return 0
+	}
+	return max(0, m.yy-m.y*m.y/float64(m.Deals)) / float64(m.Deals-1)
+}
 
 // Estimate is the mean with its interval.
 func (m *Mean) Estimate() Estimate {

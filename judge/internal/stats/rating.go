@@ -75,8 +75,7 @@ func (r *Rater) Ratings() []*Estimate {
 	for i, bot := range rated {
 		rating := Estimate{Value: AverageRating + float64(pointsPerLogOdds*strengths[i])}
 		if appearances[bot] >= 2 {
-			squares := max(0, refits[i].yy-refits[i].y*refits[i].y/n)
-			spread := math.Hypot(math.Sqrt(squares*(n-1)/n), bolder[i]-strengths[i])
+			spread := math.Hypot((n-1)*math.Sqrt(refits[i].Variance()/n), bolder[i]-strengths[i])
 			rating = interval(rating.Value, pointsPerLogOdds*spread, 0, appearances[bot]-1)
 		}
 		ratings[bot] = &rating

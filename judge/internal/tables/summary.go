@@ -138,10 +138,11 @@ func Reproduce(dir, gameID string, seat int) string {
 
 // Summarize reads a run's games once.
 func Summarize(run *store.Run) (*Summary, error) {
-	return summarize(run, func(store.Result) error { return nil })
+	return SummarizeEach(run, func(store.Result) error { return nil })
 }
 
-func summarize(run *store.Run, each func(store.Result) error) (*Summary, error) {
+// SummarizeEach is Summarize that also shows each game to the caller.
+func SummarizeEach(run *store.Run, each func(store.Result) error) (*Summary, error) {
 	tally := NewTally(run.Setup)
 	for result, err := range run.Results() {
 		if err != nil {

@@ -23,7 +23,7 @@ func Write(run *store.Run) (summary *Summary, err error) {
 	err = writeCSV(run, "games.csv", gamesHeader, func(games *csv.Writer) error {
 		return writeCSV(run, "faults.csv", columns.Faults, func(faults *csv.Writer) error {
 			rows := gameRows{spec: spec, cell: -1, games: games, faults: faults}
-			summary, err = summarize(run, rows.write)
+			summary, err = SummarizeEach(run, rows.write)
 			return err
 		})
 	})
