@@ -7,6 +7,8 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		initCommand(),
 		runCommand(),
+		diffCommand(),
+		compareCommand(),
 		mergeCommand(),
 		checkCommand(),
 		builtinCommand(),

@@ -1,0 +1,115 @@
+package compare
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"botarena/judge/internal/plan"
+	"botarena/judge/internal/seed"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// A fixture says which games a comparison plays. A round is the deals with one
+// number, over all cells; on each, both bots take every seat.
+type fixture struct {
+	setup *setup.Setup
+	// The candidates are copies, so that the old bot as a candidate can be told
+	// from the old bot as an opponent.
+	candidates [sides]*setup.Bot
+	opponents  []*setup.Bot
+	fileDeals  [][]plan.Deal // by cell
+}
+
+func newFixture(s *setup.Setup, newName, oldName string) (*fixture, error) {
+	if newName == oldName {
+		return nil, fmt.Errorf("%q is given as both NEW and OLD: list the other version in the arena under a name of its own", newName)
+	}
+	f := &fixture{setup: s}
+	for side, name := range [sides]string{newName, oldName} {
+		bot := s.Bot(name)
+		if bot == nil {
+			return nil, unknownBot(s, name)
+		}
+		f.candidates[side] = new(*bot)
+	}
+	f.opponents = slices.DeleteFunc(slices.Clone(s.Bots), func(bot *setup.Bot) bool { return bot.Name == newName || bot.Name == oldName })
+	if len(f.opponents) == 0 {
+		f.opponents = []*setup.Bot{s.Bot(oldName)}
+	}
+	if s.DealsFile != "" {
+		for cell := range s.Cells {
+			f.fileDeals = append(f.fileDeals, slices.Collect(plan.Deals(s, cell)))
+		}
+	}
+	return f, nil
+}
+
+func unknownBot(s *setup.Setup, name string) error {
+	const mostListed = 12
+	var names []string
+	for _, bot := range s.Bots {
+		names = append(names, bot.Name)
+	}
+	help := "give a name, such as " + text.Or(names[:min(len(names), mostListed)])
+	if nearest := text.Nearest(name, names); nearest != "" {
+		help = "did you mean " + nearest + "?"
+	}
+	return fmt.Errorf("the arena has no bot named %q; %s", name, help)
+}
+
+// deals lists a round's deals, which run out only if they come from a file.
+func (f *fixture) deals(round int) (deals []plan.Deal) {
+	for cell := range f.setup.Cells {
+		if f.fileDeals == nil {
+			deals = append(deals, plan.Generated(f.setup, cell, round))
+		} else if round <= len(f.fileDeals[cell]) {
+			deals = append(deals, f.fileDeals[cell][round-1])
+		}
+	}
+	return deals
+}
+
+// size is the number of games in a round.
+func (f *fixture) size(round int) int { return len(f.deals(round)) * f.setup.Game.Seats * sides }
+
+// games yields whole rounds, for as long as they fit the budget.
+func (f *fixture) games(budget int) iter.Seq[plan.Game] {
+	return func(yield func(plan.Game) bool) {
+		for round := 1; ; round++ {
+			size := f.size(round)
+			if budget -= size; size == 0 || budget < 0 {
+				return
+			}
+			for _, deal := range f.deals(round) {
+				others := f.others(deal)
+				for seat := range f.setup.Game.Seats {
+					for _, candidate := range f.candidates {
+						if !yield(deal.Seat(slices.Insert(slices.Clone(others), seat, candidate))) {
+							return
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// others draws a deal's opponents. If there are too few, some take several seats.
+func (f *fixture) others(deal plan.Deal) []*setup.Bot {
+	drawn := seed.Draw(deal.Seed.Sub("opponents").Rand(), slices.Clone(f.opponents), len(f.opponents))
+	others := make([]*setup.Bot, f.setup.Game.Seats-1)
+	for i := range others {
+		others[i] = drawn[i%len(drawn)]
+	}
+	return others
+}
+
+// role finds the candidate in one of the fixture's games.
+func (f *fixture) role(g plan.Game) (side, seat int) {
+	if seat = slices.Index(g.Bots, f.candidates[newSide]); seat >= 0 {
+		return newSide, seat
+	}
+	return oldSide, slices.Index(g.Bots, f.candidates[oldSide])
+}

@@ -1,0 +1,91 @@
+package compare
+
+import (
+	"math"
+	"strconv"
+
+	"botarena/judge/internal/stats"
+)
+
+// A Verdict is on the new bot.
+type Verdict string
+
+const (
+	Better    Verdict = "better"
+	Worse     Verdict = "worse"
+	Same      Verdict = "same"
+	Undecided Verdict = "undecided"
+)
+
+// marginShare is the default margin, as a share of the standard deviation of
+// one game's score.
+const marginShare = 0.05
+
+// The two sides of a comparison, as indexes.
+const (
+	newSide = iota
+	oldSide
+	sides
+)
+
+// A Score is what the new and the old bot made of one seat of one deal.
+type Score struct {
+	Cell     int
+	New, Old float64
+}
+
+// A Trial weighs deals, in order, until it has a verdict.
+type Trial struct {
+	// Margin is the difference in mean score that counts as none. If nil, it is
+	// set from the scores of the warm-up.
+	Margin *float64
+
+	sequence stats.Sequence
+	cells    [][sides]stats.Mean // taking each game by itself
+}
+
+// Add counts all games of a deal, in every cell, and returns the verdict so far.
+func (t *Trial) Add(scores []Score) Verdict {
+	var totalNew, totalOld float64
+	for _, score := range scores {
+		for len(t.cells) <= score.Cell {
+			t.cells = append(t.cells, [sides]stats.Mean{})
+		}
+		t.cells[score.Cell][newSide].Add(1, score.New)
+		t.cells[score.Cell][oldSide].Add(1, score.Old)
+		totalNew += score.New
+		totalOld += score.Old
+	}
+	t.sequence.Add(totalNew/float64(len(scores)), totalOld/float64(len(scores)))
+	if t.Margin == nil && t.sequence.Deals() == stats.WarmUp {
+		t.Margin = new(t.defaultMargin())
+	}
+
+	switch gain := t.Gain(); {
+	case !gain.Bounded:
+		return Undecided
+	case gain.Low > 0:
+		return Better
+	case gain.High < 0:
+		return Worse
+	case -*t.Margin <= gain.Low && gain.High <= *t.Margin:
+		return Same
+	}
+	return Undecided
+}
+
+// Gain is the new bot's mean score less the old one's.
+func (t *Trial) Gain() stats.Estimate { return t.sequence.Estimate() }
+
+// defaultMargin has two digits, so that it can be given again as it is printed.
+func (t *Trial) defaultMargin() float64 {
+	var squares, games float64
+	for _, cell := range t.cells {
+		for _, side := range cell {
+			squares += float64(side.Variance() * float64(side.Games))
+			games += float64(side.Games)
+		}
+	}
+	margin, _ := strconv.ParseFloat(strconv.FormatFloat(marginShare*math.Sqrt(squares/games), 'e', 1, 64), 64)
+	return margin
+}
