@@ -95,7 +95,7 @@ func (l layout) check() error {
 		return fmt.Errorf(`"hands" has %d entries and "dealt" %d: give each one for each of the %d seats`, len(l.Hands), len(l.Dealt), seats)
 	}
 	for seat, hand := range l.Hands {
-		if len(hand) != handSize || strings.Trim(hand, alphabet) != "" {
+		if len(hand) != handSize || strings.TrimLeft(hand, alphabet) != "" {
 			return fmt.Errorf("seat %d's hand is %q: write %d capital letters from A to X", seat, text.Clip(hand, 40), handSize)
 		}
 	}

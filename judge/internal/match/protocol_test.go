@@ -1,0 +1,32 @@
+package match
+
+import (
+	"bytes"
+	"encoding/json"
+	"testing"
+	"unicode/utf8"
+
+	"botarena/judge/internal/game"
+)
+
+// FuzzReply checks that any line is either a fault or a reply that the journal can hold.
+func FuzzReply(f *testing.F) {
+	for _, rest := range []string{``, `}`, `"a": [1, 2], "b":"\ud800<"}`, `'a':1}`, `"a":True}`, `"a":NaN}`, "\"\xff\":\"\xfe\"}", `"a":1,"a":2}`} {
+		f.Add([]byte(rest))
+	}
+	f.Fuzz(func(t *testing.T, rest []byte) {
+		line := append([]byte("{"), rest...)
+		reply, fault := parseReply(line, nil)
+		if fault != nil {
+			if fault.Kind != game.Malformed || json.Valid(line) || fault.Cure == "" {
+				t.Errorf("got %+v", fault)
+			}
+			return
+		}
+		stored := canonical(reply)
+		again, fault := parseReply(stored, nil)
+		if fault != nil || !utf8.Valid(stored) || bytes.ContainsAny(stored, "\n\x00") || !bytes.Equal(canonical(again), stored) {
+			t.Errorf("stored as %q", stored)
+		}
+	})
+}
