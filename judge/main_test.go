@@ -19,13 +19,23 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"judge": main})
 }
 
-// TestScripts runs testdata/script. There, $REPO is the repository, and
+func buildTestbot(t *testing.T) string {
+	path, err := testkit.Build(t.TempDir(), testkit.Testbot)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// TestScripts runs testdata/script. There, $REPO is the repository, "testbot"
+// copies the bot that misbehaves on request into the working folder, and
 // "exits N COMMAND…" is exec for a command that must exit with status N.
 func TestScripts(t *testing.T) {
 	goEnv, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
+	testbot := buildTestbot(t)
 	caches := strings.Split(string(goEnv), "\n")
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
@@ -37,7 +47,10 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOFLAGS", os.Getenv("GOFLAGS"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits":   exits,
+			"testbot": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(ts.Exec("cp", testbot, ".")) },
+		},
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"botarena/judge/internal/match"
 	"botarena/judge/internal/plan"
 	"botarena/judge/internal/progress"
+	"botarena/judge/internal/report"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/tables"
@@ -100,8 +101,10 @@ func play(ctx context.Context, t *tournament.Tournament, run *store.Writer, cons
 func (o Output) publish(run *store.Writer) error {
 	var summary *tables.Summary
 	err := run.Finish(func(run *store.Run) (err error) {
-		summary, err = tables.Write(run)
-		return err
+		if summary, err = tables.Write(run); err != nil {
+			return err
+		}
+		return report.Write(run, summary)
 	})
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -71,6 +72,11 @@ var habits = map[string]func(*turn){
 	// Faults.
 	"say":  func(t *turn) { t.reply = t.argument },
 	"hang": func(*turn) { time.Sleep(lifetime) },
+	"hang-on": func(t *turn) {
+		if regexp.MustCompile(t.argument).Match(t.line) {
+			time.Sleep(lifetime)
+		}
+	},
 	"spin": func(*turn) { compute(lifetime) },
 	"deaf": func(t *turn) { t.send(); time.Sleep(lifetime) },
 	"mute": func(t *turn) { t.reply = "" },
