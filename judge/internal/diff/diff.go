@@ -3,8 +3,7 @@ package diff
 
 import (
 	"context"
-	"maps"
-	"slices"
+	"fmt"
 
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/store"
@@ -35,14 +34,29 @@ func Runs(ctx context.Context, a, b *store.Run, all bool) (*Report, error) {
 	games.finish()
 	r.Same = r.Games == Counts{Shared: r.Games.Shared}
 
-	pool := !r.SameSeed && sameContest(a.Setup, b.Setup)
-	for _, cellB := range after.Cells {
-		if at := slices.IndexFunc(before.Cells, func(cellA tables.Cell) bool { return maps.Equal(cellA.Params, cellB.Params) }); at >= 0 {
-			r.Scores = append(r.Scores, scores(before.Cells[at], cellB, pool)...)
-		}
-	}
-	judge(r.Scores)
+	r.Scores = Scores(before, after, !r.SameSeed && sameContest(a.Setup, b.Setup))
 	return r, nil
+}
+
+// Scores compares each bot in each cell that both runs have, and marks the
+// changes that stand out even among so many.
+func Scores(a, b *tables.Summary, pool bool) []Score {
+	before := make(map[string]tables.Cell, len(a.Cells))
+	for _, cell := range a.Cells {
+		before[fmt.Sprintf("%#v", cell.Params)] = cell
+	}
+	rows := []Score{}
+	for _, cell := range b.Cells {
+		rows = append(rows, cellScores(before[fmt.Sprintf("%#v", cell.Params)], cell, pool)...)
+	}
+	ps := make([]float64, len(rows))
+	for i, row := range rows {
+		ps[i] = row.P
+	}
+	for i, adjusted := range stats.Holm(ps) {
+		rows[i].AdjustedP, rows[i].BeyondLuck = adjusted, adjusted < stats.Alpha
+	}
+	return rows
 }
 
 func summarize(ctx context.Context, run *store.Run, each func(store.Result) error) (*tables.Summary, error) {
@@ -54,8 +68,8 @@ func summarize(ctx context.Context, run *store.Run, each func(store.Result) erro
 	})
 }
 
-// scores compares one cell of both runs, in B's order or, if pooled, in that order.
-func scores(a, b tables.Cell, pool bool) (rows []Score) {
+// cellScores compares one cell of both runs, in B's order or, if pooled, in that order.
+func cellScores(a, b tables.Cell, pool bool) (rows []Score) {
 	before, after := byName(a.Standings), byName(b.Standings)
 	order := b.Standings
 	if pool {
@@ -97,15 +111,4 @@ func standing(s tables.Standing) Standing {
 		out.ClearOfNext = &s.Lead.Clear
 	}
 	return out
-}
-
-// judge marks the changes that stand out even among so many.
-func judge(rows []Score) {
-	ps := make([]float64, len(rows))
-	for i, row := range rows {
-		ps[i] = row.P
-	}
-	for i, adjusted := range stats.Holm(ps) {
-		rows[i].AdjustedP, rows[i].BeyondLuck = adjusted, adjusted < stats.Alpha
-	}
 }

@@ -19,11 +19,9 @@ import (
 func Write(run *store.Run) (summary *Summary, err error) {
 	spec := run.Setup.Game
 	params := textCells(paramNames(spec))
-	gamesHeader := slices.Concat(columns.Games[:1], params, columns.Games[1:], textCells(spec.Details))
-	err = writeCSV(run, "games.csv", gamesHeader, func(games *csv.Writer) error {
+	err = writeCSV(run, "games.csv", GamesHeader(spec), func(games *csv.Writer) error {
 		return writeCSV(run, "faults.csv", columns.Faults, func(faults *csv.Writer) error {
-			rows := gameRows{spec: spec, cell: -1, games: games, faults: faults}
-			summary, err = SummarizeEach(run, rows.write)
+			summary, err = SummarizeEach(run, func(result store.Result) error { return writeSeats(spec, result, games, faults) })
 			return err
 		})
 	})
@@ -61,43 +59,44 @@ func writeCSV(run *store.Run, name string, header []string, writeRows func(*csv.
 	})
 }
 
-// gameRows writes the two tables that have a row for a seat of a game.
-type gameRows struct {
-	spec          game.Spec
-	games, faults *csv.Writer
-	cell          int
-	params, row   []string
-}
-
-func (g *gameRows) write(result store.Result) error {
-	if result.Cell != g.cell {
-		g.cell, g.params = result.Cell, paramCells(g.spec, result.Deal.Params)
-	}
-	deal := textOrNumber(result.Deal.ID)
+// writeSeats adds a game to the two tables that have a row for a seat.
+func writeSeats(spec game.Spec, result store.Result, games, faults *csv.Writer) error {
 	for seat, outcome := range result.Seats {
-		bot, kind := text.Cell(result.Bots[seat].Name), ""
+		if err := games.Write(GameRow(spec, result, seat)); err != nil {
+			return err
+		}
 		if fault := outcome.Fault; fault != nil {
-			kind = text.Cell(string(fault.Kind))
 			// "." keeps the file the same bytes wherever the folder is.
-			detail := text.Cell(fault.Detail()) + " Reproduce: " + Reproduce(".", result.ID, seat)
-			if err := g.faults.Write([]string{result.ID, strconv.Itoa(seat), bot, kind, detail}); err != nil {
+			detail := fault.Detail() + " Reproduce: " + Reproduce(".", result.ID, seat)
+			if err := faults.Write(textCells([]string{result.ID, strconv.Itoa(seat), result.Bots[seat].Name, string(fault.Kind), detail})); err != nil {
 				return err
 			}
 		}
-		g.row = append(append(g.row[:0], result.ID), g.params...)
-		g.row = append(g.row, deal, strconv.Itoa(seat), bot, string(game.Float(outcome.Score)), strconv.Itoa(outcome.Rank), kind)
-		for i := range g.spec.Details {
-			var detail game.Value
-			if i < len(outcome.Details) {
-				detail = outcome.Details[i]
-			}
-			g.row = append(g.row, valueCell(detail))
-		}
-		if err := g.games.Write(g.row); err != nil {
-			return err
-		}
 	}
 	return nil
+}
+
+// GamesHeader is the first row of games.csv.
+func GamesHeader(spec game.Spec) []string {
+	return slices.Concat(columns.Games[:1], textCells(paramNames(spec)), columns.Games[1:], textCells(spec.Details))
+}
+
+// GameRow is a seat's row of games.csv.
+func GameRow(spec game.Spec, result store.Result, seat int) []string {
+	outcome, fault := result.Seats[seat], ""
+	if outcome.Fault != nil {
+		fault = text.Cell(string(outcome.Fault.Kind))
+	}
+	row := append(make([]string, 0, len(columns.Games)+len(spec.Params)+len(spec.Details)), result.ID)
+	row = append(row, paramCells(spec, result.Deal.Params)...)
+	row = append(row, textOrNumber(result.Deal.ID), strconv.Itoa(seat), text.Cell(result.Bots[seat].Name),
+		string(game.Float(outcome.Score)), strconv.Itoa(outcome.Rank), fault)
+	details := make([]game.Value, len(spec.Details))
+	copy(details, outcome.Details)
+	for _, detail := range details {
+		row = append(row, valueCell(detail))
+	}
+	return row
 }
 
 func (s *Summary) writeStandings(w *csv.Writer) error {
