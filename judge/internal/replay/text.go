@@ -47,7 +47,8 @@ func (r *Replay) results(from int) *tables.Grid {
 	for seat, result := range r.Seats {
 		row := []string{strconv.Itoa(seat), "", game.Float(result.Score).String()}
 		if Knows(from, seat) {
-			row[1], row = result.Bot, append(row, strconv.Itoa(result.Rank))
+			row[1] = result.Bot
+			row = append(row, strconv.Itoa(result.Rank))
 			for _, detail := range result.Details {
 				row = append(row, detail.String())
 			}

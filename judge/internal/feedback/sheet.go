@@ -1,0 +1,89 @@
+package feedback
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+
+	"botarena/judge/internal/columns"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+// A sheet is a CSV file that is open only while a batch of rows is added, so
+// that a class of any size takes one pass and one descriptor.
+type sheet struct {
+	path    string
+	pending bytes.Buffer
+	writer  *csv.Writer
+}
+
+const batchBytes = 32 << 10
+
+func newSheet(path string, header []string) *sheet {
+	s := &sheet{path: path}
+	s.writer = csv.NewWriter(&s.pending)
+	s.writer.Write(header) // a buffer can't fail
+	return s
+}
+
+func (s *sheet) add(row []string) error {
+	if err := s.writer.Write(row); err != nil || s.pending.Len() < batchBytes {
+		return err
+	}
+	return s.flush()
+}
+
+func (s *sheet) flush() error {
+	s.writer.Flush()
+	file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = s.pending.WriteTo(file)
+	return errors.Join(err, file.Close())
+}
+
+func faultRow(result store.Result, seat int) []string {
+	own := result.Seats[seat]
+	return []string{result.ID, strconv.Itoa(seat), text.Cell(own.Bot), text.Cell(string(own.Fault.Kind)), text.Cell(own.Fault.Detail())}
+}
+
+func gamesHeader(spec game.Spec) []string {
+	header := []string{columns.Games[0]}
+	for _, param := range spec.Params {
+		header = append(header, param.Name)
+	}
+	header = slices.Concat(header, columns.Games[1:], spec.Details)
+	for i, name := range header {
+		header[i] = text.Cell(name)
+	}
+	return header
+}
+
+func gameRow(spec game.Spec, result store.Result, seat int) []string {
+	own, row := result.Seats[seat], []string{result.ID}
+	for _, param := range spec.Params {
+		row = append(row, valueCell(result.Deal.Params[param.Name]))
+	}
+	kind := ""
+	if own.Fault != nil {
+		kind = text.Cell(string(own.Fault.Kind))
+	}
+	row = append(row, text.Cell(result.Deal.ID), strconv.Itoa(seat), text.Cell(own.Bot), string(game.Float(own.Score)), strconv.Itoa(own.Rank), kind)
+	for _, detail := range own.Details {
+		row = append(row, valueCell(detail))
+	}
+	return row
+}
+
+func valueCell(v game.Value) string {
+	if v.Kind() == game.Textual {
+		return text.Cell(v.String())
+	}
+	return string(v)
+}

@@ -1,0 +1,158 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/replay"
+	"botarena/judge/internal/report"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+func replayCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "replay",
+		Usage:     "show one game, or play a seat's part in it again",
+		ArgsUsage: "DIR GAME",
+		Description: "GAME is from the first column of games.csv; any unique start of it will do.\n" +
+			"--rerun and --feed exit with 1 if a reply differs from the recorded one.\n\n" +
+			"Example: judge replay results/arena/seed-1 g3fa2\n" +
+			"         judge replay results/arena/seed-1 g3fa2 --seat 1 --feed bots/mine.py\n" +
+			"         judge replay results/arena/seed-1 g3fa2 --seat 1 --lines | python3 bots/mine.py",
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "seat", Usage: "keep to what seat `N` knew, counting from 0", DefaultText: "show everything"},
+			switchFlag("json", "print the game as JSON"),
+			&cli.StringFlag{Name: "html", Usage: "write the game's own page to `FILE`, or to stdout for -", TakesFile: true},
+			switchFlag("lines", "print the exact lines that the seat was sent"),
+			switchFlag("rerun", "feed those lines to the seat's own bot, up to the first reply that differs"),
+			&cli.StringFlag{Name: "feed", Usage: "feed them to `BOT` instead: a path, or a builtin's kind", TakesFile: true},
+			&cli.StringFlag{Name: "adapter", Usage: "run the bot of --feed through adapter `NAME` (course)"},
+		},
+		Action: replayGame,
+	}
+}
+
+func replayGame(c *cli.Context) error {
+	if err := expectArguments(c, 2, 2); err != nil {
+		return err
+	}
+	mode, err := replayMode(c)
+	if err != nil {
+		return err
+	}
+	run, err := store.Open(c.Args().Get(0))
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	found, err := run.Find(c.Args().Get(1))
+	if err != nil {
+		return err
+	}
+	r, err := replay.Load(run, found.Game)
+	if err != nil {
+		return err
+	}
+	seat, err := chosenSeat(c, r, mode)
+	if err != nil {
+		return err
+	}
+	switch mode {
+	case "--json":
+		return r.WriteJSON(c.App.Writer, seat)
+	case "--html":
+		return writeGamePage(c, r, seat)
+	case "--lines":
+		return r.WriteLines(c.App.Writer, seat)
+	case "--rerun", "--feed":
+		return feedSeat(c, r, seat)
+	}
+	return r.WriteText(c.App.Writer, seat, r.Hints)
+}
+
+// replayMode is the one flag that says what to do, or "" to print the game.
+func replayMode(c *cli.Context) (string, error) {
+	var modes []string
+	for _, name := range []string{"json", "html", "lines", "rerun", "feed"} {
+		switch value := c.Value(name); {
+		case value == "" && c.IsSet(name):
+			return "", fmt.Errorf("--%s is empty: give a path", name)
+		case value != "" && value != false:
+			modes = append(modes, "--"+name)
+		}
+	}
+	if len(modes) > 1 {
+		return "", fmt.Errorf("%s don't go together: give one of them", text.And(modes))
+	}
+	if c.IsSet("adapter") && !c.IsSet("feed") {
+		return "", errors.New("--adapter goes with --feed: the run's own bots keep their adapters")
+	}
+	return strings.Join(modes, ""), nil
+}
+
+func chosenSeat(c *cli.Context, r *replay.Replay, mode string) (int, error) {
+	var seats []string
+	for seat, b := range r.Bots {
+		seats = append(seats, fmt.Sprintf("%d (%s)", seat, b.Name))
+	}
+	switch seat := c.Int("seat"); {
+	case c.IsSet("seat") && (seat < 0 || seat >= len(seats)):
+		return 0, fmt.Errorf("game %s has no seat %d: choose %s", r.ID, seat, text.Or(seats))
+	case c.IsSet("seat"):
+		return seat, nil
+	case !slices.Contains([]string{"--lines", "--rerun", "--feed"}, mode):
+		return game.Everyone, nil
+	case len(seats) > 1:
+		return 0, fmt.Errorf("%s needs a seat: add --seat %s", mode, text.Or(seats))
+	}
+	return 0, nil
+}
+
+func writeGamePage(c *cli.Context, r *replay.Replay, seat int) error {
+	write, path := func(w io.Writer) error { return report.WriteGame(w, r, seat) }, c.String("html")
+	if path == "-" {
+		return write(c.App.Writer)
+	}
+	// A slip, such as a bot's path after --html, must not cost a file.
+	if lower := strings.ToLower(path); !strings.HasSuffix(lower, ".html") && !strings.HasSuffix(lower, ".htm") {
+		return fmt.Errorf("--html %s: give a name that ends in .html, or - for stdout", path)
+	}
+	if err := store.WriteFile(path, write); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(c.App.Writer, text.Line(path))
+	return err
+}
+
+func feedSeat(c *cli.Context, r *replay.Replay, seat int) error {
+	var fed *setup.Bot
+	var err error
+	if c.IsSet("feed") {
+		fed, err = bot.HostFor(r.Run.Setup).Open(c.Context, c.String("feed"), c.String("adapter"))
+	} else {
+		fed, err = r.SeatedBot(c.Context, seat)
+	}
+	if err != nil {
+		return err
+	}
+	trial, err := r.Feed(c.Context, seat, fed, console.Warn)
+	if err != nil {
+		return err
+	}
+	if log := strings.TrimRight(string(trial.Log), "\n"); log != "" {
+		console.Say("%s's log:\n%s\n", fed.Name, log)
+	}
+	if _, err := fmt.Fprint(c.App.Writer, trial); err != nil || trial.Same() {
+		return err
+	}
+	return errNegative
+}
