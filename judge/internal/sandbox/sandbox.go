@@ -4,170 +4,141 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
-	"syscall"
-	"time"
-)
 
-// Init must be the first call in main and TestMain. If this process is one of
-// the sandbox's own helpers, Init runs it and never returns.
-func Init() {}
+	"botarena/judge/internal/sandbox/descriptor"
+)
 
 // Config holds the settings that all programs of a run share.
 type Config struct {
 	Mode Mode
 	// Memory caps a program and its children, in bytes. Zero is no cap.
 	Memory int64
-	// Hidden files and folders stay unreadable wherever they lie, except for a
-	// program's own Files inside them.
+	// Hidden files and folders stay unreadable wherever they lie, and need not
+	// exist yet. A program's Files and Runtime inside one are still readable.
 	Hidden []string
 }
 
-// Protection says what is in force.
-type Protection struct {
-	Method string `json:"method"`
+// coldVariable names the environment variable that turns warm starts off.
+const coldVariable = "JUDGE_COLD_PYTHON"
+
+// A Sandbox starts programs, through a supervisor process that outlives the
+// judge just long enough to kill them. It is safe for concurrent use.
+type Sandbox struct {
+	supervisor *supervisorProcess
+
+	mu     sync.Mutex
+	closed bool
+	idle   []link // lanes to the supervisor that no process is using
+	known  map[*Program]*registration
 }
 
-// Warning says what is missing, or is empty.
-func (Protection) Warning() string { return "" }
-
-// A Sandbox starts programs.
-type Sandbox struct{}
-
-// Open prepares a sandbox.
-func Open(Config) (*Sandbox, error) { return &Sandbox{}, nil }
-
-// Protection says what is in force.
-func (*Sandbox) Protection() Protection { return Protection{Method: "none"} }
-
-// Close releases the sandbox.
-func (*Sandbox) Close() error { return nil }
-
-// A Process is a running program and its descendants.
-type Process struct {
-	// The judge's ends of three pipes: non-blocking, and closed by Close.
-	Stdin, Stdout, Stderr int
-
-	pid     int
-	scratch string
-	done    chan struct{}
-	exit    Exit
-	closed  sync.Once
+// A registration is how the supervisor knows a program.
+type registration struct {
+	id        int
+	delivered bool
 }
 
-// Start starts a program. An error means that the machine failed.
-func (*Sandbox) Start(prog *Program) (*Process, error) {
-	scratch, err := os.MkdirTemp("", "judge-scratch-")
+// Open starts the supervisor, with the strongest protection that the machine
+// offers. The process must have called Init.
+func Open(config Config) (*Sandbox, error) {
+	ceiling, err := readCeiling()
 	if err != nil {
 		return nil, err
 	}
-	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, scratch: scratch, done: make(chan struct{})}
-	var theirs []uintptr
-	for i, ours := range []*int{&p.Stdin, &p.Stdout, &p.Stderr} {
-		var ends [2]int
-		syscall.ForkLock.RLock()
-		if err = syscall.Pipe(ends[:]); err == nil {
-			syscall.CloseOnExec(ends[0])
-			syscall.CloseOnExec(ends[1])
+	s := settings{Off: config.Mode == Off, Ceiling: ceiling, Memory: config.Memory, Warm: os.Getenv(coldVariable) == ""}
+	for _, path := range append([]string{os.TempDir()}, config.Hidden...) {
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, err
 		}
-		syscall.ForkLock.RUnlock()
-		if err != nil {
-			p.Close()
-			return nil, fmt.Errorf("making a pipe: %w", err)
-		}
-		if i == 0 {
-			ends[0], ends[1] = ends[1], ends[0]
-		}
-		*ours = ends[0]
-		syscall.SetNonblock(ends[0], true)
-		theirs = append(theirs, uintptr(ends[1]))
-		defer syscall.Close(ends[1])
+		s.Hidden = append(s.Hidden, verbatim(path))
 	}
-	env := append(append([]string{}, prog.Env...), "PATH=/usr/local/bin:/usr/bin:/bin", "HOME="+scratch, "TMPDIR="+scratch, "LANG=C.UTF-8",
-		"OPENBLAS_NUM_THREADS=1", "PYTHONUNBUFFERED=1", "PYTHONHASHSEED=0", "PYTHONDONTWRITEBYTECODE=1")
-	p.pid, err = syscall.ForkExec(prog.Argv[0], prog.Argv, &syscall.ProcAttr{Dir: prog.Dir, Env: env, Files: theirs, Sys: &syscall.SysProcAttr{Setpgid: true}})
-	if errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENOMEM) {
-		p.Close()
-		return nil, fmt.Errorf("starting a process: %w", err)
-	}
+	s.Temp, s.Hidden = s.Hidden[0], s.Hidden[1:]
+
+	supervisor, err := startSupervisor(s)
 	if err != nil {
-		p.exit.Status = "could not be started: " + err.Error()
-		close(p.done)
-		return p, nil
+		return nil, fmt.Errorf("starting the sandbox: %w", err)
 	}
-	go func() {
-		var status syscall.WaitStatus
-		var usage syscall.Rusage
-		for {
-			if _, err := syscall.Wait4(p.pid, &status, 0, &usage); err != syscall.EINTR {
-				break
-			}
-		}
-		p.exit = Exit{Status: fmt.Sprint("exit status ", status.ExitStatus()), CPU: time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), PeakMemory: usage.Maxrss << 10}
-		if status.Signaled() {
-			p.exit.Status = "signal: " + status.Signal().String()
-		}
-		syscall.Kill(-p.pid, syscall.SIGKILL)
-		close(p.done)
-	}()
+	if lacks := supervisor.protection.lacks(); config.Mode == Required && lacks != "" {
+		supervisor.stop()
+		return nil, fmt.Errorf("the sandbox is required, but %s; use another machine, or set `sandbox: auto` to run anyway", lacks)
+	}
+	return &Sandbox{supervisor: supervisor, known: map[*Program]*registration{}}, nil
+}
+
+// Protection says what is in force.
+func (s *Sandbox) Protection() Protection { return s.supervisor.protection }
+
+// Start starts a program, which must not change between starts. An error means
+// that the machine failed: a program that cannot be executed is a Process that
+// has exited. The first starts of a Python program may take up to two seconds.
+func (s *Sandbox) Start(program *Program) (*Process, error) {
+	if len(program.Argv) == 0 {
+		return nil, errors.New("starting a program: it has no command")
+	}
+	lane, start, err := s.reserve(program)
+	if err != nil {
+		return nil, fmt.Errorf("starting a program: %w", err)
+	}
+	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, box: s, lane: lane}
+	if err := p.start(start); err != nil {
+		p.Close()
+		return nil, fmt.Errorf("starting a program: %w", err)
+	}
+	if start.Program != nil {
+		s.mu.Lock()
+		s.known[program].delivered = true
+		s.mu.Unlock()
+	}
 	return p, nil
 }
 
-// CloseStdin sends the program an end of file.
-func (p *Process) CloseStdin() {
-	if p.Stdin >= 0 {
-		syscall.Close(p.Stdin)
-		p.Stdin = -1
+// reserve returns a free lane, and the request that starts program on it.
+func (s *Sandbox) reserve(program *Program) (link, request, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return -1, request{}, errors.New("the sandbox is closed")
+	}
+	known := s.known[program]
+	if known == nil {
+		known = &registration{id: len(s.known)}
+		s.known[program] = known
+	}
+	start := request{Op: opStart, ID: known.id}
+	if !known.delivered {
+		start.Program = quoted(program)
+	}
+	if last := len(s.idle) - 1; last >= 0 {
+		lane := s.idle[last]
+		s.idle = s.idle[:last]
+		return lane, start, nil
+	}
+	lane, err := s.supervisor.newLane()
+	return lane, start, err
+}
+
+func (s *Sandbox) release(lane link, reusable bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if reusable && !s.closed {
+		s.idle = append(s.idle, lane)
+	} else {
+		descriptor.Close(int(lane))
 	}
 }
 
-// Exited reports whether the program has ended. It never blocks.
-func (p *Process) Exited() bool {
-	select {
-	case <-p.done:
-		return true
-	default:
-		return false
+// Close kills what is still running, and returns once nothing of it is left.
+func (s *Sandbox) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil
 	}
-}
-
-func (p *Process) signal(sig syscall.Signal) {
-	if p.pid > 0 && !p.Exited() {
-		syscall.Kill(-p.pid, sig)
+	s.closed = true
+	for _, lane := range s.idle {
+		descriptor.Close(int(lane))
 	}
+	return s.supervisor.stop()
 }
-
-// Kill ends the whole tree and says how the program ended.
-func (p *Process) Kill() (Exit, error) {
-	if p.pid > 0 {
-		p.signal(syscall.SIGKILL)
-		<-p.done
-	}
-	return p.exit, nil
-}
-
-// Close kills the program and releases its pipes and scratch folder.
-func (p *Process) Close() {
-	p.closed.Do(func() {
-		p.Kill()
-		p.CloseStdin()
-		syscall.Close(p.Stdout)
-		syscall.Close(p.Stderr)
-		os.RemoveAll(p.scratch)
-	})
-}
-
-// Usage is what the tree has used so far.
-func (p *Process) Usage() Usage { return Usage{} }
-
-// Pause stops the whole tree.
-func (p *Process) Pause() { p.signal(syscall.SIGSTOP) }
-
-// Resume undoes Pause.
-func (p *Process) Resume() { p.signal(syscall.SIGCONT) }
-
-// NewGame empties the scratch folder of a process that plays again.
-func (p *Process) NewGame() error { return nil }
-
-// Explain says whether a program's last output looks like a refusal by the sandbox.
-func Explain(stderr string) string { return "" }

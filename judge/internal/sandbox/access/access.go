@@ -1,0 +1,125 @@
+// Package access works out which paths a program may read.
+package access
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// systemPatterns match what programs need of the system. Most of /etc is left
+// out, since it holds secrets that a judge run by root could read.
+var systemPatterns = []string{
+	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix/store", "/gnu/store",
+	"/etc/ld.so.cache", "/etc/ld-musl-*", "/etc/alternatives", "/etc/localtime", "/etc/os-release",
+	"/etc/passwd", "/etc/group", "/etc/nsswitch.conf",
+	"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
+	"/etc/java*", "/etc/python3*", "/etc/matplotlibrc", "/etc/R", "/etc/php*", "/etc/mono", "/etc/perl", "/etc/julia",
+	"/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage",
+	"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom",
+}
+
+// System lists the system's files and folders that exist on this machine.
+func System() []string {
+	var paths []string
+	for _, pattern := range systemPatterns {
+		matches, _ := filepath.Glob(pattern) // fails only on a bad pattern
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
+// A Set is what one program may read. No path in it passes through a link.
+type Set struct {
+	// Trees are files, and folders with all that they hold. None is in another.
+	Trees []string
+	// Links maps the symbolic links that lead to Trees to their targets.
+	Links map[string]string
+	// Split lists the folders that were granted piecemeal, because something in
+	// them is hidden.
+	Split []string
+}
+
+// Grant returns the set that holds each of paths, less whatever is hidden at or
+// below it. A path inside a hidden folder is therefore granted. Paths that do
+// not exist are dropped, while hidden ones need not exist yet.
+func Grant(paths, hidden []string) Set {
+	set := Set{Links: map[string]string{}}
+	realHidden := make([]string, len(hidden))
+	for i, path := range hidden {
+		realHidden[i] = Real(path)
+	}
+	for _, path := range paths {
+		set.add(set.Follow(path), realHidden)
+	}
+	slices.Sort(set.Trees) // a folder sorts before its contents
+	var outermost []string
+	for _, path := range set.Trees {
+		if !WithinAny(path, outermost) {
+			outermost = append(outermost, path)
+		}
+	}
+	set.Trees = outermost
+	return set
+}
+
+func (s *Set) add(path string, hidden []string) {
+	info, err := os.Lstat(path)
+	switch {
+	case err != nil || slices.Contains(hidden, path):
+	case info.Mode()&fs.ModeSymlink != 0:
+		if target, err := os.Readlink(path); err == nil {
+			s.Links[path] = target
+		}
+	case slices.ContainsFunc(hidden, func(h string) bool { return Within(h, path) }):
+		s.Split = append(s.Split, path)
+		entries, _ := os.ReadDir(path) // what cannot be listed is not granted
+		for _, entry := range entries {
+			s.add(filepath.Join(path, entry.Name()), hidden)
+		}
+	default:
+		s.Trees = append(s.Trees, path)
+	}
+}
+
+// maxLinks is the kernel's own limit on the links in one path.
+const maxLinks = 40
+
+// Follow resolves the links in an absolute path, and adds them to s.Links.
+func (s *Set) Follow(path string) string {
+	resolved, rest := "/", strings.Split(path, "/")
+	for links := 0; len(rest) > 0; {
+		next := filepath.Join(resolved, rest[0])
+		rest = rest[1:]
+		target, err := os.Readlink(next)
+		if err != nil || links == maxLinks {
+			resolved = next
+			continue
+		}
+		links++
+		s.Links[next] = target
+		if filepath.IsAbs(target) {
+			resolved = "/"
+		}
+		rest = append(strings.Split(target, "/"), rest...)
+	}
+	return resolved
+}
+
+// Real resolves the links in a path, as far as it exists.
+func Real(path string) string {
+	return (&Set{Links: map[string]string{}}).Follow(path)
+}
+
+// Within reports whether path is dir or lies below it.
+func Within(path, dir string) bool {
+	rest, found := strings.CutPrefix(path, dir)
+	return found && (rest == "" || rest[0] == '/' || dir == "/")
+}
+
+// WithinAny reports whether path is Within one of dirs.
+func WithinAny(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(path, dir) })
+}

@@ -1,0 +1,162 @@
+package sandbox
+
+import (
+	"fmt"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/sandbox/scratch"
+	"botarena/judge/internal/sandbox/tree"
+)
+
+// Caps that are polled, besides those on memory and the scratch folder.
+const (
+	MaxProcesses = 64
+	MaxThreads   = 1024
+)
+
+// A running program is checked every pollInterval, and one that has been idle for
+// idleAfter, as in a pool, every idleInterval.
+const (
+	pollInterval = 20 * time.Millisecond
+	idleInterval = 100 * time.Millisecond
+	idleAfter    = time.Second
+)
+
+// A guard watches over one cell.
+type guard struct {
+	*cell
+	lane       link
+	memory     int64
+	memoryOnly bool
+	paused     bool
+	peak       int64
+}
+
+// watch serves the judge and the program until the program is to be killed, and
+// returns the cap that it exceeded, if that is why.
+func (g *guard) watch() Cap {
+	events := []unix.PollFd{
+		{Fd: int32(g.ended), Events: unix.POLLIN},
+		{Fd: int32(g.lane), Events: unix.POLLIN},
+		{Fd: int32(g.listener()), Events: unix.POLLIN},
+	}
+	ended, judge, program := &events[0], &events[1], &events[2]
+	active := time.Now()
+	nextCheck := active.Add(pollInterval)
+	for {
+		if now := time.Now(); now.After(nextCheck) {
+			if !g.tree.Idle() {
+				if exceeded := g.check(); exceeded != "" {
+					return exceeded
+				}
+				active = now
+			}
+			if nextCheck = time.Now().Add(pollInterval); now.Sub(active) > idleAfter {
+				nextCheck = now.Add(idleInterval)
+			}
+		}
+		if n, _ := unix.Poll(events, max(int(time.Until(nextCheck).Milliseconds()), 0)+1); n <= 0 {
+			continue
+		}
+		if ended.Revents != 0 {
+			return ""
+		}
+		if program.Revents&unix.POLLIN != 0 {
+			g.answerProgram()
+		} else if program.Revents != 0 {
+			program.Fd = -1
+		}
+		if judge.Revents != 0 {
+			if exceeded, kill := g.answerJudge(); kill {
+				return exceeded
+			}
+		}
+	}
+}
+
+func (g *guard) answerJudge() (exceeded Cap, kill bool) {
+	var r request
+	if _, err := g.lane.receive(&r); err != nil {
+		return "", true
+	}
+	var answer reply
+	var fds []int
+	switch r.Op {
+	case opKill:
+		return "", true
+	case opTally, opUsage:
+		sample := g.tree.Sample()
+		if exceeded := g.exceeded(sample); exceeded != "" {
+			return exceeded, true
+		}
+		answer = reply{Usage: &Usage{CPU: sample.CPU, PeakMemory: g.peak}, RootCPU: sample.RootCPU}
+		if r.Op == opTally {
+			fds = []int{g.ended}
+		} else {
+			answer.Usage.Starved, answer.Usage.Runnable = g.tree.Starved()
+		}
+	case opPause:
+		g.paused = true
+		g.tree.Signal(unix.SIGSTOP)
+	case opResume:
+		g.paused = false
+		g.tree.Signal(unix.SIGCONT)
+	case opEmptyScratch:
+		g.tree.Signal(unix.SIGSTOP)
+		if !scratch.Empty(g.scratch, 4*scratch.MaxFiles) {
+			return Scratch, true
+		}
+		if !g.paused {
+			g.tree.Signal(unix.SIGCONT)
+		}
+	}
+	g.lane.send(answer, fds...)
+	return "", false
+}
+
+func (g *guard) check() Cap {
+	if g.paused {
+		g.tree.Signal(unix.SIGSTOP) // one process may have woken another as it stopped
+	}
+	return g.exceeded(g.tree.Sample())
+}
+
+func (g *guard) exceeded(s tree.Sample) Cap {
+	if !g.memoryOnly && (len(s.Pids) > MaxProcesses || s.Threads > MaxThreads) {
+		return Processes
+	}
+	unmapped := max(g.sharedMemory(s)-s.Shared, 0)
+	used := s.Memory + unmapped
+	if len(s.Pids) > 1 && g.overMemory(used) {
+		used = s.Apportioned() + unmapped
+	}
+	if g.peak = max(g.peak, used, s.Peak); g.overMemory(g.peak) {
+		return Memory
+	}
+	if !g.memoryOnly && g.scratchOverfull(s) {
+		return Scratch
+	}
+	return ""
+}
+
+func (g *guard) overMemory(bytes int64) bool { return g.memory > 0 && bytes > g.memory }
+
+// finish kills the tree. A program that ended between two checks may still turn
+// out to have exceeded a cap.
+func (g *guard) finish(exceeded Cap) Exit {
+	end := g.tree.Kill()
+	switch {
+	case exceeded != "":
+	case g.overMemory(end.Peak) && end.Peak > tree.OwnPeak():
+		exceeded = Memory
+	case !g.memoryOnly && g.scratchOverfull(tree.Sample{}):
+		exceeded = Scratch
+	}
+	exit := Exit{Exceeded: exceeded, CPU: end.CPU, PeakMemory: max(g.peak, end.Peak)}
+	if exit.Status = fmt.Sprint("exit status ", end.Status.ExitStatus()); end.Status.Signaled() {
+		exit.Status = "signal: " + end.Status.Signal().String()
+	}
+	return exit
+}

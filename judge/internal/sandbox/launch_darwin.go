@@ -1,0 +1,10 @@
+package sandbox
+
+import (
+	"os"
+	"syscall"
+)
+
+func executable() (string, error) { return os.Executable() }
+
+func namespaceAttempts() []*syscall.SysProcAttr { return nil }

@@ -1,0 +1,200 @@
+package sandbox
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/sandbox/descriptor"
+	"botarena/judge/internal/sandbox/scratch"
+	"botarena/judge/internal/sandbox/tree"
+)
+
+// A Process is a running program and its descendants. When the program ends or
+// exceeds a cap, they are all killed, and their output stays readable.
+type Process struct {
+	// The judge's ends of three pipes: non-blocking, and closed by Close.
+	Stdin, Stdout, Stderr int
+
+	box     *Sandbox
+	scratch string
+
+	mu     sync.Mutex
+	lane   link
+	exit   *Exit // set once the program has ended
+	broken error
+	closed bool
+	usage  Usage
+	tally  tally
+}
+
+// A tally lets Tally extend a measurement by reading the root's CPU clock.
+type tally struct {
+	taken    time.Time
+	root     int // its pid as the judge sees it, or 0
+	rootCPU  time.Duration
+	cpu      time.Duration
+	reported time.Duration
+}
+
+func (p *Process) start(start request) error {
+	theirs := []int{-1, -1, -1}
+	defer func() { descriptor.Close(theirs...) }()
+	p.exit = &Exit{} // until the supervisor has a program to kill
+	for i, ours := range []*int{&p.Stdin, &p.Stdout, &p.Stderr} {
+		ends, err := descriptor.Pipe()
+		if err != nil {
+			return err
+		}
+		if *ours, theirs[i] = ends[0], ends[1]; ours == &p.Stdin {
+			*ours, theirs[i] = ends[1], ends[0]
+		}
+		if _, err := unix.FcntlInt(uintptr(*ours), unix.F_SETFL, unix.O_NONBLOCK); err != nil {
+			return err
+		}
+	}
+	p.exit = nil
+	r := p.ask(start, theirs...)
+	if r.Failure != nil {
+		p.exit = &Exit{}
+		return r.Failure
+	}
+	if r.Scratch != "" {
+		p.scratch = p.box.supervisor.reach(string(r.Scratch))
+	}
+	return p.broken
+}
+
+func (p *Process) over() bool { return p.exit != nil || p.broken != nil }
+
+// ask sends a request and waits for the reply. The report of the program's end
+// answers any request.
+func (p *Process) ask(r request, fds ...int) reply {
+	if p.over() {
+		return reply{}
+	}
+	// If the supervisor has gone, its last report may still be there to read.
+	if err := p.lane.send(r, fds...); err != nil && !descriptor.Readable(int(p.lane), 0) {
+		p.broken = fmt.Errorf("writing to the sandbox's supervisor: %w", err)
+		return reply{}
+	}
+	return p.listen()
+}
+
+func (p *Process) listen() (r reply) {
+	fds, err := p.lane.receive(&r)
+	if err != nil {
+		p.broken = fmt.Errorf("the sandbox's supervisor has gone: %w", err)
+	}
+	if len(fds) > 0 {
+		p.tally.root = tree.PidOf(fds[0])
+		descriptor.Close(fds...)
+	}
+	if p.exit = r.Exit; p.exit != nil {
+		p.usage.CPU = max(p.usage.CPU, p.exit.CPU)
+		p.usage.PeakMemory, p.usage.Runnable = max(p.usage.PeakMemory, p.exit.PeakMemory), false
+	} else if r.Usage != nil {
+		p.usage = *r.Usage
+	}
+	return r
+}
+
+func (p *Process) do(op operation) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.ask(request{Op: op})
+}
+
+// CloseStdin sends the program an end of file.
+func (p *Process) CloseStdin() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	descriptor.Close(p.Stdin)
+	p.Stdin = -1
+}
+
+// Exited reports whether the program has ended, without waiting. Its output can
+// reach its end a moment earlier.
+func (p *Process) Exited() bool {
+	if !p.mu.TryLock() {
+		return false
+	}
+	defer p.mu.Unlock()
+	if !p.over() && descriptor.Readable(int(p.lane), 0) {
+		p.listen()
+	}
+	return p.over()
+}
+
+// Kill kills and reaps the whole tree, and says how the program ended. It may be
+// called again. An error means that the sandbox broke, through no fault of the
+// program's.
+func (p *Process) Kill() (Exit, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.ask(request{Op: opKill}); p.broken != nil {
+		return Exit{}, p.broken
+	}
+	return *p.exit, nil
+}
+
+// Close kills the program and releases its pipes and scratch folder.
+func (p *Process) Close() {
+	_, err := p.Kill()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return
+	}
+	p.closed = true
+	descriptor.Close(p.Stdin, p.Stdout, p.Stderr)
+	p.Stdin, p.Stdout, p.Stderr = -1, -1, -1
+	p.box.release(p.lane, err == nil)
+}
+
+// Usage measures the whole tree, which takes a fraction of a millisecond.
+func (p *Process) Usage() Usage {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.ask(request{Op: opUsage})
+	return p.usage
+}
+
+// tallyLife is how long Tally trusts a measurement.
+const tallyLife = time.Second
+
+// Tally is a Usage with only CPU and PeakMemory, cheap enough to take after every
+// game. The peak, and the time of the program's children, may be a second behind.
+func (p *Process) Tally() Usage {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	t := &p.tally
+	if time.Since(t.taken) > tallyLife {
+		r := p.ask(request{Op: opTally})
+		t.taken, t.cpu, t.rootCPU = time.Now(), p.usage.CPU, r.RootCPU
+	}
+	t.reported = max(t.reported, p.usage.CPU)
+	if t.root > 0 && !p.over() {
+		t.reported = max(t.reported, t.cpu+tree.ProcessCPU(t.root)-t.rootCPU)
+	}
+	return Usage{CPU: t.reported, PeakMemory: p.usage.PeakMemory}
+}
+
+// Pause stops the whole tree.
+func (p *Process) Pause() { p.do(opPause) }
+
+// Resume undoes Pause.
+func (p *Process) Resume() { p.do(opResume) }
+
+// NewGame empties the scratch folder of a process that is to play again. One
+// that prevents this is killed. An error means that the sandbox broke.
+func (p *Process) NewGame() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !scratch.IsEmpty(p.scratch) {
+		p.ask(request{Op: opEmptyScratch})
+	}
+	return p.broken
+}

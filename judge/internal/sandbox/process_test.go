@@ -1,0 +1,315 @@
+package sandbox
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+func TestExitStatus(t *testing.T) {
+	dir := write(t, "garbage", "not a program")
+	garbage := filepath.Join(dir, "garbage")
+	each(t, everyPath, Config{}, func(t *testing.T, box *Sandbox) {
+		for want, p := range map[string]*Program{
+			"exit status 3":              shell("exit 3"),
+			"signal: segmentation fault": shell("kill -SEGV $$"),
+			"signal: aborted":            python(t, "import os; os.abort()"),
+			"could not be started: no such file or directory": {Argv: []string{garbage + "x"}, Dir: dir},
+			"could not be started: exec format error":         {Argv: []string{garbage}, Dir: dir, Files: []string{garbage}},
+		} {
+			if got := run(t, box, p); got.Status != want {
+				t.Errorf("got %+v, want %s", got, want)
+			}
+		}
+	})
+}
+
+func TestOutputEndsWhenTheRootDoes(t *testing.T) {
+	each(t, everyPath, Config{}, func(t *testing.T, box *Sandbox) {
+		run(t, box, shell("sleep 600 & echo last words")).want(t, "last words")
+	})
+}
+
+func TestEnvironmentIsClean(t *testing.T) {
+	t.Setenv("SECRET_TOKEN", "secret")
+	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+		p := python(t, `
+import os, tempfile
+e = os.environ
+print(e.get("SECRET_TOKEN"), e["LEVEL"], e["OMP_NUM_THREADS"], e["OPENBLAS_NUM_THREADS"])
+print(e["HOME"] == e["TMPDIR"] == tempfile.gettempdir(), os.listdir(e["HOME"]))`)
+		p.Env = []string{"LEVEL=2", "OMP_NUM_THREADS=3"}
+		for _, p := range []*Program{p, cold(p)} {
+			run(t, box, p).want(t, "None 2 3 1\nTrue []")
+		}
+	})
+}
+
+func TestOnlyThreeDescriptors(t *testing.T) {
+	inherited, err := unix.Open(os.DevNull, unix.O_RDONLY, 0)
+	must(t, err)
+	defer unix.Close(inherited)
+	p := python(t, `
+import os
+for fd in range(1024):
+    try:
+        os.fstat(fd)
+        print(fd, end=" ")
+    except OSError:
+        pass`)
+	each(t, everyPath, Config{}, func(t *testing.T, box *Sandbox) {
+		for _, p := range []*Program{p, p, cold(p)} {
+			run(t, box, p).want(t, "0 1 2")
+		}
+	})
+}
+
+func TestAwkwardPaths(t *testing.T) {
+	name := "my bots/v1 \"new\"\xff/run"
+	if os.Mkdir(filepath.Join(t.TempDir(), "\xff"), 0o755) != nil {
+		name = strings.ToValidUTF8(name, "")
+	}
+	dir := write(t, name, "#!/bin/sh\ncat data", filepath.Dir(name)+"/data", "found")
+	must(t, os.Symlink(filepath.Dir(name), filepath.Join(dir, "link")))
+	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+		for _, folder := range []string{filepath.Dir(name), "link"} {
+			folder = filepath.Join(dir, folder)
+			run(t, box, &Program{Argv: []string{folder + "/run"}, Dir: folder, Files: []string{folder}}).want(t, "found")
+		}
+	})
+}
+
+func TestScratchIsEmptyAtEachGame(t *testing.T) {
+	// The deep folder and the one without permissions are hard to remove.
+	p := shell(`cd "$TMPDIR"; while read -r game; do
+		found=$(ls -A); mkdir -p a/b/c/d/e/f; touch a/b/file .hidden; chmod 700 .hidden; ln -s "$1" link; echo "found:$found"
+	done`, write(t, "precious", ""))
+	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+		for range 2 {
+			s := start(t, box, p)
+			for range 2 {
+				must(t, s.NewGame())
+				if got := s.say("game"); got != "found:" {
+					t.Errorf("got %q", got)
+				}
+			}
+			s.CloseStdin()
+			if r := s.finish(); r.stderr != "" {
+				t.Error(r.stderr)
+			}
+		}
+	})
+	if _, err := os.Stat(filepath.Join(p.Argv[4], "precious")); err != nil {
+		t.Errorf("emptying followed a link: %v", err)
+	}
+}
+
+func TestUsageCoversChildren(t *testing.T) {
+	p := python(t, `
+import os, sys, time
+def burn():
+    start = time.process_time()
+    while time.process_time() - start < 0.06:
+        pass
+if os.fork() == 0:
+    ballast = b"x" * (40 << 20)
+    burn()
+    os._exit(0)
+os.wait()
+print("waited")
+input()
+burn()
+print("burnt")
+input()`)
+	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+		s := start(t, box, p)
+		s.line()
+		eventually(t, "it is not runnable", func() bool { return !s.Usage().Runnable })
+		before := s.Tally()
+		if usage := s.Usage(); usage.CPU < 40*time.Millisecond || before.CPU < 40*time.Millisecond {
+			t.Errorf("usage %+v and tally %+v leave out the child", usage, before)
+		}
+		s.say("")
+		if after := s.Tally(); after.CPU-before.CPU < 50*time.Millisecond {
+			t.Errorf("the tally went from %+v to %+v", before, after)
+		}
+		if exit, _ := s.Kill(); exit.CPU < 110*time.Millisecond || exit.PeakMemory < 40<<20 {
+			t.Errorf("%+v leaves out the child", exit)
+		}
+	})
+}
+
+func TestPauseStopsTheWholeTree(t *testing.T) {
+	p := python(t, `
+import os, time
+if os.fork() == 0:
+    os.setsid()
+    print("spinning")
+    while True:
+        pass
+time.sleep(600)`)
+	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+		s := start(t, box, p)
+		s.line()
+		if !s.Usage().Runnable {
+			eventually(t, "it is runnable", func() bool { return s.Usage().Runnable })
+		}
+		s.Pause()
+		eventually(t, "it has stopped", func() bool { return !s.Usage().Runnable })
+		before := s.Usage().CPU
+		time.Sleep(50 * time.Millisecond)
+		if used := s.Usage().CPU - before; used > time.Millisecond {
+			t.Errorf("it used %v while paused", used)
+		}
+		s.Resume()
+		eventually(t, "it runs again", func() bool { return s.Usage().CPU > before+5*time.Millisecond })
+	})
+}
+
+func TestConcurrentStarts(t *testing.T) {
+	programs := []*Program{shell("echo a | cat | cat"), python(t, "print('a')")}
+	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+		var workers sync.WaitGroup
+		for worker := range 8 {
+			workers.Go(func() {
+				for range 5 {
+					run(t, box, programs[worker%2]).want(t, "a")
+				}
+			})
+		}
+		workers.Wait()
+	})
+}
+
+func TestLanguages(t *testing.T) {
+	self, err := os.Executable()
+	must(t, err)
+	programs := map[string]func(*testing.T) *Program{
+		"go": func(*testing.T) *Program {
+			return &Program{Argv: []string{self}, Dir: "/", Files: []string{self}, Env: []string{roleVariable + "=bot"}}
+		},
+		"c": func(t *testing.T) *Program {
+			return compileC(t, "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }")
+		},
+		"bash": func(t *testing.T) *Program {
+			return &Program{Dir: "/", Argv: []string{tool(t, "bash"), "-ec", `f=$(mktemp); cat <<<ok >"$f"; cp "$f" "$f.2"; timeout 60 sort "$f.2" 2>/dev/null`}}
+		},
+		"node": func(t *testing.T) *Program {
+			node, err := filepath.EvalSymlinks(tool(t, "node"))
+			must(t, err)
+			return &Program{Dir: "/", Argv: []string{node, "-e", `console.log(require("child_process").execSync("echo ok").toString())`}}
+		},
+		"java": func(t *testing.T) *Program {
+			dir := write(t, "Bot.java", `class Bot { public static void main(String[] a) throws Exception {
+				java.nio.file.Files.createTempFile("a", "b"); new java.security.SecureRandom().nextInt(); System.out.println("ok"); } }`)
+			if out, err := exec.Command(tool(t, "javac"), dir+"/Bot.java").CombinedOutput(); err != nil {
+				t.Skipf("javac does not work: %s", out)
+			}
+			java, err := filepath.EvalSymlinks(tool(t, "java"))
+			must(t, err)
+			return &Program{Argv: []string{java, "-cp", dir, "Bot"}, Dir: dir, Files: []string{dir}, Runtime: []string{filepath.Dir(filepath.Dir(java))}}
+		},
+		"python3 on the PATH": func(t *testing.T) *Program {
+			return pythonAt(t, "python3", write(t, "bot.py", "import hashlib, sqlite3\nprint('ok')")+"/bot.py")
+		},
+		"virtualenv": func(t *testing.T) *Program {
+			dir := write(t, "bot.py", "import installed\nprint(installed.word)")
+			if out, err := exec.Command(tool(t, "python3"), "-m", "venv", "--without-pip", dir+"/venv").CombinedOutput(); err != nil {
+				t.Skipf("venv does not work: %s", out)
+			}
+			site, _ := filepath.Glob(dir + "/venv/lib/*/site-packages")
+			must(t, os.WriteFile(site[0]+"/installed.py", []byte("word = 'ok'"), 0o644))
+			return pythonAt(t, dir+"/venv/bin/python", dir+"/bot.py")
+		},
+		"multiprocessing": func(t *testing.T) *Program {
+			return python(t, `
+import multiprocessing
+if __name__ == "__main__":
+    for method in "fork", "spawn":
+        with multiprocessing.get_context(method).Pool(1) as pool:
+            assert pool.map(abs, [-1]) == [1]
+    print("ok")`)
+		},
+	}
+	for name, build := range programs {
+		t.Run(name, func(t *testing.T) {
+			p := build(t)
+			each(t, append(confined[:4:4], off), Config{Memory: 1 << 30}, func(t *testing.T, box *Sandbox) {
+				r := run(t, box, p)
+				if r.want(t, "ok"); r.stderr != "" {
+					t.Errorf("stderr: %s", r.stderr)
+				}
+				if p.Python != nil && name != "multiprocessing" {
+					run(t, box, cold(p)).want(t, "ok")
+				}
+			})
+		})
+	}
+}
+
+func TestProtection(t *testing.T) {
+	each(t, confined, Config{}, func(t *testing.T, box *Sandbox) {
+		if p := box.Protection(); p.Warning() != "" || !p.Files || !p.Network || !p.Signals || !p.Cleanup {
+			t.Errorf("got %+v", p)
+		}
+	})
+	if warning := off.open(t, Config{}).Protection().Warning(); warning != "" {
+		t.Errorf("with the sandbox off: %s", warning)
+	}
+
+	nothing := path{mode: Auto, ceiling: "none", method: None}
+	const lacks = "bots can read and change your files, use the network, signal other processes and leave processes behind (JUDGE_SANDBOX_AT_MOST is set to none)"
+	if warning := nothing.open(t, Config{}).Protection().Warning(); !strings.Contains(warning, lacks) {
+		t.Errorf("got %q", warning)
+	}
+	if _, err := Open(Config{Mode: Required}); err == nil || !strings.Contains(err.Error(), lacks) {
+		t.Errorf("got %v", err)
+	}
+	t.Setenv(ceilingVariable, "everything")
+	if _, err := Open(Config{Mode: Auto}); err == nil || !strings.Contains(err.Error(), "landlock4") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestADeadSupervisorIsTheSandboxsFault(t *testing.T) {
+	box, err := Open(Config{Mode: Auto})
+	must(t, err)
+	p := shell("echo up; read line")
+	s := start(t, box, p)
+	s.line()
+	must(t, box.supervisor.cmd.Process.Kill())
+	eventually(t, "the program counts as ended", s.Exited)
+	if _, err := s.Kill(); err == nil {
+		t.Error("Kill gave no error")
+	}
+	if _, err := box.Start(p); err == nil {
+		t.Error("Start gave no error")
+	}
+	if err := box.Close(); err == nil {
+		t.Error("Close gave no error")
+	}
+	if _, err := os.Stat(box.supervisor.work); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("its folder is left: %v", err)
+	}
+}
+
+func TestNoDescriptorsIsTheMachinesFault(t *testing.T) {
+	box, p := off.open(t, Config{}), shell("echo ok")
+	run(t, box, p).want(t, "ok")
+	var limit unix.Rlimit
+	must(t, unix.Getrlimit(unix.RLIMIT_NOFILE, &limit))
+	must(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &unix.Rlimit{Cur: 3, Max: limit.Max}))
+	_, err := box.Start(p)
+	must(t, unix.Setrlimit(unix.RLIMIT_NOFILE, &limit))
+	if !errors.Is(err, unix.EMFILE) {
+		t.Errorf("got %v", err)
+	}
+	run(t, box, p).want(t, "ok")
+}

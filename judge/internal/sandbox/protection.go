@@ -1,0 +1,108 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"strings"
+)
+
+// A Method is the main means of confinement.
+type Method string
+
+const (
+	Namespaces Method = "namespaces" // with seccomp, and Landlock if there is any
+	Landlock   Method = "landlock"   // with seccomp
+	Seccomp    Method = "seccomp"    // alone
+	Seatbelt   Method = "seatbelt"   // macOS
+	None       Method = "none"       // the machine offers nothing
+	TurnedOff  Method = "off"
+)
+
+// Protection says what is in force.
+type Protection struct {
+	Method      Method `json:"method"`
+	LandlockABI int    `json:"landlock_abi,omitempty"`
+	// Files: a program reads only its own, and writes only to its scratch folder.
+	Files bool `json:"files"`
+	// Network: it has none.
+	Network bool `json:"network"`
+	// Signals: it cannot signal or trace other processes.
+	Signals bool `json:"signals"`
+	// Cleanup: none of its processes outlives it or the judge.
+	Cleanup bool `json:"cleanup"`
+	// Reason says why something is missing.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Warning says what is missing. It is empty if nothing is, or if the sandbox
+// was turned off.
+func (p Protection) Warning() string {
+	if p.Method == TurnedOff || p.lacks() == "" {
+		return ""
+	}
+	return "the sandbox is incomplete: " + p.lacks() + "; run only bots that you trust"
+}
+
+func (p Protection) lacks() string {
+	var can []string
+	for _, risk := range []struct {
+		prevented bool
+		text      string
+	}{
+		{p.Files, "read and change your files"},
+		{p.Network, "use the network"},
+		{p.Signals, "signal other processes"},
+		{p.Cleanup, "leave processes behind"},
+	} {
+		if !risk.prevented {
+			can = append(can, risk.text)
+		}
+	}
+	if len(can) == 0 {
+		return ""
+	}
+	list := can[len(can)-1]
+	if len(can) > 1 {
+		list = strings.Join(can[:len(can)-1], ", ") + " and " + list
+	}
+	return fmt.Sprintf("bots can %s (%s)", list, p.Reason)
+}
+
+// ceilingVariable names the environment variable that makes the sandbox act as
+// on a machine that offers less. It can never raise the protection.
+const ceilingVariable = "JUDGE_SANDBOX_AT_MOST"
+
+// A ceiling is what the sandbox may use.
+type ceiling struct {
+	Name        string
+	Namespaces  bool
+	LandlockABI int
+	Seccomp     bool
+}
+
+func readCeiling() (ceiling, error) {
+	const anyABI = 1 << 16
+	var names []string
+	for _, c := range []ceiling{
+		{"", true, anyABI, true},
+		{"namespaces-only", true, 0, true},
+		{"landlock", false, anyABI, true},
+		{"landlock4", false, 4, true},
+		{"seccomp", false, 0, true},
+		{"none", false, 0, false},
+	} {
+		if c.Name == os.Getenv(ceilingVariable) {
+			return c, nil
+		}
+		names = append(names, c.Name)
+	}
+	return ceiling{}, fmt.Errorf("%s is %q; unset it, or set it to one of %s", ceilingVariable, os.Getenv(ceilingVariable), strings.Join(names[1:], ", "))
+}
+
+// blame returns the reason for weak protection: the ceiling, if there is one.
+func (c ceiling) blame(otherwise string) string {
+	if c.Name != "" {
+		return ceilingVariable + " is set to " + c.Name
+	}
+	return otherwise
+}

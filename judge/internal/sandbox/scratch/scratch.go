@@ -1,0 +1,134 @@
+// Package scratch measures and empties folders whose contents an untrusted
+// program chose, and may still be changing. It follows no link out of a folder,
+// and holds few descriptors however deep the folder is.
+package scratch
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+
+	"golang.org/x/sys/unix"
+)
+
+// The caps on a scratch folder.
+const (
+	MaxBytes = 64 << 20
+	MaxFiles = 1024
+	MaxDepth = 32
+)
+
+// IsEmpty reports whether dir can be read and holds nothing.
+func IsEmpty(dir string) bool {
+	fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(fd)
+	// The buffer has room for ".", ".." and the longest name.
+	var buf [2048]byte
+	n, err := unix.ReadDirent(fd, buf[:])
+	if err != nil {
+		return false
+	}
+	_, count, _ := unix.ParseDirent(buf[:n], 1, nil)
+	return count == 0
+}
+
+// Overfull reports whether dir is past a cap, counting so many bytes besides
+// those in it. A folder that was made unreadable counts as past the cap.
+func Overfull(dir string, bytes int64) bool {
+	if IsEmpty(dir) {
+		return bytes > MaxBytes
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return errors.Is(err, fs.ErrPermission)
+	}
+	defer root.Close()
+	files := 0
+	var overfull func(folder string, depth int) bool
+	overfull = func(folder string, depth int) bool {
+		entries, err := list(root, folder)
+		if files += len(entries); files > MaxFiles || depth > MaxDepth || errors.Is(err, fs.ErrPermission) {
+			return true
+		}
+		for _, entry := range entries {
+			name := path.Join(folder, entry)
+			info, err := root.Lstat(name)
+			switch {
+			case errors.Is(err, fs.ErrPermission):
+				return true
+			case err != nil:
+			case !info.IsDir():
+				bytes += info.Size()
+			case overfull(name, depth+1):
+				return true
+			}
+		}
+		return bytes > MaxBytes
+	}
+	return overfull(".", 0)
+}
+
+// list returns the names in a folder, stopping once they are too many.
+func list(root *os.Root, folder string) ([]string, error) {
+	f, err := root.OpenFile(folder, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return f.Readdirnames(MaxFiles + 1)
+}
+
+// Empty removes what dir holds, trying at most budget names, so that it ends
+// even if a program keeps adding more. It reports whether dir is now empty.
+func Empty(dir string, budget int) bool {
+	if IsEmpty(dir) {
+		return true
+	}
+	os.Chmod(dir, 0o700)
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	for budget > 0 {
+		names, _ := list(root, ".")
+		if len(names) == 0 {
+			break
+		}
+		for _, name := range names {
+			if budget--; root.Remove(name) != nil {
+				budget -= hoist(root, name)
+			}
+		}
+	}
+	return IsEmpty(dir)
+}
+
+// hoist clears a folder without descending: what it cannot remove, it moves to
+// the top. It returns the number of names that it tried.
+func hoist(root *os.Root, folder string) int {
+	root.Chmod(folder, 0o700)
+	names, _ := list(root, folder)
+	for _, name := range names {
+		if name = path.Join(folder, name); root.Remove(name) != nil {
+			root.Chmod(name, 0o700)
+			root.Rename(name, rand.Text())
+		}
+	}
+	return len(names)
+}
+
+// removalBudget is far more than a program can create before it is stopped.
+const removalBudget = 1 << 20
+
+// Remove removes dir and what it holds, as far as it can.
+func Remove(dir string) {
+	if unix.Rmdir(dir) != nil && Empty(dir, removalBudget) {
+		unix.Rmdir(dir)
+	}
+}

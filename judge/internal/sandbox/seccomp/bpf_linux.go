@@ -1,0 +1,105 @@
+package seccomp
+
+import (
+	"maps"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+// A verdict is BPF code that ends in a return on every path.
+type verdict []unix.SockFilter
+
+// Offsets in struct seccomp_data.
+const (
+	numberOffset = 0
+	archOffset   = 4
+	argsOffset   = 16
+)
+
+func returning(action uint32) verdict { return verdict{{Code: unix.BPF_RET | unix.BPF_K, K: action}} }
+
+func allow() verdict                { return returning(unix.SECCOMP_RET_ALLOW) }
+func fail(errno unix.Errno) verdict { return returning(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
+
+// pretend reports success and does nothing.
+func pretend() verdict { return fail(0) }
+
+func load(offset uint32) verdict {
+	return verdict{{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}}
+}
+
+// loadArg loads the low half of an argument, which is all that the kernel reads
+// of the descriptors, pids, commands and flags that are tested here.
+func loadArg(index uint32) verdict { return load(argsOffset + 8*index) }
+
+// branch compares the loaded value with k.
+func branch(test uint16, k uint32, then, otherwise verdict) verdict {
+	code := unix.BPF_JMP | test | unix.BPF_K
+	if len(then) <= 255 {
+		return slices.Concat(verdict{{Code: code, K: k, Jf: uint8(len(then))}}, then, otherwise)
+	}
+	return slices.Concat(verdict{{Code: code, K: k, Jt: 1}, {Code: unix.BPF_JMP | unix.BPF_JA, K: uint32(len(then))}}, then, otherwise)
+}
+
+// ifArgIn tests whether an argument is one of a few values.
+func ifArgIn(index uint32, values []uint32, then, otherwise verdict) verdict {
+	code := loadArg(index)
+	for i, value := range values {
+		code = append(code, unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jt: uint8(len(values) - 1 - i)})
+	}
+	code[len(code)-1].Jf = uint8(len(then))
+	return slices.Concat(code, then, otherwise)
+}
+
+// ifArgHas tests whether an argument has any of some bits.
+func ifArgHas(index, bits uint32, then, otherwise verdict) verdict {
+	return slices.Concat(loadArg(index), branch(unix.BPF_JSET, bits, then, otherwise))
+}
+
+// ifArgMasked tests whether the bits of an argument under mask are value.
+func ifArgMasked(index, mask, value uint32, then, otherwise verdict) verdict {
+	and := verdict{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: mask}}
+	return slices.Concat(loadArg(index), and, branch(unix.BPF_JEQ, value, then, otherwise))
+}
+
+// A table holds the verdicts by system call.
+type table map[uint32]verdict
+
+func (t table) set(v verdict, numbers ...uint32) {
+	for _, number := range numbers {
+		t[number] = v
+	}
+}
+
+// A span is a run of system calls with one verdict.
+type span struct {
+	first   uint32
+	verdict verdict
+}
+
+// compile returns a binary search over the table. The kernel compiles a filter
+// anew for each process, so its length is part of the cost of every start.
+func (t table) compile(otherwise verdict) []unix.SockFilter {
+	var spans []span
+	for number := range slices.Max(slices.Collect(maps.Keys(t))) + 2 {
+		v, listed := t[number]
+		if !listed {
+			v = otherwise
+		}
+		if len(spans) == 0 || !slices.Equal(v, spans[len(spans)-1].verdict) {
+			spans = append(spans, span{number, v})
+		}
+	}
+	// The 32-bit entry points number their calls differently.
+	native := slices.Concat(load(numberOffset), search(spans))
+	return slices.Concat(load(archOffset), branch(unix.BPF_JEQ, auditArch, native, returning(unix.SECCOMP_RET_KILL_PROCESS)))
+}
+
+func search(spans []span) verdict {
+	if len(spans) == 1 {
+		return spans[0].verdict
+	}
+	half := len(spans) / 2
+	return branch(unix.BPF_JGE, spans[half].first, search(spans[half:]), search(spans[:half]))
+}

@@ -1,0 +1,129 @@
+package seccomp
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Broker answers the calls that one program's filter passes on.
+//
+// It lets a call proceed only on the strength of its registers, or because
+// Landlock will judge it anyway: the program can change its memory at any time.
+type Broker struct {
+	// Listener is the filter's descriptor. When it is readable, call Answer.
+	Listener int
+	// Group is the program's process group.
+	Group int
+	// Scratch is its scratch folder, with no link in the path.
+	Scratch string
+	// Shared holds the sizes of the largest shared anonymous mappings that it has
+	// asked for, largest first. They can hold memory that no process is charged.
+	Shared []int64
+}
+
+const maxShared = 1024
+
+// notification is struct seccomp_notif.
+type notification struct {
+	id     uint64
+	pid    uint32
+	_      uint32
+	number int32
+	_      uint32
+	_      uint64
+	args   [6]uint64
+}
+
+// response is struct seccomp_notif_resp.
+type response struct {
+	id    uint64
+	value int64
+	errno int32
+	flags uint32
+}
+
+func proceed() response { return response{flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE} }
+
+// outcome ends a call with err, or with success if it is nil.
+func outcome(err error) response {
+	if err == nil {
+		return response{}
+	}
+	errno, ok := err.(unix.Errno)
+	if !ok {
+		errno = unix.EPERM
+	}
+	return response{errno: -int32(errno)}
+}
+
+// Answer answers one call, unless a signal has cancelled it.
+func (b *Broker) Answer() {
+	var n notification
+	if _, err := b.ioctl(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&n)); err != nil {
+		return
+	}
+	r := b.decide(&n)
+	r.id = n.id
+	b.ioctl(unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&r))
+}
+
+func (b *Broker) ioctl(request uintptr, arg unsafe.Pointer) (uintptr, error) {
+	for {
+		switch result, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(b.Listener), request, uintptr(arg)); errno {
+		case 0:
+			return result, nil
+		case unix.EINTR:
+		default:
+			return 0, errno
+		}
+	}
+}
+
+func (b *Broker) decide(n *notification) response {
+	first, second := int(int32(n.args[0])), int(int32(n.args[1]))
+	switch n.number {
+	case unix.SYS_KILL:
+		if first == 0 || first == -b.Group {
+			return proceed()
+		}
+		if first < -1 && b.check(-first) == nil {
+			// That process believes that it leads a group.
+			return outcome(unix.Kill(-first, unix.Signal(second)))
+		}
+		fallthrough
+	case unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO, unix.SYS_PRLIMIT64:
+		if err := b.check(first); err != nil {
+			return outcome(err)
+		}
+		return proceed()
+	case unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM:
+		return outcome(b.check(first))
+	case unix.SYS_SETPRIORITY:
+		return outcome(b.check(second))
+	case unix.SYS_MMAP:
+		b.noteShared(int64(min(n.args[1], 1<<47)))
+		return proceed()
+	}
+	return b.decideFile(n)
+}
+
+// check fails unless a process or thread is the program's own.
+func (b *Broker) check(pid int) error {
+	if pid <= 0 {
+		return unix.EPERM
+	}
+	group, err := unix.Getpgid(pid)
+	if err == nil && group != b.Group {
+		return unix.EPERM
+	}
+	return err
+}
+
+func (b *Broker) noteShared(size int64) {
+	at, _ := slices.BinarySearchFunc(b.Shared, size, func(a, b int64) int { return cmp.Compare(b, a) })
+	b.Shared = slices.Insert(b.Shared, at, size)
+	b.Shared = b.Shared[:min(len(b.Shared), maxShared)]
+}

@@ -1,0 +1,112 @@
+// Package tree measures, stops and reaps a child process and its descendants.
+// The child must lead a process group and, on Linux, be a subreaper, so that all
+// its descendants stay below it for as long as it lives.
+package tree
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/sandbox/descriptor"
+)
+
+// A Tree is a child of this process, and its descendants.
+type Tree struct {
+	Root int
+	// Grouped promises that no descendant can leave the process group.
+	Grouped bool
+
+	cpu, starved counter
+	sampled      Sample
+}
+
+// A Sample is the state of a tree at one moment.
+type Sample struct {
+	Pids    []int
+	Threads int
+	// Memory is resident or swapped, and counts a shared page once a process.
+	Memory int64
+	// Shared is the part of Memory that is shared memory.
+	Shared int64
+	// Peak is the most memory that any one process has had.
+	Peak int64
+	// CPU covers the processes that have ended too.
+	CPU time.Duration
+	// RootCPU is the root's ProcessCPU.
+	RootCPU time.Duration
+}
+
+// A counter totals times that are kept by pid, and vanish with their owners.
+type counter struct {
+	last  map[int]time.Duration
+	total time.Duration
+}
+
+func (c *counter) update(now map[int]time.Duration) time.Duration {
+	for pid, value := range now {
+		c.total += max(value-c.last[pid], 0)
+	}
+	c.last = now
+	return c.total
+}
+
+// Signal sends sig to the whole tree.
+func (t *Tree) Signal(sig unix.Signal) {
+	unix.Kill(-t.Root, sig)
+	if !t.Grouped {
+		for _, pid := range t.pids() {
+			unix.Kill(pid, sig)
+		}
+	}
+}
+
+// An End says how a tree ended.
+type End struct {
+	Status unix.WaitStatus
+	CPU    time.Duration
+	// Peak is the most memory that one process had. The kernel starts this count
+	// from the size of the process that started the root.
+	Peak int64
+}
+
+// Kill kills and reaps the whole tree.
+func (t *Tree) Kill() End {
+	unix.Kill(-t.Root, unix.SIGKILL)
+	status, usage := kill(t.Root)
+	return End{Status: status, CPU: max(cpuTime(usage)+killOrphans(), t.sampled.CPU), Peak: usage.Maxrss * maxrssUnit}
+}
+
+// kill kills and reaps a child of this process.
+func kill(pid int) (status unix.WaitStatus, usage unix.Rusage) {
+	unix.Kill(pid, unix.SIGKILL)
+	for {
+		if _, err := unix.Wait4(pid, &status, 0, &usage); err != unix.EINTR {
+			return status, usage
+		}
+	}
+}
+
+func cpuTime(usage unix.Rusage) time.Duration {
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// OwnPeak is the most memory that this process has had.
+func OwnPeak() int64 {
+	var usage unix.Rusage
+	unix.Getrusage(unix.RUSAGE_SELF, &usage)
+	return usage.Maxrss * maxrssUnit
+}
+
+// readableAfter returns a descriptor that becomes readable once wait returns.
+func readableAfter(wait func()) (int, error) {
+	ends, err := descriptor.Pipe()
+	if err != nil {
+		return -1, err
+	}
+	go func() {
+		wait()
+		unix.Close(ends[1])
+	}()
+	return ends[0], nil
+}

@@ -1,0 +1,144 @@
+// Package view builds read-only root folders that hold only what one program may
+// read. The caller must be privileged in mount and pid namespaces of its own.
+package view
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/sandbox/access"
+)
+
+// Scratch is where a program finds its scratch folder in a view.
+const Scratch = "/run/scratch"
+
+const inert = unix.MS_NOSUID | unix.MS_NODEV
+
+// Prepare cuts this namespace's mounts off from the machine's, mounts its own
+// /proc, and makes the folder work a place for views.
+func Prepare(work string) error {
+	if err := mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, ""); err != nil {
+		return err
+	}
+	if err := mount("proc", "/proc", "proc", inert|unix.MS_NOEXEC, ""); err != nil {
+		return err
+	}
+	if err := mount("tmpfs", work, "tmpfs", inert, "mode=700"); err != nil {
+		return err
+	}
+	return mount("", work, "", unix.MS_UNBINDABLE, "")
+}
+
+// A Plan describes a view.
+type Plan struct {
+	Readable access.Set
+	// Dir is the working directory, which exists even if it is not readable.
+	Dir string
+	// Proc asks for a /proc with the processes that the viewer may trace. That
+	// is safe only under Landlock. Without it there is just /proc/self/exe, which
+	// leads to Executable, for the dynamic loader.
+	Proc       bool
+	Executable string
+}
+
+// Build makes the view in the empty folder root.
+func Build(root string, plan Plan) (err error) {
+	if err := mount("tmpfs", root, "tmpfs", inert, "mode=755"); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			Remove(root)
+		}
+	}()
+	// Everything is created before anything is mounted, so that nothing can be
+	// created in the machine's own folders.
+	if err := furnish(root, plan); err != nil {
+		return err
+	}
+	for _, path := range plan.Readable.Trees {
+		if err := mount(path, root+path, "", unix.MS_BIND|unix.MS_REC, ""); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if plan.Proc {
+		if err := mount("proc", root+"/proc", "proc", inert|unix.MS_NOEXEC, "hidepid=ptraceable"); err != nil {
+			return err
+		}
+	}
+	sealed := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
+	return os.NewSyscallError("mount_setattr", unix.MountSetattr(unix.AT_FDCWD, root, unix.AT_RECURSIVE, &sealed))
+}
+
+// furnish creates the view's mount points and links.
+func furnish(root string, plan Plan) error {
+	folders := append([]string{Scratch, "/proc", plan.Dir}, plan.Readable.Split...)
+	var files []string
+	for _, path := range plan.Readable.Trees {
+		if info, err := os.Stat(path); err != nil {
+			continue
+		} else if info.IsDir() {
+			folders = append(folders, path)
+		} else {
+			folders, files = append(folders, filepath.Dir(path)), append(files, path)
+		}
+	}
+	links := map[string]string{
+		"/dev/shm": Scratch, "/dev/fd": "/proc/self/fd",
+		"/dev/stdin": "fd/0", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2",
+	}
+	if !plan.Proc {
+		links["/proc/self/exe"] = plan.Executable
+	}
+	for path, target := range plan.Readable.Links {
+		links[path] = target
+	}
+	for path := range links {
+		folders = append(folders, filepath.Dir(path))
+	}
+
+	for _, path := range folders {
+		if err := os.MkdirAll(root+path, 0o755); err != nil {
+			return err
+		}
+	}
+	for _, path := range files {
+		if err := os.WriteFile(root+path, nil, 0o644); err != nil {
+			return err
+		}
+	}
+	for path, target := range links {
+		if err := os.Symlink(target, root+path); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// Copy shows the view at the folder root too, with a new scratch folder that
+// has room for so many bytes and files.
+func Copy(view, root string, bytes int64, files int) error {
+	if err := mount(view, root, "", unix.MS_BIND|unix.MS_REC, ""); err != nil {
+		return err
+	}
+	err := mount("tmpfs", root+Scratch, "tmpfs", inert, fmt.Sprintf("mode=700,size=%d,nr_inodes=%d", bytes, files))
+	if err != nil {
+		Remove(root)
+	}
+	return err
+}
+
+// Remove undoes Prepare, Build or Copy.
+func Remove(root string) { unix.Unmount(root, unix.MNT_DETACH) }
+
+func mount(source, target, kind string, flags uintptr, options string) error {
+	if err := unix.Mount(source, target, kind, flags, options); err != nil {
+		return &os.PathError{Op: "mount", Path: target, Err: err}
+	}
+	return nil
+}

@@ -1,0 +1,266 @@
+"""A warm parent: imports libraries once, then forks a clean process for each game.
+
+Bots share parents, so a parent never learns anything about a bot. It is handed a
+socket, and only the child reads from it what to run. The child confines itself
+as a cold start would be confined, and then acts as `python script` does.
+
+Arguments: the settings as JSON, the seccomp filter in hex, the scratch folder, and
+the imports. Descriptor 3 is a socket to the supervisor.
+"""
+
+# ruff: noqa: E402
+import sys
+
+PRESENT_AT_START = frozenset(sys.modules)
+HAS_SCRIPT_PATH = sys.path[:1] == [""]
+if HAS_SCRIPT_PATH:
+    del sys.path[0]
+sys.path_importer_cache.clear()
+
+import _frozen_importlib_external as loaders  # type: ignore[import-not-found, unused-ignore]
+import _socket
+import atexit
+import builtins
+import ctypes
+import gc
+import json
+import marshal
+import os
+import warnings
+from types import CodeType, ModuleType
+
+SETTINGS: dict[str, int] = json.loads(sys.argv[1])
+FILTER = bytes.fromhex(sys.argv[2])
+CONTROL = 3
+SCRIPT_PATH_MARK = "."
+MAX_DESCRIPTORS = 8
+
+PR_SET_PDEATHSIG = 1
+PR_SET_CHILD_SUBREAPER = 36
+PR_GET_TID_ADDRESS = 40
+SIGKILL = 9
+SIGCHLD = 17
+CLONE_PARENT = 0x8000
+CLONE_CHILD_CLEARTID = 0x200000
+CLONE_CHILD_SETTID = 0x1000000
+SECCOMP_SET_MODE_FILTER = 1
+CAPABILITY_VERSION_3 = 0x20080522
+
+# PyDLL holds on to the interpreter's lock, as os.fork does.
+LIBC = ctypes.PyDLL(None, use_errno=True)
+LIBC.syscall.argtypes = [ctypes.c_long] * 6
+LIBC.syscall.restype = ctypes.c_long
+
+FILTER_CODE = ctypes.create_string_buffer(FILTER)
+FILTER_PROGRAM = (ctypes.c_uint64 * 2)(len(FILTER) // 8, ctypes.addressof(FILTER_CODE))
+CAP_HEADER = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0)
+CAP_DATA = (ctypes.c_uint32 * 6)(*[SETTINGS["caps"]] * 3)
+
+# The bot's sources and their code, by path.
+Compiled = dict[str, tuple[bytes, CodeType]]
+
+
+def syscall(name: str, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> int:
+    result: int = LIBC.syscall(SETTINGS[name], a, b, c, d, e)
+    if result < 0:
+        raise OSError(ctypes.get_errno(), name)
+    return result
+
+
+def send(sock: _socket.socket, message: bytes, fd: int = -1) -> None:
+    rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, fd.to_bytes(4, sys.byteorder))] if fd >= 0 else []
+    sock.sendmsg([len(message).to_bytes(4, sys.byteorder) + message], rights)
+
+
+def receive(sock: _socket.socket) -> tuple[bytes, list[int]]:
+    header, rights, _, _ = sock.recvmsg(4, _socket.CMSG_SPACE(4 * MAX_DESCRIPTORS), _socket.MSG_WAITALL)
+    if not header:
+        os._exit(0)
+    length = int.from_bytes(header, sys.byteorder)
+    message = sock.recv(length, _socket.MSG_WAITALL) if length else b""
+    return message, memoryview(rights[0][2]).cast("i").tolist() if rights else []
+
+
+def preload(imports: list[str]) -> None:
+    """Imports libraries. Any failure but a missing one ends this parent."""
+    for entry in imports:
+        module, _, name = entry.partition(":")
+        try:
+            __import__(module, fromlist=[name] if name else [])
+        except ModuleNotFoundError:
+            pass  # The bot will meet the same error.
+
+
+def serve() -> _socket.socket:
+    """Forks for each socket that arrives. Returns only in a child."""
+    control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, CONTROL)
+    # The C library must find the child's thread id where it kept the parent's.
+    tid = ctypes.c_long()
+    syscall("prctl", PR_GET_TID_ADDRESS, ctypes.addressof(tid))
+    # CLONE_PARENT makes the supervisor the parent, as after a cold start.
+    flags = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD
+    api = ctypes.pythonapi
+    before, in_parent, in_child = api.PyOS_BeforeFork, api.PyOS_AfterFork_Parent, api.PyOS_AfterFork_Child
+    gc.collect()
+    gc.freeze()  # A collection in a child would copy every page.
+    loaded = sorted(set(sys.modules) - PRESENT_AT_START)
+    send(control, " ".join([SCRIPT_PATH_MARK, *loaded] if HAS_SCRIPT_PATH else loaded).encode())
+    while True:
+        _, fds = receive(control)
+        sock = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, fds[0])
+        before()
+        # amd64 takes the address fourth, and arm64 fifth.
+        pid = LIBC.syscall(SETTINGS["clone"], flags, 0, 0, tid.value, tid.value)
+        if pid == 0:
+            in_child()
+            control.close()
+            return sock
+        in_parent()
+        if pid > 0:
+            send(sock, b"%d" % pid)
+        sock.close()
+
+
+def confine(directory: str, fds: list[int]) -> int:
+    """Takes the steps of a cold start. Returns the filter's listener, or -1."""
+    os.setpgid(0, 0)
+    syscall("prctl", PR_SET_PDEATHSIG, SIGKILL)
+    syscall("prctl", PR_SET_CHILD_SUBREAPER, 1)
+    if SETTINGS["view"]:
+        os.fchdir(fds.pop())
+        os.chroot(".")
+    os.chdir(directory)
+    if not FILTER:
+        return -1
+    syscall("capset", ctypes.addressof(CAP_HEADER), ctypes.addressof(CAP_DATA))
+    if SETTINGS["landlock"]:
+        syscall("landlock_restrict_self", fds.pop())
+    listener = syscall("seccomp", SECCOMP_SET_MODE_FILTER, SETTINGS["filter_flags"], ctypes.addressof(FILTER_PROGRAM))
+    return listener or -1
+
+
+def load_compiled(cache: int, sources: list[str]) -> Compiled:
+    """Reads the bot's code from the cache, or fills a cache that is still empty."""
+    compiled: Compiled = {}
+    size = os.fstat(cache).st_size
+    try:
+        if size:
+            compiled = marshal.loads(os.pread(cache, size, 0))
+            return compiled
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")  # Such a file must warn in every game.
+            for path in sources:
+                try:
+                    source = read(path)
+                    compiled[path] = source, compile(source, path, "exec", dont_inherit=True)
+                except Exception:
+                    pass  # If the bot uses the file, it will meet the same error.
+        os.write(cache, marshal.dumps(compiled))
+    except (OSError, EOFError, ValueError):
+        pass  # The cache only saves time.
+    return compiled
+
+
+def read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def use_compiled(compiled: Compiled) -> None:
+    compile_anew = loaders.SourceFileLoader.source_to_code
+
+    def source_to_code(self: object, data: bytes, path: str, *args: object, **options: object) -> object:
+        entry = compiled.get(path)
+        return entry[1] if entry and entry[0] == data else compile_anew(self, data, path, *args, **options)
+
+    loaders.SourceFileLoader.source_to_code = source_to_code
+
+
+def refresh(home: str) -> None:
+    """Renews what a new interpreter would not share with another."""
+    if home != PARENT_HOME:
+        for key in HOME_VARIABLES:
+            os.environ[key] = os.environ[key].replace(PARENT_HOME, home)
+    modules = sys.modules
+    if "tempfile" in modules:
+        setattr(modules["tempfile"], "tempdir", None)  # noqa: B010
+    # The random module reseeds itself after a fork.
+    if "numpy.random" in modules:
+        modules["numpy.random"].seed(memoryview(os.urandom(16)).cast("I").tolist())
+    if "torch" in modules:
+        modules["torch"].seed()
+
+
+def become_bot(sock: _socket.socket) -> tuple[str, Compiled]:
+    message, fds = receive(sock)
+    passed, count, directory, home, script, script_dir, *rest = os.fsdecode(message).split("\0")
+    if len(fds) != int(passed):
+        os._exit(1)
+    last_fd = max(fds)
+    argv, sources = rest[: int(count)], rest[int(count) :]
+    listener = confine(directory, fds)
+    for target in range(3):
+        os.dup2(fds[target], target)
+    send(sock, b"", listener)
+    sock.close()
+
+    compiled = load_compiled(fds[3], sources)
+    os.closerange(3, max(listener, last_fd) + 1)
+    if len(compiled) > 1:
+        use_compiled(compiled)
+    refresh(home)
+    sys.argv = argv
+    if hasattr(sys, "orig_argv"):
+        sys.orig_argv[sys.orig_argv.index("-") :] = argv
+    if HAS_SCRIPT_PATH:
+        sys.path.insert(0, script_dir)
+    return script, compiled
+
+
+def run(script: str, compiled: Compiled) -> int:
+    """Runs the script as the main module, and returns its exit status."""
+    main = ModuleType("__main__")
+    main.__dict__.update(
+        __file__=script,
+        __cached__=None,
+        __builtins__=builtins,
+        __annotations__={},
+        __loader__=loaders.SourceFileLoader("__main__", script),
+    )
+    sys.modules["__main__"] = main
+    try:
+        source, entry = read(script), compiled.get(script)
+        code = entry[1] if entry and entry[0] == source else compile(source, script, "exec", dont_inherit=True)
+        exec(code, main.__dict__)
+    except SystemExit as request:
+        if request.code is None or isinstance(request.code, int):
+            return (request.code or 0) & 0xFF
+        print(request.code, file=sys.stderr)
+        return 1
+    except BaseException as error:
+        trace = error.__traceback__ and error.__traceback__.tb_next  # without this frame
+        sys.excepthook(type(error), error.with_traceback(trace), trace)
+        return 1
+    return 0
+
+
+def leave(status: int) -> None:
+    """Ends as Python does, but without taking every object apart."""
+    try:
+        if "threading" in sys.modules:
+            sys.modules["threading"]._shutdown()
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        LIBC.fflush(None)
+    finally:
+        os._exit(status)
+
+
+THIS_MODULE = sys.modules[__name__]  # kept alive once the bot has taken its name
+PARENT_HOME = sys.argv[3]
+HOME_VARIABLES = [key for key, value in os.environ.items() if PARENT_HOME in value]
+
+if __name__ == "__main__":
+    preload(sys.argv[4:])
+    leave(run(*become_bot(serve())))
