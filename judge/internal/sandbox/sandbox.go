@@ -43,6 +43,9 @@ type registration struct {
 // Open starts the supervisor, with the strongest protection that the machine
 // offers. The process must have called Init.
 func Open(config Config) (*Sandbox, error) {
+	if !initialised {
+		return nil, errors.New("sandbox.Init was not called first in main or TestMain")
+	}
 	ceiling, err := readCeiling()
 	if err != nil {
 		return nil, err

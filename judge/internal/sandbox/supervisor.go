@@ -35,7 +35,11 @@ func Init() {
 		supervise()
 		unix.Exit(0) // os.Exit would write coverage data in tests
 	}
+	initialised = true
 }
+
+// initialised stops a binary that would not act as a supervisor from starting itself.
+var initialised bool
 
 // A supervisor is the parent of every program that the judge starts.
 type supervisor struct {
