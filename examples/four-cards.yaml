@@ -1,9 +1,9 @@
 # yaml-language-server: $schema=../schema/arena.schema.json
-# Every size of table: only 2, 4 and 8 cards can be won. The rules are in docs/four-cards.md.
+# Only 2, 4 and 8 cards can be won. The rules are in docs/four-cards.md.
 game: four-cards
-deals: 3                # there is no luck: deals differ only in the bots' seeds
+deals: 6                # there is no luck: deals differ only in the bots' seeds
 grid:
-  cards: [2, 3, 4, 5, 6, 7, 8]
+  cards: [3, 4, 8]
   goal: [up, same]
   max_moves: 300        # eight cards need 255
 bots:

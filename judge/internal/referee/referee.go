@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/proc"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 )
@@ -22,8 +23,7 @@ const Protocol = 1
 
 const (
 	// answerTime is how long a referee may keep the judge waiting.
-	answerTime   = 30 * time.Second
-	maxLineBytes = 16 << 20
+	answerTime = 30 * time.Second
 
 	maxSeats   = 64
 	maxColumns = 32 // parameters, and likewise details
@@ -71,6 +71,9 @@ func open(ctx context.Context, r *setup.Referee, patience time.Duration) (*Game,
 	g := &Game{ctx: ctx, program: r.Program, box: box, patience: patience}
 	g.program.Python = nil // a warm start would gain nothing for a process that stays
 	first, spec, err := g.start()
+	if _, spoiled := errors.AsType[*proc.Spoiled](err); spoiled {
+		first, spec, err = g.start() // the judge was stopped meanwhile, or the machine slept
+	}
 	if err != nil {
 		return nil, errors.Join(err, box.Close())
 	}
@@ -81,7 +84,7 @@ func open(ctx context.Context, r *setup.Referee, patience time.Duration) (*Game,
 // Spec is what the referee declared.
 func (g *Game) Spec() game.Spec { return g.spec }
 
-// Play implements game.Game.
+// Play implements game.Game. After a *proc.Spoiled, the game may be tried again.
 func (g *Game) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	p, err := g.take()
 	if err != nil {
@@ -90,8 +93,7 @@ func (g *Game) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	r := &round{spec: g.spec, process: p, table: table, replyBytes: make([]int, g.spec.Seats)}
 	outcome, err := r.play(deal)
 	if err != nil {
-		var failure *Error
-		if errors.As(err, &failure) {
+		if failure, ok := errors.AsType[*Error](err); ok {
 			failure.During = "deal " + deal.ID
 			if cell := g.spec.Describe(deal.Params); cell != "" {
 				failure.During += " of " + cell
@@ -147,7 +149,6 @@ func (g *Game) take() (*process, error) {
 
 	p, spec, err := g.start()
 	if err == nil && !reflect.DeepEqual(spec, g.spec) {
-		defer p.close()
 		return nil, p.blame(mistake("declare the same game every time, and leave the referee's files alone during a run",
 			"declared a different game when it was started again"))
 	}

@@ -154,7 +154,7 @@ func TestFailuresInAGameBlameTheReferee(t *testing.T) {
 		{`echo "{'type': 'result'}"`, "not a JSON object|json.dumps"},
 		{"echo null", "not a JSON object"},
 		{`printf '{"type":"\377"}\n'`, "not UTF-8"},
-		{"head -c 20000000 /dev/zero | tr '\\0' x", "without a newline|more than"},
+		{"head -c 20000000 /dev/zero | tr '\\0' x", "a line of more than 4 MiB|xxx"},
 		{say(`{}`), `without a "type"`},
 		{say(`{"type":"score"}`), `type "score"`},
 		{say(`{"type":"result","scores":[NaN,0]}`), "finite numbers"},
@@ -197,13 +197,20 @@ func TestAnEndlessGameIsStopped(t *testing.T) {
 	}
 }
 
+func TestEndlessRetiringIsStopped(t *testing.T) {
+	r := &round{spec: game.Spec{Seats: 1}, retirements: maxRequests}
+	if wrong := r.retire(object{"seat": []byte("0"), "reason": []byte(`"x"`)}); wrong == nil || !strings.Contains(wrong.What, "100,000 times") {
+		t.Errorf("got %v", wrong)
+	}
+}
+
 func TestOutputDoesNotExtendTheDeadline(t *testing.T) {
 	for _, body := range []string{
 		"sleep 20",
-		"exec yes >&2",
+		"yes >&2; :",
 		"exec yes ''",
 		`printf '{"type":"result"'; sleep 20`,
-		`exec yes '{"type":"retire","seat":0,"reason":"x"}'`,
+		"while sleep 0.02; do " + say(`{"type":"retire","seat":0,"reason":"x"}`) + "done",
 	} {
 		t.Run(body, func(t *testing.T) {
 			g := opened(t, t.Context(), shell(t, serving(body)))
@@ -214,10 +221,10 @@ func TestOutputDoesNotExtendTheDeadline(t *testing.T) {
 	}
 }
 
-func TestBotsThinkingIsNotTheRefereesTime(t *testing.T) {
-	g := opened(t, t.Context(), shell(t, serving(say(askBoth)+"read -r replies\n"+say(draw))))
+func TestEachLineFromTheJudgeRenewsTheDeadline(t *testing.T) {
+	g := opened(t, t.Context(), shell(t, serving(say(askBoth)+"read -r replies; sleep 0.1\n"+say(draw))))
 	p := g.idle[0]
-	if _, err := g.Play(firstDeal, &table{during: func() { p.waited = 2 * answerTime }}); err != nil {
+	if _, err := g.Play(firstDeal, &table{during: func() { p.left = 0 }}); err != nil {
 		t.Error(err)
 	}
 }

@@ -23,8 +23,8 @@ type round struct {
 	process *process
 	table   game.Table
 
-	requests, requestBytes int
-	replyBytes             []int // by seat
+	requests, requestBytes, retirements int
+	replyBytes                          []int // by seat
 }
 
 // seedOf is a deal's seed in 53 bits: the most that every JSON reader keeps
@@ -175,6 +175,9 @@ func (r *round) retire(o object) *Error {
 	}
 	if wrong := r.checkSeat(seat); wrong != nil {
 		return wrong
+	}
+	if r.retirements++; r.retirements > maxRequests {
+		return mistake("retire a seat once, and go on with the game", "retired seats more than %s times in one game", text.Number(maxRequests))
 	}
 	if sentence(reason) == "" {
 		return mistake("tell the bot's author what was wrong, like "+retireExample, "retired seat %d without a reason", seat)
