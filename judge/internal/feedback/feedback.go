@@ -98,7 +98,7 @@ func newTeams(summary *tables.Summary, out string) (map[string]*team, error) {
 				return nil, err
 			}
 		}
-		t.games, t.faults = newSheet(t.path(gamesName), gamesHeader(summary.Run.Setup.Game)), newSheet(t.path(faultsName), columns.Faults)
+		t.games, t.faults = newSheet(t.path(gamesName), tables.GamesHeader(summary.Run.Setup.Game)), newSheet(t.path(faultsName), columns.Faults)
 		teams[bot.Name] = t
 	}
 	for _, bot := range summary.Bots {
@@ -130,7 +130,7 @@ func (t *team) add(result store.Result, seat int) error {
 			return err
 		}
 	}
-	return t.games.add(gameRow(t.summary.Run.Setup.Game, result, seat))
+	return t.games.add(tables.GameRow(t.summary.Run.Setup.Game, result, seat))
 }
 
 func (t *team) finish() error {

@@ -5,11 +5,8 @@ import (
 	"encoding/csv"
 	"errors"
 	"os"
-	"slices"
 	"strconv"
 
-	"botarena/judge/internal/columns"
-	"botarena/judge/internal/game"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
@@ -51,39 +48,4 @@ func (s *sheet) flush() error {
 func faultRow(result store.Result, seat int) []string {
 	own := result.Seats[seat]
 	return []string{result.ID, strconv.Itoa(seat), text.Cell(own.Bot), text.Cell(string(own.Fault.Kind)), text.Cell(own.Fault.Detail())}
-}
-
-func gamesHeader(spec game.Spec) []string {
-	header := []string{columns.Games[0]}
-	for _, param := range spec.Params {
-		header = append(header, param.Name)
-	}
-	header = slices.Concat(header, columns.Games[1:], spec.Details)
-	for i, name := range header {
-		header[i] = text.Cell(name)
-	}
-	return header
-}
-
-func gameRow(spec game.Spec, result store.Result, seat int) []string {
-	own, row := result.Seats[seat], []string{result.ID}
-	for _, param := range spec.Params {
-		row = append(row, valueCell(result.Deal.Params[param.Name]))
-	}
-	kind := ""
-	if own.Fault != nil {
-		kind = text.Cell(string(own.Fault.Kind))
-	}
-	row = append(row, text.Cell(result.Deal.ID), strconv.Itoa(seat), text.Cell(own.Bot), string(game.Float(own.Score)), strconv.Itoa(own.Rank), kind)
-	for _, detail := range own.Details {
-		row = append(row, valueCell(detail))
-	}
-	return row
-}
-
-func valueCell(v game.Value) string {
-	if v.Kind() == game.Textual {
-		return text.Cell(v.String())
-	}
-	return string(v)
 }

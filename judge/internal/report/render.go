@@ -17,7 +17,7 @@ var assets embed.FS
 // The scripts become one module, so they share their top-level names, and run
 // in this order.
 var (
-	scripts = []string{"js/lib/*.js", "js/viewer.js", "js/boards/*.js", "js/sections/*.js", "js/main.js"}
+	scripts = []string{"js/dom.js", "js/lib/*.js", "js/viewer.js", "js/boards/*.js", "js/sections/*.js", "js/main.js"}
 	styles  = []string{"css/theme.css", "css/parts/*.css", "css/boards/*.css"}
 )
 

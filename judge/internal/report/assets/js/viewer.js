@@ -14,6 +14,8 @@ function replayLink(game, step = 0, seat = everyone) {
   return `#game=${game}` + (step ? `&move=${step}` : "") + (seat === everyone ? "" : `&seat=${seat}`);
 }
 
+const dealLabel = (replay) => [replay.cell, `deal ${replay.deal}`].filter(Boolean).join(" · ");
+
 function icon(d) {
   return svg("svg", { class: "icon", viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d }));
 }
@@ -59,7 +61,7 @@ function viewer(replays) {
     replay = wanted;
     const chosen = Math.max(0, replay.angles.findIndex((a) => a.seat === seat));
     put(heading,
-      html("h3", {}, html("code", {}, replay.id), html("small", {}, [replay.cell, `deal ${replay.deal}`].filter(Boolean).join(" · "))),
+      html("h3", {}, html("code", {}, replay.id), html("small", {}, dealLabel(replay))),
       replay.angles.length > 1 && switcher("Seen by", replay.angles.map((a) => (a.seat === everyone ? "Everyone" : `Seat ${a.seat}`)),
         (i) => { look(i, step); address(); }, chosen));
     setPlaying(false);
@@ -68,7 +70,7 @@ function viewer(replays) {
 
   function look(index, at) {
     angle = replay.angles[index];
-    board = angle.view ? boards.get(page.game)(angle.view, angle.seat) : framesBoard(angle.frames);
+    board = angle.view ? boards.get(page.game)(angle.view, angle.seat) : framesBoard(angle.frames, angle.seat);
     scrubber.max = board.last;
     put(stage, board.stage);
     put(seats, replay.seats.map((result, seat) => seatPanel(result, seat, board.seats?.[seat], angle)));

@@ -10,12 +10,12 @@ function letterToken(letter, seat, x = 0, y = 0) {
 }
 
 function clockFace(moves) {
-  const slots = [160, 114];
+  const slots = [162, 112];
   const hours = range(12).map((i) => i + 1);
   const tokens = moves.map((move, i) => {
     const [x, y] = onDial(move.hour, slots[moves.slice(0, i).filter((m) => m.hour === move.hour).length]);
     const node = letterToken(move.letter, move.seat, x, y);
-    node.prepend(svg("circle", { class: "halo", cx: x, cy: y, r: 28 }));
+    node.prepend(svg("circle", { class: "halo", cx: x, cy: y, r: 26 }));
     return { letter: move.letter, x, y, node };
   });
   const chain = svg("g", { class: "chain" });

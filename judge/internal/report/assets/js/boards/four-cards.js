@@ -21,9 +21,9 @@ boards.set("four-cards", ({ cards, goal, won, steps, omitted }) => {
 
   function show(step) {
     const now = steps[step];
-    const turned = now.possible.length === 0 ? "The game is won" : now.turn ? `The goblin turns it by ${now.turn}` : "The goblin leaves it";
+    const turned = now.turn ? `The goblin turns it by ${now.turn}` : "The goblin leaves it";
     if (step === 0) put(stage, figure(now.table ? `A goblin that ${won ? "holds out longest" : "beats this gnome"}` : "The gnome is blind", now.table));
-    else put(stage, figure("The gnome flips", now.flipped, now.flip), now.table && figure(turned, now.table));
+    else put(stage, figure("The gnome flips", now.flipped, now.flip), now.table && now.possible.length > 0 && figure(turned, now.table));
     put(possible,
       html("p", { class: "tally" }, now.possible.length
         ? [html("b", {}, count(now.possible.length, "table")), " still possible, turned any way. Dark cards are face down."]

@@ -15,8 +15,8 @@ boards.set("memory", ({ cards, flips, candies, omitted }, seat) => {
       tile.className = tile.title = state;
       put(tile, html("small", {}, card), (state !== "unseen" || seat === everyone) && cards[i], matched.has(card) && html("i", {}, "✓"));
     });
-    put(tally, `${count(step, "flip")} · ${decimal(seen.size)} of ${count(cards.length, "card")} seen · `,
-      html("b", {}, `${decimal(won.length)} of ${decimal(cards.length / 2)} candies`));
+    put(tally, `${count(step, "flip")} · ${decimal(seen.size)} of ${count(cards.length, "card")} seen`,
+      html("br"), html("b", {}, `${decimal(won.length)} of ${decimal(cards.length / 2)} candies`));
     if (step === 0) return "All cards lie face down.";
     return [`Card ${flips[step - 1]} is `, html("b", {}, cards[flips[step - 1] - 1]),
       step % 2 === 0 && (won.at(-1) === step ? ": a pair, and a candy" : ": no candy"),

@@ -31,6 +31,7 @@ function duration(ms) {
 }
 
 function bytes(n) {
+  if (!n) return "–"; // not measured
   return n >= 2 ** 30 ? decimal(n / 2 ** 30, 0, 1) + " GiB" : decimal(n / 2 ** 20) + " MiB";
 }
 

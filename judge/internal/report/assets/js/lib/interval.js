@@ -3,7 +3,7 @@
 
 /** Returns two columns: the mean, and its interval drawn on a shared axis. */
 function estimateColumns(title, rows, estimateOf, digits = digitsFor(rows.map((row) => estimateOf(row).mean))) {
-  const scale = linearScale(rows.map(estimateOf).flatMap((e) => [e.mean, e.low, e.high]), 4);
+  const scale = linearScale(rows.map(estimateOf).flatMap((e) => [e.mean, e.low, e.high]), 5);
   const at = (value) => ({ "--at": `${100 * scale.at(value)}%` });
   const span = ({ low, high }) => (low == null ? "no interval" : `${decimal(low, digits)} to ${decimal(high, digits)}`);
   const bar = (e) => html("div", { class: "interval", role: "img", "aria-label": span(e), title: span(e) },

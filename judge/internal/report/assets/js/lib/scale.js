@@ -5,13 +5,16 @@ function extent(values) {
   return known.length ? known.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]) : [0, 0];
 }
 
-function linearScale(values, wantedTicks = 5) {
+function linearScale(values, wantedTicks = 7) {
   let [low, high] = extent(values);
   if (low === high) [low, high] = [low - (Math.abs(low) || 1), high + (Math.abs(high) || 1)];
   const rough = (high - low) / wantedTicks, power = 10 ** Math.floor(Math.log10(rough));
   const gap = power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough * 0.999);
-  const first = Math.floor(low / gap), steps = Math.ceil(high / gap) - first;
-  return { at: (value) => (value / gap - first) / steps, ticks: range(Math.min(steps, 2 * wantedTicks) + 1).map((i) => (first + i) * gap) };
+  const margin = (high - low) / 25, from = low - margin, to = high + margin;
+  return {
+    at: (value) => (value - from) / (to - from),
+    ticks: range(2 * wantedTicks).map((i) => (Math.ceil(from / gap) + i) * gap).filter((tick) => tick <= to),
+  };
 }
 
 /** Logarithmic on both sides of zero and straight near it, so it takes any value. */

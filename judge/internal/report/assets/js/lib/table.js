@@ -6,9 +6,10 @@ const collator = new Intl.Collator("en", { numeric: true });
 /**
  * Each column has a title and value(row), by which it sorts and filters, and
  * may have show(row), a class ("number" sorts downwards first) and a hint.
- * Options: first is how many rows show at first; filtered adds the filter.
+ * Options: first is how many rows show at first; filtered adds the filter;
+ * stacked turns rows into cards on a phone.
  */
-function table(name, columns, rows, { first = rowsAtOnce, filtered = rows.length > 1 } = {}) {
+function table(name, columns, rows, { first = rowsAtOnce, filtered = rows.length > 1, stacked = false } = {}) {
   columns = columns.filter(Boolean);
   let sorted = null, direction = 1, limit = first;
   const filter = html("input", { type: "search", placeholder: "Filter", "aria-label": `Filter ${name}`, oninput: draw });
@@ -47,7 +48,7 @@ function table(name, columns, rows, { first = rowsAtOnce, filtered = rows.length
   }
 
   draw();
-  return html("div", { class: "table" },
+  return html("div", { class: stacked ? "table stacked" : "table" },
     filtered && html("div", { class: "toolbar" }, filter),
     html("div", { class: "panel" },
       html("div", { class: "scroller" }, html("table", { "aria-label": name }, html("thead", {}, html("tr", {}, headings)), body)),

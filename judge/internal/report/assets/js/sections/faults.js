@@ -29,7 +29,7 @@ function faultsSection() {
             held.has(row.game) && html("a", { href: replayLink(row.game) }, "Watch"),
             reproduction(row) && html("code", { class: "command" }, reproduction(row)))],
         },
-      ], rows, { first: 12 }),
+      ], rows, { first: 12, stacked: true }),
     ],
   };
 }

@@ -6,7 +6,8 @@ function replaysSection() {
   const replays = [...page.replays].sort((a, b) => isBest(b) - isBest(a));
   const why = (replay) => (replay.reasons ?? []).map(({ bot, what }) => (page.kind === "team" ? what : `${bot}: ${what}`)).join(", ");
   const seated = ({ bot, score, fault }, seat) => bot && html("span", {},
-    page.seats > 1 && mark(seat), " ", botName(page.kind === "team" ? `seat ${seat}` : bot), " ", html("b", {}, exact(score)),
+    page.seats > 1 && mark(seat), " ", page.kind === "run" && botName(bot), " ", html("b", {}, exact(score)),
+    page.kind === "team" && page.seats > 1 && ` in seat ${seat}`,
     fault && [" ", html("span", { class: "badge bad" }, fault.kind)]);
   return {
     id: "replays", label: "Replays",
@@ -17,13 +18,13 @@ function replaysSection() {
         viewer(replays),
         table("games", [
           { title: "Game", value: (row) => row.id, show: (row) => html("a", { href: replayLink(row.id) }, html("code", {}, row.id.slice(0, 9))) },
-          { title: "Deal", class: "deal", value: (row) => `${row.cell} deal ${row.deal}`, show: (row) => [row.deal, " ", html("small", {}, row.cell)] },
+          { title: "Deal", class: "deal", value: dealLabel },
           {
             title: "Scores", value: (row) => row.seats.map(({ bot, fault }) => `${bot ?? ""} ${fault?.kind ?? ""}`).join(" "),
             show: (row) => html("div", { class: "lineup" }, row.seats.map(seated)),
           },
           { title: "Chosen as", class: "why", value: (row) => why(row) || null },
-        ], replays, { first: 10 }),
+        ], replays, { first: 10, stacked: true }),
       ],
     ],
   };

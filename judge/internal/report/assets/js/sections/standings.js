@@ -81,7 +81,7 @@ function teamSection() {
       table("standings", [
         variedParams.length > 0 && { title: paramsTitle(), value: (row) => row.order, show: (row) => html("b", {}, row.label) },
         { ...placeColumn, title: "Place" }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns([]),
-      ], rows),
+      ], rows, { filtered: rows.length > 10 }),
       note("Ranges and bars are 95% intervals. ", rows.some((row) => row.unclear) && unclearNote),
     ],
   };

@@ -16,7 +16,7 @@ function timeSection() {
   return rows.length > 0 && {
     id: "time", label: "Time", title: "Time and memory",
     content: [
-      note(`The most that ${page.kind === "run" ? "each" : "the"} bot used in any game; ▲ is ${percent(nearLimit)} of a limit or more. A reply that overruns the move limit draws on the bank.`),
+      note(`The most that ${page.kind === "run" ? "each" : "the"} bot used in any game; ▲ is ${percent(nearLimit)} of a limit or more. Slow replies draw on the bank.`),
       table("time and memory", [
         page.kind === "run" && botColumn,
         limitColumn("Slowest reply", "move", duration), limitColumn("Bank used", "bank", duration),
