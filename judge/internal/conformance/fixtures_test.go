@@ -32,6 +32,11 @@ var fixtures = map[string]fixture{
 	"goofspiel":  {cell: game.Params{"cards": "4"}, strong: "dice", weak: "fair_price", twin: goofspielTwin},
 }
 
+// anotherDeal is the twin for a game whose requests reveal nothing of the deal.
+func anotherDeal(_ *testing.T, s *subject, deal game.Deal, sofar []exchange) (game.Deal, []exchange) {
+	return s.deal(deal.Number + 1), sofar
+}
+
 // clockTwin gives the other two seats other cards, has them keep all of those,
 // and swaps as many of their unplayed letters as it can.
 func clockTwin(_ *testing.T, s *subject, deal game.Deal, sofar []exchange) (game.Deal, []exchange) {
@@ -81,11 +86,11 @@ func memoryTwin(_ *testing.T, s *subject, deal game.Deal, sofar []exchange) (gam
 }
 
 // fourCardsTwin changes the gnome's own flips, and so the tables that are possible.
-func fourCardsTwin(_ *testing.T, _ *subject, deal game.Deal, sofar []exchange) (game.Deal, []exchange) {
+func fourCardsTwin(t *testing.T, s *subject, deal game.Deal, sofar []exchange) (game.Deal, []exchange) {
 	for i := range sofar {
 		sofar[i].reply = game.Reply{"flip": []byte("[]")}
 	}
-	return deal, sofar
+	return anotherDeal(t, s, deal, sofar)
 }
 
 // cluedoTwin finds another deal that gives the first theories the same answers.
