@@ -15,5 +15,6 @@ func commands() []*cli.Command {
 		mergeCommand(),
 		checkCommand(),
 		builtinCommand(),
+		completionCommand(),
 	}
 }

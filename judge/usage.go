@@ -10,12 +10,10 @@ import (
 	"botarena/judge/internal/text"
 )
 
-const completionFlag = "--generate-bash-completion"
-
 // flagsFirst moves a command's flags in front of its arguments, the only place
 // where urfave/cli looks for them.
 func flagsFirst(app *cli.App, args []string) []string {
-	if len(args) < 2 || app.Command(args[1]) == nil || args[len(args)-1] == completionFlag {
+	if len(args) < 2 || app.Command(args[1]) == nil {
 		return args
 	}
 	takesValue := func(name string) bool {

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"botarena/judge/internal/feedback"
 	"botarena/judge/internal/plan"
 	"botarena/judge/internal/progress"
 	"botarena/judge/internal/seed"
@@ -77,6 +78,9 @@ func announce(run *store.Writer, console *progress.Console) {
 	if damaged := run.Damaged(); len(damaged) > 0 {
 		console.Warn(fmt.Sprintf("%s has %s, the first on line %d: a game that stood there is played again",
 			run.JournalPath(), text.Count(len(damaged), "damaged line"), damaged[0]))
+	}
+	if warning := feedback.Warning(run.Run); warning != "" {
+		console.Warn(warning)
 	}
 	if run.Previous == nil {
 		return
