@@ -173,7 +173,7 @@ func (t *table) finish(end []byte) error {
 func (t *table) keep(seat int, end []byte) {
 	s, conn := &t.seats[seat], t.group.Conns[seat]
 	conn.Resume()
-	usage := conn.Usage()
+	usage := conn.Tally()
 	if !conn.Tell(end) || usage.PeakMemory > t.host.setup.Limits.Memory/2 {
 		return
 	}

@@ -131,8 +131,8 @@ func (c *Conn) NewGame() bool {
 	return true
 }
 
-// Usage is what the program has used since it started.
-func (c *Conn) Usage() sandbox.Usage { return c.process.Usage() }
+// Tally is the CPU time and memory that the program has used since it started.
+func (c *Conn) Tally() sandbox.Usage { return c.process.Tally() }
 
 // Close kills the program and its children, keeping their last output for
 // TakeLog. An error means that the sandbox broke. It may be called again.
