@@ -144,7 +144,7 @@ func Summarize(run *store.Run) (*Summary, error) {
 // SummarizeEach is Summarize that also shows each game to the caller.
 func SummarizeEach(run *store.Run, each func(store.Result) error) (*Summary, error) {
 	tally := NewTally(run.Setup)
-	for result, err := range run.Results() {
+	for result, err := range readAhead(run) {
 		if err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package tables
 
 import (
 	"encoding/csv"
+	"errors"
 	"math"
 	"os"
 	"regexp"
@@ -249,5 +250,24 @@ func TestFixedColumnsAreReserved(t *testing.T) {
 				t.Errorf("%s in %s: reserved is %v", name, file, isParam)
 			}
 		}
+	}
+}
+
+func TestAFailureMidwayKeepsTheOldTables(t *testing.T) {
+	run := runtest.Run(t, runtest.Setup(1, 2000, "a"), plan.Shard{}, fixed(nil).Record)
+	_, before := write(t, run)
+
+	enough := errors.New("enough")
+	if _, err := SummarizeEach(run, func(store.Result) error { return enough }); err != enough {
+		t.Errorf("stopping early gave %v", err)
+	}
+	if err := os.Truncate(run.Path("journal.jsonl"), 200_000); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Write(run); err == nil {
+		t.Error("a journal cut short went unnoticed")
+	}
+	if after, _ := os.ReadFile(run.Path("games.csv")); string(after) != before["games.csv"] {
+		t.Error("games.csv changed")
 	}
 }
