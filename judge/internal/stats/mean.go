@@ -110,14 +110,16 @@ func skew(squares, cubes float64) float64 {
 // often: a sample that lacks the rare large scores also looks too steady.
 func interval(value, standardError, skewness float64, freedom int) Estimate {
 	t := student(freedom).Quantile(1 - Alpha/2)
-	push := float64(skewness * ((2*z975*z975 + 1) / 6))
-	low := value - float64(standardError*(t+max(0, -push)))
-	high := value + float64(standardError*(t+max(0, push)))
+	low := value - float64(standardError*(t+push(-skewness)))
+	high := value + float64(standardError*(t+push(skewness)))
 	if !finite(low) || !finite(high) {
 		return Estimate{Value: value}
 	}
 	return Estimate{value, low, high, true}
 }
+
+// push is how many standard errors the upper end moves out.
+func push(skewness float64) float64 { return max(0, skewness*((2*z975*z975+1)/6)) }
 
 func student(freedom int) distuv.StudentsT { return distuv.StudentsT{Sigma: 1, Nu: float64(freedom)} }
 

@@ -110,9 +110,12 @@ func Subtract(a, b Series) Difference {
 		}
 	}
 	d.telling, d.standardError = untied+min(onlyA, onlyB), math.Sqrt(squares)
-	d.Estimate = interval(d.Value, d.standardError, skew(squares, cubes), d.deals-1)
+	skewness := skew(squares, cubes)
+	d.Estimate = interval(d.Value, d.standardError, skewness, d.deals-1)
 	if d.Value != 0 && d.Bounded {
-		d.P = min(1, max(2*student(d.deals-1).Survival(math.Abs(d.Value)/d.standardError), leastP(untied, onlyA, onlyB)))
+		// With the interval's own push, so that nothing is clear whose interval holds 0.
+		t := math.Abs(d.Value)/d.standardError - push(skewness*math.Copysign(1, -d.Value))
+		d.P = min(1, max(2*student(d.deals-1).Survival(t), leastP(untied, onlyA, onlyB)))
 	}
 	return d
 }
@@ -128,6 +131,10 @@ func (m *Mean) pull() func(Sample) float64 {
 		return float64(float64(s.Games) * (s.mean() - value) * scale)
 	}
 }
+
+// FewestUntied is the number of shared deals, not counting ties, that it takes
+// for a difference to be clear: see leastP.
+const FewestUntied = 6
 
 // leastP is the smallest p-value that swapping the two sides' labels in every
 // possible way could give. Without this floor, two deals that happen to show
@@ -146,10 +153,8 @@ func (d Difference) Clear() bool { return d.P < Alpha }
 func (d Difference) MoreDeals() int {
 	const (
 		// z80 is the normal quantile that leaves a fifth above it.
-		z80 = 0.8416212335729143
-		// fewestTelling is the number of untied deals at which leastP < Alpha.
-		fewestTelling = 6
-		most          = 1e9
+		z80  = 0.8416212335729143
+		most = 1e9
 	)
 	if d.Clear() || d.Value == 0 || !d.Bounded {
 		return 0
@@ -158,7 +163,7 @@ func (d Difference) MoreDeals() int {
 	noise := (z975 + z80) * d.standardError / d.Value
 	// The last term allows for Student's quantiles being above the normal ones.
 	needed := float64(n*noise*noise) + z975*z975/2
-	needed = max(needed, n*fewestTelling/float64(max(d.telling, 1)))
+	needed = max(needed, n*FewestUntied/float64(max(d.telling, 1)))
 	return roundUp(int(math.Ceil(min(max(needed-n, 1), most))))
 }
 

@@ -96,6 +96,17 @@ func TestPairedPValueIsStudents(t *testing.T) {
 	near(t, "p, held up by nine untied deals", d.P, 1.0/256, 1e-12)
 }
 
+func TestNothingIsClearWhoseIntervalHoldsZero(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		gaps := rapid.SliceOfN(rapid.SampledFrom([]float64{-9, 0, 1, 2, 2, 3, 3, 3}), 6, 30).Draw(t, "gaps")
+		a, b := series(0, gaps...), series(0, make([]float64, len(gaps))...)
+		d := Subtract(a, b)
+		if want := d.telling >= FewestUntied && (d.Low > 0 || d.High < 0); d.Clear() != want || Subtract(b, a).Clear() != want {
+			t.Fatalf("%+v", d)
+		}
+	})
+}
+
 func TestAFewEqualGapsAreNotProof(t *testing.T) {
 	for deals := 2; deals <= 7; deals++ {
 		ones, zeros := slices.Repeat([]float64{1}, deals), make([]float64, deals)

@@ -46,6 +46,7 @@ type pairTally struct {
 	bots                 [2]int
 	ahead, level, behind int
 	lead                 stats.Mean
+	untiedDeals          int
 	deal                 meetings
 }
 
@@ -165,6 +166,9 @@ func (c *cellTally) finishDeal() {
 		deal := pair.deal
 		c.rater.Add(c.luck, pair.bots[0], pair.bots[1], deal.ahead, deal.level, deal.behind)
 		pair.lead.Add(deal.ahead+deal.level+deal.behind, deal.lead)
+		if !stats.Equal(deal.lead, 0) {
+			pair.untiedDeals++
+		}
 		pair.ahead += deal.ahead
 		pair.level += deal.level
 		pair.behind += deal.behind
@@ -183,8 +187,10 @@ func (c *cellTally) finish(params game.Params) Cell {
 	Place(cell.Standings)
 	for _, bots := range slices.SortedFunc(maps.Keys(c.pairs), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		pair := c.pairs[bots]
+		lead := pair.lead.Estimate()
+		isClear := pair.untiedDeals >= stats.FewestUntied && lead.Bounded && (lead.Low > 0 || lead.High < 0)
 		cell.HeadToHead = append(cell.HeadToHead,
-			Pair{c.setup.Bots[bots[0]].Name, c.setup.Bots[bots[1]].Name, pair.ahead, pair.level, pair.behind, pair.lead.Estimate()})
+			Pair{c.setup.Bots[bots[0]].Name, c.setup.Bots[bots[1]].Name, pair.ahead, pair.level, pair.behind, lead, isClear})
 	}
 	if c.games > 0 {
 		for _, seat := range c.seats {

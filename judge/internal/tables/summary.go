@@ -72,6 +72,7 @@ type Pair struct {
 	Bot, Other           string
 	Ahead, Level, Behind int            // how often Bot finished so, by rank
 	Lead                 stats.Estimate // the mean of Bot's score less Other's
+	Clear                bool           // whether Lead is more than luck, by the standings' rule
 }
 
 // Games is how often the two met.
@@ -79,7 +80,7 @@ func (p Pair) Games() int { return p.Ahead + p.Level + p.Behind }
 
 // Reversed is the pair as the other bot sees it.
 func (p Pair) Reversed() Pair {
-	return Pair{p.Other, p.Bot, p.Behind, p.Level, p.Ahead, p.Lead.Negated()}
+	return Pair{p.Other, p.Bot, p.Behind, p.Level, p.Ahead, p.Lead.Negated(), p.Clear}
 }
 
 // A Rating is a bot's strength over all cells.

@@ -151,6 +151,15 @@ func TestOneBotWinsAndOneLosesEveryGame(t *testing.T) {
 	w.expect(t, "ratings.csv", "place", "3", "1", "2")
 }
 
+func TestHeadToHeadIsClearWhenTheStandingsAre(t *testing.T) {
+	for deals, want := range map[int]bool{5: false, 6: true} {
+		summary, _ := play(t, runtest.Setup(2, deals, "a", "b"), fixed(map[string]float64{"a": 1, "b": 3}))
+		if cell := summary.Cells[0]; cell.HeadToHead[0].Reversed().Clear != want || cell.Standings[0].Lead.Clear != want {
+			t.Errorf("%d deals: %+v, %+v", deals, cell.HeadToHead[0], cell.Standings[0].Lead)
+		}
+	}
+}
+
 func TestRetiredBotsComeLastAndWinNothing(t *testing.T) {
 	_, w := play(t, runtest.Setup(2, 2, "bad", "good", "worse"), fixed(map[string]float64{"bad": math.NaN(), "good": -5, "worse": math.NaN()}))
 	w.expect(t, "standings.csv", "place", "2", "1", "2")
