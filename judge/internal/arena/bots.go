@@ -25,6 +25,10 @@ func (l *loader) readBots(node *yaml.Node) {
 		if e := l.readEntry(item); e != nil {
 			entries = append(entries, l.unfold(e)...)
 		}
+		if len(entries) > bot.MaxBots {
+			l.wrong(item, "this makes more than %s bots: split them between arenas", text.Number(bot.MaxBots))
+			return
+		}
 	}
 	// Only now are all the drop folders known, which no bot's files may hold.
 	host := bot.HostFor(l.setup)

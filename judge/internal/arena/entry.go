@@ -2,7 +2,6 @@ package arena
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 	e.Program.Argv, e.Build = l.command(fields["run"], "run"), l.command(fields["build"], "build")
 	e.Program.Files, e.Program.Env = l.readFiles(fields["files"]), l.readEnv(fields["env"])
 	if len(e.Program.Argv) > 0 {
-		e.Name = commandName(e.Program.Argv)
+		e.Name = bot.CommandName(e.Program.Argv)
 		e.label = "the bot " + e.Name
 	}
 	if path, ok := l.scalar(fields["path"], "a bot's path", "- bots/"); ok {
@@ -74,19 +73,6 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 		return nil
 	}
 	return e
-}
-
-// commandName names a bot after its script or, without one, its program.
-func commandName(words []string) string {
-	word := words[0]
-	for _, argument := range words[1:] {
-		if slices.Contains([]string{".py", ".jar", ".js", ".mjs", ".sh", ".rb", ".pl"}, filepath.Ext(argument)) {
-			word = argument
-			break
-		}
-	}
-	base := filepath.Base(word)
-	return bot.CleanName(strings.TrimSuffix(base, filepath.Ext(strings.TrimLeft(base, "."))))
 }
 
 func (l *loader) readFiles(node *yaml.Node) []string {

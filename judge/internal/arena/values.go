@@ -36,6 +36,8 @@ func (l *loader) scalar(node *yaml.Node, what, example string) (string, bool) {
 		l.wrong(node, "%s has no value: write it like %s", what, example)
 	case strings.ContainsRune(node.Value, 0):
 		l.wrong(node, "%s holds a NUL character: remove it", what)
+	case node.Style == 0 && strings.TrimFunc(node.Value, isOddSpace) != node.Value:
+		l.wrong(node, "%s is %s: %s", what, describe(node), oddSpaceFix)
 	case node.Style == 0 && strings.IndexAny(node.Value, "“”‘’") == 0:
 		l.wrong(node, `%s is in curly quotes, which would become part of it: use straight ones (")`, what)
 	default:

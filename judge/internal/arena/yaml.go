@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 
@@ -73,13 +74,36 @@ func (l *loader) syntaxError(data []byte, err error) {
 		_, problem, _ = strings.Cut(problem, ": ")
 	}
 	fix := "check the indentation, brackets and quotes from here on, and put quotes round a value that holds : or #"
-	for i, line := range strings.Split(string(data), "\n") {
-		if indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]; strings.Trim(indent, " ") != "" && i+1 >= at.Line {
-			at.Line, fix = i+1, "indent with plain spaces, not tabs"
+	lines := strings.Split(string(data), "\n")
+	// The parser names a line near the slip, on either side of it.
+	for i := max(at.Line-3, 0); i < min(at.Line+1, len(lines)); i++ {
+		if likely := slipIn(lines[i]); likely != "" {
+			at.Line, fix = i+1, likely
 			break
 		}
 	}
 	l.wrong(at, "this is not valid YAML (%s): %s", text.Clip(problem, 100), fix)
+}
+
+func slipIn(line string) (fix string) {
+	code, _, _ := strings.Cut(line, "#")
+	switch code = strings.TrimLeft(code, " "); {
+	case strings.HasPrefix(code, "\t"):
+		return "indent with spaces, not tabs"
+	case strings.HasPrefix(code, "```"):
+		return "remove the ``` lines, which came with a copy from a web page"
+	case strings.ContainsFunc(code, isOddSpace):
+		return oddSpaceFix
+	case strings.Contains(code, "=") && !strings.Contains(code, ":"):
+		return "write key: value, not key = value"
+	}
+	return ""
+}
+
+const oddSpaceFix = "it has a no-break or invisible space, so type it again with plain ones"
+
+func isOddSpace(r rune) bool {
+	return r > unicode.MaxASCII && unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff'
 }
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
@@ -139,9 +163,11 @@ func (l *loader) mapping(node *yaml.Node, what, example string, keys []string) m
 
 func (l *loader) unknownKey(key *yaml.Node, what string, keys []string) (meant string) {
 	fix := "its keys are " + text.And(keys)
-	isParam := slices.ContainsFunc(paramNames(), func(name string) bool { return name == key.Value })
+	isParam := slices.Contains(paramNames(), key.Value)
 	before, _, glued := strings.Cut(key.Value, ":")
 	switch meant = text.Nearest(key.Value, keys); {
+	case strings.ContainsFunc(key.Value, isOddSpace):
+		fix = oddSpaceFix
 	case glued && slices.Contains(keys, before):
 		fix = "put a space after the colon"
 	case slices.Equal(keys, arenaKeys) && slices.Contains(limitKeys, key.Value):

@@ -3,6 +3,8 @@
 The judge runs it as: python course_adapter.py PLAYER.py
 """
 
+# mypy: ignore-missing-imports
+
 from __future__ import annotations
 
 import json
@@ -88,7 +90,7 @@ def player_class(code: CodeType) -> Any:
     """Runs the player's file anew, so that no game depends on an earlier one."""
     module = sys.modules["course_player"] = ModuleType("course_player")
     module.__file__ = code.co_filename
-    exec(code, vars(module))
+    exec(code, vars(module))  # noqa: S102
     if not hasattr(module, "Player"):
         sys.exit(f"{os.path.basename(code.co_filename)} has no class Player")
     return module.Player
@@ -118,7 +120,7 @@ def serve(path: str) -> None:
 def main() -> None:
     try:
         serve(sys.argv[1])
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         # The player's authors need their own frames, not the adapter's.
         frames = error.__traceback__
         while frames and frames.tb_frame.f_code.co_filename == __file__:

@@ -14,8 +14,8 @@ import (
 	"botarena/judge/internal/textfile"
 )
 
-// MaxFolderEntries bounds what one drop folder may hold.
-const MaxFolderEntries = 10_000
+// MaxBots bounds the bots of an arena, and so the entries of a drop folder.
+const MaxBots = 10_000
 
 // entryPoints are the files that make a folder one bot, the preferred first.
 var entryPoints = []string{"run", "main.py"}
@@ -27,12 +27,12 @@ func Candidates(folder string) ([]string, error) {
 		return nil, fmt.Errorf("it can't be read: %w", textfile.Cause(err))
 	}
 	defer dir.Close()
-	names, err := dir.Readdirnames(MaxFolderEntries + 1)
+	names, err := dir.Readdirnames(MaxBots + 1)
 	if err != nil && err != io.EOF {
 		return nil, fmt.Errorf("it can't be read: %w", textfile.Cause(err))
 	}
-	if len(names) > MaxFolderEntries {
-		return nil, fmt.Errorf("it holds more than %s entries: keep only bots in it", text.Number(MaxFolderEntries))
+	if len(names) > MaxBots {
+		return nil, fmt.Errorf("it holds more than %s entries: keep only bots in it", text.Number(MaxBots))
 	}
 	slices.Sort(names)
 	var paths []string

@@ -24,8 +24,10 @@ const ProbeTimeout = 60 * time.Second
 type installation struct {
 	executable string
 	prefixes   []string
-	env        []string
-	python     *pythonFacts
+	// whole is set where the interpreter itself said that its prefixes are its own.
+	whole  bool
+	env    []string
+	python *pythonFacts
 }
 
 type probed struct {
@@ -140,6 +142,7 @@ func (h *Host) probe(ctx context.Context, command string, spoken *language) (ins
 	var in installation
 	if err == nil {
 		in, err = spoken.parse(output)
+		in.whole = true
 	}
 	if err != nil {
 		said := cmp.Or(text.Clip(string(bytes.TrimSpace(output)), 300), "nothing")
@@ -177,10 +180,10 @@ func (h *Host) readable(in installation) []string {
 		return true
 	}
 	for _, prefix := range in.prefixes {
-		if add(prefix) {
+		if inSystem(prefix) || in.whole && add(prefix) {
 			continue
 		}
-		for _, part := range []string{"lib", "lib64", "libexec", "pyvenv.cfg"} {
+		for _, part := range []string{"lib", "lib64", "libexec", "pyvenv.cfg", filepath.Join("share", filepath.Base(in.executable))} {
 			add(filepath.Join(prefix, part))
 		}
 		if in.python != nil {

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"botarena/judge/internal/builtin"
 	"botarena/judge/internal/sandbox"
@@ -115,7 +114,7 @@ func (h *Host) planPath(l *launch, b *setup.Bot) error {
 	case extension(entry) == ".jar":
 		return h.planJar(l, entry)
 	}
-	return h.planProgram(l, entry, dropped)
+	return h.planProgram(l, entry)
 }
 
 func (h *Host) planPython(l *launch, script string) error {
@@ -145,93 +144,5 @@ func (h *Host) planJar(l *launch, jar string) error {
 		l.Argv = append(l.Argv, fmt.Sprintf("-Xmx%dk", h.Memory/4*3>>10))
 	}
 	l.Argv = append(l.Argv, "-jar", jar)
-	return nil
-}
-
-// planProgram launches an executable file. A script's interpreter is looked up
-// here, since the bot's own PATH has only the system's folders.
-func (h *Host) planProgram(l *launch, path string, dropped bool) error {
-	shebang, err := checkProgram(path)
-	if err != nil {
-		return err
-	}
-	if shebang == nil {
-		l.Argv = []string{path}
-		return nil
-	}
-	if filepath.Base(shebang[0]) == "env" {
-		words := shebang[1:]
-		if len(words) > 0 && words[0] == "-S" {
-			words = words[1:]
-		}
-		// Anything fancier is left to env itself.
-		if len(words) > 0 && !strings.HasPrefix(words[0], "-") && !strings.ContainsAny(strings.Join(words, ""), `='"\$`) {
-			shebang = words
-		}
-	}
-	name := shebang[0]
-	if strings.Contains(name, "/") {
-		name = Resolve(l.Dir, name)
-	}
-	interpreter, err := exec.LookPath(name)
-	if err != nil {
-		return fmt.Errorf("its #! line asks for %s, which was not found: install that, or change the line", shebang[0])
-	}
-	if dropped && !h.installed(interpreter) {
-		return fmt.Errorf("its #! line asks for %s, which is not one of this machine's commands: write #!/usr/bin/env and a command's name", shebang[0])
-	}
-	l.Argv, l.interpreted = slices.Concat([]string{interpreter}, shebang[1:], []string{path}), true
-	return nil
-}
-
-// installed reports whether the teacher, and no submission, supplied a command.
-func (h *Host) installed(command string) bool {
-	if withinAny(command, h.Private) || withinAny(Real(command), h.Private) {
-		return false
-	}
-	return inSystem(command) || command == h.Python || slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(command))
-}
-
-func (h *Host) planCommand(l *launch, words []string, dir string) error {
-	l.Dir = dir
-	l.identity = append(l.identity, "run")
-	own := func(path string) {
-		l.identity = append(l.identity, "\x00file")
-		l.Files = append(l.Files, Real(path))
-	}
-	command, local := words[0], Resolve(dir, words[0])
-	found, err := exec.LookPath(command)
-	if strings.Contains(command, "/") || err != nil && isFile(local) {
-		if _, err := os.Stat(local); err != nil {
-			return fmt.Errorf("%s: %w", command, Missing(local, err))
-		}
-		found = local
-	} else if err != nil {
-		return fmt.Errorf("the command %s was not found: install it, or give its path", command)
-	}
-	switch {
-	case isFolder(found):
-		return fmt.Errorf("%s is a folder: name the program in it", command)
-	case found == local && !inSystem(found) && languageOf(found) == nil:
-		own(found)
-		if err := h.planProgram(l, Real(found), false); err != nil {
-			return fmt.Errorf("%s: %w", command, err)
-		}
-	default:
-		l.identity = append(l.identity, filepath.Base(command))
-		l.Argv, l.interpreted = []string{found}, true
-	}
-	for _, word := range words[1:] {
-		if path := Resolve(dir, word); word != "" && (isFile(path) || isFolder(path)) {
-			if own(path); Real(path) != path || word[0] == '~' {
-				word = Real(path)
-			}
-		} else if len(l.Argv) == 1 && l.interpreted && slices.Contains([]string{".py", ".js", ".sh", ".rb"}, extension(word)) {
-			return fmt.Errorf("%s: %w", word, Missing(path, os.ErrNotExist))
-		} else {
-			l.identity = append(l.identity, word)
-		}
-		l.Argv = append(l.Argv, word)
-	}
 	return nil
 }

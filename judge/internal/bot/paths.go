@@ -73,9 +73,14 @@ func withinAny(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
 }
 
-// inSystem reports whether every program may read path in any case.
+// systemCommands are the folders in which a #! line usually names a command.
+var systemCommands = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin"}
+
+// inSystem reports whether path is part of the system, which every program may
+// read in any case. Containers keep projects in places like /usr/src.
 func inSystem(path string) bool {
-	return withinAny(path, []string{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/System"})
+	return path == "/usr" || path == "/usr/local" || withinAny(path, systemCommands) ||
+		withinAny(path, []string{"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/libexec", "/System"})
 }
 
 // short writes a path for a message: from the working folder, if it is in it.

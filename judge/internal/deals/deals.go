@@ -99,7 +99,7 @@ func object(line []byte) (map[string]json.RawMessage, error) {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, fmt.Errorf("the line ends before its object does: %w", errOneValue)
 	case err != nil:
-		return nil, fmt.Errorf("this is not JSON (%v): use straight double quotes, and no comments or trailing commas", err)
+		return nil, fmt.Errorf("this is not JSON (%v): use straight double quotes, and no comments, trailing commas, NaN or Infinity", err)
 	case len(rest) > 0:
 		return nil, fmt.Errorf("%q follows the object: %w", text.Clip(string(rest), 30), errOneValue)
 	}

@@ -35,6 +35,9 @@ type Mistakes []Mistake
 
 func (all Mistakes) Error() string {
 	var lines []string
+	if len(all) > 1 {
+		lines = append(lines, "there are several mistakes:") // so that each file:line starts a line
+	}
 	for _, m := range all[:min(len(all), MaxShown)] {
 		lines = append(lines, m.String())
 	}

@@ -1,0 +1,127 @@
+package arena
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"botarena/judge/internal/testkit"
+)
+
+func TestAClassAsItArrives(t *testing.T) {
+	const player = "class Player:\n    def choose_discard(self, cards, constraints): ...\n"
+	leftOut := map[string]string{
+		"unzipped": "chmod +x bots/unzipped", "crlf.sh": "(CRLF)", "windows.exe": "built for Windows", "notes.txt": "not a program",
+		"source.c": "needs building", "team.zip": "unpack it", "nested": "move the content of inner/ up", "misnamed": "if bot.py is the bot",
+		"team5.py": "adapter: course", "empty.py": "it is empty", "pipe.py": "a pipe", "chatty": "bots/chatty/channel is a pipe",
+		"copycat.py": "it is a link", "dealer.py": "it is a link", "dangling": "it is a link", "borrower": "leads out of its folder",
+		"insider": "not one of this machine's commands",
+	}
+	dir := testkit.Enter(t, files{
+		"arena.yaml": "game: clock\nbots: [bots/]\ndeals: d.jsonl", "d.jsonl": "{" + oneCard + "}",
+		"bots/alice.py": "pass", "bots/Bob v2.1.PY": "pass", "bots/carol/main.py": "pass", "bots/carol/peek@": "../../d.jsonl",
+		"bots/dave/run*": script, "bots/=1+1*": script, "bots/Jose\u0301*": script, "bots/\x1b[2J*": script,
+		"bots/.hidden.py": "", "bots/README": "", "bots/readme.txt": "", "bots/__init__.py": "", "bots/__MACOSX/x": "", "bots/__pycache__/x": "",
+		"bots/unzipped": script, "bots/crlf.sh*": "#!/bin/sh\r\ncat\r\n", "bots/windows.exe*": "MZ\x90", "bots/notes.txt*": "hello",
+		"bots/source.c": "int main;", "bots/team.zip": "PK", "bots/nested/inner/main.py": "pass", "bots/misnamed/bot.py": "pass",
+		"bots/team5.py": player, "bots/empty.py": "", "bots/chatty/main.py": "pass",
+		"bots/copycat.py@": "alice.py", "bots/dealer.py@": "../d.jsonl", "bots/dangling@": "nowhere", "bots/borrower/main.py@": "../alice.py",
+		"bots/insider/node*": "#!/bin/sh\ntouch ran\n",
+	})
+	files{"bots/insider/run*": "#!" + dir + "/bots/insider/node\n"}.Write(t)
+	must(t, syscall.Mkfifo("bots/pipe.py", 0o644))
+	must(t, syscall.Mkfifo("bots/chatty/channel", 0o644))
+
+	s, warnings := prepared(t)
+	if want := `=1+1,Bob v2.1,José,\x1b[2J,alice,carol,dave`; names(s) != want {
+		t.Errorf("got %s, want %s", names(s), want)
+	}
+	for line := range strings.Lines(warnings) {
+		name, why, _ := strings.Cut(strings.TrimPrefix(line, "bots/"), " is left out: ")
+		if leftOut[name] == "" || !strings.Contains(why, leftOut[name]) {
+			t.Errorf("got %q, want %q", line, leftOut[name])
+		}
+		delete(leftOut, name)
+	}
+	if len(leftOut) > 0 {
+		t.Errorf("no warnings for %v", leftOut)
+	}
+	if own := s.Bot("carol").Program.Files; len(own) != 1 || own[0] != dir+"/bots/carol" {
+		t.Errorf("carol may read %q", own)
+	}
+	if _, err := os.Stat("ran"); err == nil {
+		t.Error("a submission ran outside the sandbox")
+	}
+}
+
+func TestOneBotOrAFolderOfThem(t *testing.T) {
+	testkit.Enter(t, files{"lone/main.py": "pass", "lone/data.txt": "1", "many/main.py": "pass", "many/other.py": "pass"})
+	for entry, want := range map[string]string{"lone": "lone", "lone/": "lone", "many": "many", "many/": "main,other", "{path: many/, name: x}": "x"} {
+		files{"arena.yaml": "game: memory\nbots: [" + entry + "]"}.Write(t)
+		if s, warnings := prepared(t); names(s) != want || strings.Contains(warnings, "drop the final slash") != (entry == "many/") {
+			t.Errorf("%s: got %s and %q, want %s", entry, names(s), warnings, want)
+		}
+	}
+}
+
+func TestTheArenasOwnFolderAsDropFolder(t *testing.T) {
+	testkit.Enter(t, files{"arena.yaml": "game: memory\nbots: [.]", "a*": script, "results/x": ""})
+	if s, warnings := prepared(t); names(s) != "a" || warnings != "" {
+		t.Errorf("got %s and %q", names(s), warnings)
+	}
+}
+
+func TestNamesThatLookAlike(t *testing.T) {
+	testkit.Enter(t, nil)
+	if _, err := read(t, "game: memory\nbots: [{builtin: random, name: Jos\u00e9}, {builtin: random, name: Jose\u0301}]"); err == nil || !strings.Contains(err.Error(), "two bots are named") {
+		t.Errorf("two forms of one name: %v", err)
+	}
+	files{"arena.yaml": "game: memory\nbots: [{builtin: random, name: al}, {builtin: random, name: AL}]"}.Write(t)
+	said := ""
+	if _, err := Load(t.Context(), "arena.yaml", Options{Warn: func(warning string) { said = warning }}); err != nil {
+		said = err.Error()
+	}
+	if !strings.Contains(said, "differ only in case") {
+		t.Errorf("two cases of one name: %q", said)
+	}
+}
+
+func TestBuilds(t *testing.T) {
+	dir := testkit.Enter(t, files{"src": script, "make.sh": "echo once >> count; echo made; install -m 755 src out", "arena.yaml": `
+game: memory
+bots:
+  - {name: a, build: [sh, make.sh], run: [./out]}
+  - {name: b, build: [sh, make.sh], path: out}
+`})
+	t.Chdir("/")
+	var log strings.Builder
+	s, err := Load(t.Context(), dir+"/arena.yaml", Options{})
+	must(t, err)
+	if err := Prepare(t.Context(), s, Options{NoBuild: true}); err == nil || !strings.Contains(err.Error(), "the bot a: ./out: there is no such file") {
+		t.Errorf("without building: %v", err)
+	}
+	must(t, Prepare(t.Context(), s, Options{Log: &log}))
+	if count, _ := os.ReadFile(dir + "/count"); string(count) != "once\n" || log.String() != "building a: sh make.sh\nmade\n" || s.Bot("b").Hash == "" {
+		t.Errorf("count %q, log %q", count, log.String())
+	}
+}
+
+func TestFailedBuildsAreAllNamed(t *testing.T) {
+	testkit.Enter(t, files{"stale*": script})
+	s, err := read(t, "game: memory\nbots: [{name: a, build: [sh, -c, exit 3], run: [./stale]}, {name: b, build: [no-such-tool], run: [./stale]}]")
+	must(t, err)
+	err = Prepare(t.Context(), s, Options{})
+	if err == nil || !strings.Contains(err.Error(), "the bot a: its build failed (exit status 3)") || !strings.Contains(err.Error(), "the bot b: its build needs no-such-tool") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMissingNumpyIsSaidOnce(t *testing.T) {
+	testkit.Enter(t, files{"players/a.py": "class Player: ...", "players/b.py": "class Player: ...", "bare*": "#!/bin/sh\nexec python3 -S \"$@\"\n"})
+	s, err := read(t, "game: clock\npython: ./bare\nbots: [{path: players/, adapter: course}, {builtin: random}]")
+	must(t, err)
+	if err := Prepare(t.Context(), s, Options{}); err == nil || strings.Contains(err.Error(), "\n") || !strings.Contains(err.Error(), "pip install numpy") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,68 @@
+package bot
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// scriptExtensions mark an argument as the file that an interpreter is to run.
+var scriptExtensions = []string{".py", ".jar", ".js", ".mjs", ".sh", ".rb", ".pl"}
+
+// CommandName names a bot after its script or, without one, its program.
+func CommandName(words []string) string {
+	script := slices.IndexFunc(words, func(word string) bool { return slices.Contains(scriptExtensions, extension(word)) })
+	return CleanName(stem(filepath.Base(words[max(script, 0)])))
+}
+
+// planCommand launches a command of the teacher's. The words that name files
+// are the bot's own, and are hashed by content rather than by spelling.
+func (h *Host) planCommand(l *launch, words []string, dir string) error {
+	l.Dir = dir
+	l.identity = append(l.identity, "run")
+	own := func(path string) {
+		l.identity = append(l.identity, "\x00file")
+		l.Files = append(l.Files, Real(path))
+	}
+	command, local := words[0], Resolve(dir, words[0])
+	found, err := exec.LookPath(command)
+	if strings.Contains(command, "/") || err != nil && isFile(local) {
+		if _, err := os.Stat(local); err != nil {
+			return fmt.Errorf("%s: %w", command, Missing(local, err))
+		}
+		found = local
+	} else if err != nil {
+		return fmt.Errorf("the command %s was not found: install it, or give its path", command)
+	}
+	switch {
+	case isFolder(found):
+		return fmt.Errorf("%s is a folder: name the program in it", command)
+	case found == local && !inSystem(found) && languageOf(found) == nil:
+		own(found)
+		if err := h.planProgram(l, Real(found)); err != nil {
+			return fmt.Errorf("%s: %w", command, err)
+		}
+	default:
+		l.identity = append(l.identity, filepath.Base(command))
+		l.Argv, l.interpreted = []string{found}, true
+	}
+	for _, word := range words[1:] {
+		if path := Resolve(dir, word); word != "" && (isFile(path) || isFolder(path)) {
+			if own(path); Real(path) != path || word[0] == '~' {
+				word = Real(path)
+			}
+		} else if len(l.Files) == 0 && word != "" && word[0] != '-' && !strings.ContainsAny(word, " :*") && slices.Contains(scriptExtensions, extension(word)) {
+			return fmt.Errorf("%s: %w", word, Missing(path, os.ErrNotExist))
+		} else {
+			l.identity = append(l.identity, word)
+		}
+		l.Argv = append(l.Argv, word)
+	}
+	if len(l.Files) == 0 && !inSystem(found) && languageOf(found) == nil {
+		own(found) // with no script to run, a command from PATH is the bot itself
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package bot
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/sandbox"
+)
+
+// planProgram launches an executable file. A script's interpreter is looked up
+// here, since the bot's own PATH has only the system's folders.
+//
+// An interpreter is asked about itself outside the sandbox, and its
+// installation becomes readable, so a #! line may choose only among the
+// commands that are installed.
+func (h *Host) planProgram(l *launch, path string) error {
+	shebang, err := checkProgram(path)
+	if err != nil {
+		return err
+	}
+	if shebang == nil {
+		l.Argv = []string{path}
+		return nil
+	}
+	shebang = withoutEnv(shebang)
+	name := shebang[0]
+	interpreter, err := exec.LookPath(name)
+	usable := err == nil && h.installed(interpreter)
+	// Students' lines often name the Python of their own laptop.
+	if name == "python" || name == DefaultPython || !usable && strings.HasPrefix(filepath.Base(name), "python") {
+		name = cmp.Or(h.Python, DefaultPython)
+		interpreter, err = exec.LookPath(name)
+		usable, l.Python = err == nil, &sandbox.Python{Script: len(shebang)}
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("its #! line asks for %s, which was not found: install that, or change the line", name)
+	case !usable:
+		return fmt.Errorf("its #! line asks for %s, which is not one of this machine's commands: put that on PATH, or start the bot with run in the arena file", name)
+	}
+	l.Argv, l.interpreted = slices.Concat([]string{interpreter}, shebang[1:], []string{path}), true
+	return nil
+}
+
+// withoutEnv turns "/usr/bin/env x" into "x". Anything fancier is left to env.
+func withoutEnv(shebang []string) []string {
+	if filepath.Base(shebang[0]) != "env" {
+		return shebang
+	}
+	words := shebang[1:]
+	if len(words) > 0 && words[0] == "-S" {
+		words = words[1:]
+	}
+	if len(words) == 0 || strings.HasPrefix(words[0], "-") || strings.ContainsAny(strings.Join(words, ""), `='"\$`) {
+		return shebang
+	}
+	return words
+}
+
+// installed reports whether the teacher, and no submission, supplied a command.
+func (h *Host) installed(command string) bool {
+	if command != filepath.Clean(command) || !filepath.IsAbs(command) || withinAny(command, h.Private) || withinAny(Real(command), h.Private) {
+		return false
+	}
+	folders := append(filepath.SplitList(os.Getenv("PATH")), systemCommands...)
+	return slices.ContainsFunc(folders, func(folder string) bool { return filepath.Clean(folder) == filepath.Dir(command) })
+}
