@@ -72,7 +72,7 @@ func (l *loader) unfold(e *entry) []*entry {
 		return []*entry{e}
 	}
 	single := bot.HasEntryPoint(e.Path)
-	if e.named && single || e.Build != nil || single && !e.slashed {
+	if e.named && single || e.Build != nil {
 		return []*entry{e}
 	}
 	paths, err := bot.Candidates(e.Path)
@@ -83,11 +83,14 @@ func (l *loader) unfold(e *entry) []*entry {
 	case e.named:
 		l.wrong(e.node, "%s is a folder of bots, which take their files' names: remove name, or add a main.py or run if it is one bot", e.label)
 		return nil
-	case single && l.countBots(paths) <= 1:
+	case single && !bot.SeveralBots(paths):
+		return []*entry{e}
+	case single && !e.slashed:
+		l.warnf("%s:%d: %s is read as one bot, since it holds main.py or run: add a final slash if it is a folder of bots, or a name if not", l.name, e.node.Line, e.label)
 		return []*entry{e}
 	case single:
 		// One student's main.py must not turn the whole class into one bot.
-		l.warnf("%s:%d: %s is read as a folder of several bots: if it is one bot, drop the final slash or give it a name", l.name, e.node.Line, e.label)
+		l.warnf("%s:%d: %s is read as a folder of several bots: if it is one bot, give it a name", l.name, e.node.Line, e.label)
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		return slices.Contains(l.setup.Private, path) || path == filepath.Join(l.dir, "results")
@@ -100,16 +103,6 @@ func (l *loader) unfold(e *entry) []*entry {
 		entries = append(entries, &dropped)
 	}
 	return entries
-}
-
-func (l *loader) countBots(paths []string) int {
-	count, host := 0, bot.HostFor(l.setup)
-	for _, path := range paths {
-		if filepath.Ext(path) == ".py" || host.Inspect(&setup.Bot{Path: path}) == nil {
-			count++
-		}
-	}
-	return count
 }
 
 func (l *loader) checkNames(entries []*entry) {

@@ -56,11 +56,17 @@ func TestAClassAsItArrives(t *testing.T) {
 }
 
 func TestOneBotOrAFolderOfThem(t *testing.T) {
-	testkit.Enter(t, files{"lone/main.py": "pass", "lone/data.txt": "1", "many/main.py": "pass", "many/other.py": "pass"})
-	for entry, want := range map[string]string{"lone": "lone", "lone/": "lone", "many": "many", "many/": "main,other", "{path: many/, name: x}": "x"} {
-		files{"arena.yaml": "game: memory\nbots: [" + entry + "]"}.Write(t)
-		if s, warnings := prepared(t); names(s) != want || strings.Contains(warnings, "drop the final slash") != (entry == "many/") {
-			t.Errorf("%s: got %s and %q, want %s", entry, names(s), warnings, want)
+	const whole = `print('{"ready":true}')`
+	testkit.Enter(t, files{
+		"lone/main.py": whole, "lone/helper.py": "pass", "wrapped/run*": script, "wrapped/bot.py": whole, "many/main.py": whole, "many/other.py": whole,
+	})
+	for _, c := range []struct{ entry, bots, warning string }{
+		{"lone", "lone", ""}, {"lone/", "lone", ""}, {"wrapped/", "wrapped", ""}, {"{path: many/, name: x}", "x", ""},
+		{"many", "many", "read as one bot"}, {"many/", "main,other", "read as a folder of several"},
+	} {
+		files{"arena.yaml": "game: memory\nbots: [" + c.entry + "]"}.Write(t)
+		if s, warnings := prepared(t); names(s) != c.bots || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
+			t.Errorf("%+v: got %s and %q", c, names(s), warnings)
 		}
 	}
 }

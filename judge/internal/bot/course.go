@@ -34,19 +34,29 @@ func (h *Host) checkPython(script string, adapted bool) error {
 	if err != nil {
 		return err
 	}
-	has := func(word string) bool { return bytes.Contains(source, []byte(word)) }
-	speaksProtocol := has(`"ready"`) || has(`'ready'`)
 	switch {
 	case len(source) == 0:
 		return errors.New("it is empty")
 	case adapted && h.Game != "clock":
 		return hostErrorf("the course adapter plays clock, not %s: remove it", h.Game)
-	case adapted && !has("Player") && len(source) < sourceSample:
+	case adapted && !mentions(source, "Player") && len(source) < sourceSample:
 		return errors.New("it has no class Player, so it is not a course player: list it without an adapter, or move it away")
-	case !adapted && has("class Player") && has("def choose_discard") && !speaksProtocol && !has("stdin"):
+	case !adapted && isCoursePlayer(source):
 		return errors.New("it is a player for the course's simulator: add `adapter: course` to its entry in the arena file, or --adapter course to judge check")
 	}
 	return nil
+}
+
+func mentions(source []byte, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(source, []byte(word)) })
+}
+
+// saysReady guesses whether source speaks the protocol.
+func saysReady(source []byte) bool { return mentions(source, `"ready"`, `'ready'`, `\"ready\"`) }
+
+// isCoursePlayer is false for a player that its authors have wrapped themselves.
+func isCoursePlayer(source []byte) bool {
+	return mentions(source, "class Player") && mentions(source, "def choose_discard") && !saysReady(source) && !mentions(source, "stdin")
 }
 
 // adapt puts the adapter between a Python and the player that it is to run.

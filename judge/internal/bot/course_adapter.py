@@ -3,7 +3,7 @@
 The judge runs it as: python course_adapter.py PLAYER.py
 """
 
-# mypy: ignore-missing-imports
+# mypy: disable-error-code="import-not-found"
 
 from __future__ import annotations
 

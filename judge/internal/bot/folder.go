@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -52,6 +53,21 @@ func clutter(name string) bool {
 // HasEntryPoint reports whether folder could be one bot.
 func HasEntryPoint(folder string) bool {
 	return slices.ContainsFunc(entryPoints, func(name string) bool { return isFile(filepath.Join(folder, name)) })
+}
+
+// SeveralBots reports whether more than one of paths looks like a whole bot,
+// rather than a part of one or a script that starts one.
+func SeveralBots(paths []string) bool {
+	whole := 0
+	for _, path := range paths {
+		content, _ := head(path, sourceSample) // a folder has none
+		script := extension(path) == ".py" || bytes.HasPrefix(content, []byte("#!"))
+		if HasEntryPoint(path) || systemOf(content) != "" && executable(path) && extension(path) != ".so" ||
+			script && (saysReady(content) || isCoursePlayer(content)) {
+			whole++
+		}
+	}
+	return whole > 1
 }
 
 // entryPoint finds the file that starts the bot in a folder.
