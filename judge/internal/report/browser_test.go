@@ -1,0 +1,175 @@
+package report_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// patience is only there to end a test that hangs.
+const patience = 3 * time.Minute
+
+var closeBrowser = func() {}
+
+func TestMain(m *testing.M) {
+	defer func() { closeBrowser() }()
+	m.Run()
+}
+
+func findChromium() string {
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// browser starts the one Chromium that the tests share.
+var browser = sync.OnceValues(func() (context.Context, error) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium()), chromedp.DisableGPU, chromedp.StartTimeout(patience))
+	for _, flag := range []string{"disable-quic", "disable-background-networking", "disable-component-update", "disable-sync"} {
+		options = append(options, chromedp.Flag(flag, true))
+	}
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // or it won't start
+	}
+	allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, cancel := chromedp.NewContext(allocator)
+	closeBrowser = func() { cancel(); free() }
+	return ctx, chromedp.Do(ctx)
+})
+
+// A tab fails its test if a page writes to the console or asks for anything.
+type tab struct {
+	t    testing.TB
+	ctx  context.Context
+	file string
+}
+
+func openTab(t testing.TB, path, fragment string) *tab {
+	t.Helper()
+	if findChromium() == "" {
+		if os.Getenv("CI") == "true" {
+			t.Fatal("there is no chromium on PATH, and CI must test the pages")
+		}
+		t.Skip("skipped: there is no chromium on PATH")
+	}
+	shared, err := browser()
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab := &tab{t: t, file: (&url.URL{Scheme: "file", Path: path}).String()}
+	var mutex sync.Mutex
+	var complaints []string
+	ctx, closeTab := chromedp.NewContext(shared, chromedp.WithListener(func(event any) {
+		switch event := event.(type) {
+		case *runtime.EventConsoleAPICalled, *runtime.EventExceptionThrown, *log.EventEntryAdded:
+		case *network.EventRequestWillBeSent:
+			if event.Request.URL == tab.file || strings.HasPrefix(event.Request.URL, "data:") {
+				return
+			}
+		default:
+			return
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		described, _ := json.Marshal(event)
+		complaints = append(complaints, fmt.Sprintf("%T %s", event, described))
+	}))
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	t.Cleanup(func() {
+		cancel()
+		closeTab()
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, complaint := range complaints {
+			t.Error(complaint)
+		}
+	})
+	tab.ctx = ctx
+	tab.do(chromedp.EmulateViewport(1200, 900))
+	tab.load(fragment)
+	return tab
+}
+
+// load opens the page afresh, and waits until it has been drawn.
+func (tab *tab) load(fragment string) {
+	tab.t.Helper()
+	tab.do(chromedp.Navigate("about:blank"), chromedp.Navigate(tab.file+fragment))
+	eval[bool](tab, `new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => done(true)))))`)
+}
+
+func (tab *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	if err := chromedp.Do(tab.ctx, steps...); err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
+func eval[T any](tab *tab, format string, args ...any) T {
+	tab.t.Helper()
+	expression := fmt.Sprintf(format, args...)
+	value, err := chromedp.Run(tab.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	if err != nil {
+		tab.t.Fatalf("%s: %v", expression, err)
+	}
+	return value
+}
+
+// texts is what a reader sees in each element that matches, with plain minus signs.
+func (tab *tab) texts(selector string) []string {
+	tab.t.Helper()
+	return eval[[]string](tab, `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility({visibilityProperty: true}))
+		.map(e => (e.innerText ?? e.textContent).replaceAll("−", "-"))`, selector)
+}
+
+func (tab *tab) text(selector string) string {
+	tab.t.Helper()
+	return strings.Join(tab.texts(selector), " ")
+}
+
+// press clicks the button or link within a part of the page that has that label.
+func (tab *tab) press(within, label string) {
+	tab.t.Helper()
+	at := eval[[2]float64](tab, `{
+		const found = [...document.querySelectorAll(%q + " :is(button, a)")].find(e => (e.ariaLabel ?? e.innerText) === %q);
+		found.scrollIntoView({block: "center", inline: "center"});
+		const box = found.getBoundingClientRect();
+		[box.x + box.width / 2, box.y + box.height / 2]
+	}`, within, label)
+	tab.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+func (tab *tab) await(selector, want string) {
+	tab.t.Helper()
+	for !strings.Contains(tab.text(selector), want) {
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+func (tab *tab) expect(selector, want string) {
+	tab.t.Helper()
+	if got := tab.text(selector); got != want {
+		tab.t.Errorf("%s reads %q, want %q", selector, got, want)
+	}
+}
+
+func (tab *tab) expectCount(selector string, want int) {
+	tab.t.Helper()
+	if got := len(tab.texts(selector)); got != want {
+		tab.t.Errorf("%d elements show for %s, want %d", got, selector, want)
+	}
+}
