@@ -132,7 +132,8 @@ func eval[T any](tab *tab, format string, args ...any) T {
 // texts is what a reader sees in each element that matches, with plain minus signs.
 func (tab *tab) texts(selector string) []string {
 	tab.t.Helper()
-	return eval[[]string](tab, `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility({visibilityProperty: true}))
+	return eval[[]string](tab, `[...document.querySelectorAll(%q)]
+		.filter(e => e.checkVisibility({visibilityProperty: true}) && e.getBoundingClientRect().width > 0)
 		.map(e => (e.innerText ?? e.textContent).replaceAll("−", "-"))`, selector)
 }
 

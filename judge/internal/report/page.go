@@ -83,6 +83,7 @@ type pair struct {
 	Rows   [2]int    `json:"rows"`
 	Record [3]int    `json:"record"` // ahead, level, behind
 	Lead   *estimate `json:"lead"`
+	Clear  bool      `json:"clear,omitempty"`
 }
 
 type bot struct {
@@ -195,7 +196,7 @@ func newStandings(all []tables.Standing) (standings []standing, rows map[string]
 func newPairs(all []tables.Pair, rows map[string]int) []pair {
 	pairs := make([]pair, len(all))
 	for i, p := range all {
-		pairs[i] = pair{[2]int{rows[p.Bot], rows[p.Other]}, [3]int{p.Ahead, p.Level, p.Behind}, newEstimate(p.Lead)}
+		pairs[i] = pair{[2]int{rows[p.Bot], rows[p.Other]}, [3]int{p.Ahead, p.Level, p.Behind}, newEstimate(p.Lead), p.Clear}
 	}
 	return pairs
 }

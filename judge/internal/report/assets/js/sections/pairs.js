@@ -6,9 +6,9 @@ const mostInMatrix = 12;
 function meetings(cell) {
   const negated = ({ mean, low, high }) => (low == null ? { mean: -mean } : { mean: -mean, low: -high, high: -low });
   const met = cell.standings.map(() => []);
-  for (const { rows: [a, b], record, lead } of cell.pairs) {
-    met[a][b] = { bot: cell.standings[b].bot, record, lead };
-    met[b][a] = { bot: cell.standings[a].bot, record: [...record].reverse(), lead: negated(lead) };
+  for (const { rows: [a, b], record, lead, clear } of cell.pairs) {
+    met[a][b] = { bot: cell.standings[b].bot, record, lead, clear };
+    met[b][a] = { bot: cell.standings[a].bot, record: [...record].reverse(), lead: negated(lead), clear };
   }
   return met;
 }
@@ -21,7 +21,7 @@ function matrix(standings, met) {
   const entry = (meeting) => {
     if (!meeting) return html("td", { class: "blank" });
     const { mean, low, high } = meeting.lead;
-    const verdict = low > 0 ? "ahead" : high < 0 ? "behind" : "doubtful";
+    const verdict = !meeting.clear ? "doubtful" : mean > 0 ? "ahead" : "behind";
     return html("td", {
       class: verdict, style: { "--strength": Math.abs(mean) / largest },
       title: low != null && `95% interval: ${signed(low, digits)} to ${signed(high, digits)}`,
@@ -40,10 +40,12 @@ function opponents(met) {
   const rows = met.filter(Boolean);
   return [
     table("head to head", [
-      { ...botColumn, title: "Against" }, ...estimateColumns("Lead in score", rows, (row) => row.lead),
+      { ...botColumn, title: "Against" },
+      { title: "Verdict", value: (row) => (!row.clear ? "≈ may be luck" : row.lead.mean > 0 ? "better" : "worse"), class: "place" },
+      ...estimateColumns("Lead in score", rows, (row) => row.lead),
       ...["Ahead", "Level", "Behind"].map((title, i) => numberColumn(title, (row) => row.record[i])),
     ], rows, { first: 15 }),
-    note("A lead whose bar covers 0 may be luck."),
+    note("The chosen bot’s lead in mean score over each other bot, with its 95% interval, and how often it finished ahead, level and behind."),
   ];
 }
 
@@ -52,7 +54,7 @@ function headToHeadSection() {
   return {
     id: "head-to-head", label: "Head to head",
     content: byCell((cell) => {
-      if (!cell.pairs) return note("Left out, to keep the page small. The run’s head-to-head CSV file holds it.");
+      if (!cell.pairs) return note("Left out, to keep the page small. The run’s head-to-head.csv holds it.");
       const met = meetings(cell);
       return cell.standings.length <= mostInMatrix
         ? matrix(cell.standings, met)
