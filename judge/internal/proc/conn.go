@@ -19,6 +19,7 @@ import (
 // A Conn is the judge's end of one running program.
 type Conn struct {
 	process                    *sandbox.Process
+	confined                   bool
 	stdout                     lines
 	stderr                     streamLog
 	stdoutClosed, stderrClosed bool
@@ -34,7 +35,7 @@ func Start(box *sandbox.Sandbox, program *sandbox.Program) (*Conn, error) {
 	if err != nil {
 		return nil, &Spoiled{Cause: err}
 	}
-	return &Conn{process: process}, nil
+	return &Conn{process: process, confined: box.Protection().Files}, nil
 }
 
 // Strict makes every line on stdout a reply unless it is blank, so that a

@@ -8,6 +8,7 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/text"
 )
 
@@ -61,9 +62,11 @@ func ended(conn *Conn, exit sandbox.Exit) *game.Fault {
 	case sandbox.Memory:
 		return &game.Fault{Kind: game.Memory, What: "it went over the memory limit, counting its children", Cure: "use less, or raise limits.memory in the arena file"}
 	case sandbox.Processes:
-		return &game.Fault{Kind: game.Crash, What: "it was stopped for having too many processes or threads", Cure: "start fewer, and wait for those that end"}
+		return &game.Fault{Kind: game.Crash, What: "it was stopped for having too many processes or threads",
+			Cure: fmt.Sprintf("keep to %d processes and %d threads, and wait for those that end", sandbox.MaxProcesses, sandbox.MaxThreads)}
 	case sandbox.Scratch:
-		return &game.Fault{Kind: game.Crash, What: "it was stopped for overfilling its scratch folder", Cure: "write fewer or smaller files"}
+		return &game.Fault{Kind: game.Crash, What: "it was stopped for overfilling its scratch folder",
+			Cure: fmt.Sprintf("keep to %s in %d files", text.Bytes(scratch.MaxBytes), scratch.MaxFiles)}
 	}
 	const lines, length = 12, 1000
 	stderr := strings.ToValidUTF8(last(lastLines(conn.stderr.String(), lines), length), "")
@@ -71,12 +74,20 @@ func ended(conn *Conn, exit sandbox.Exit) *game.Fault {
 	if stderr != "" {
 		cure = "mend the error at the end of its stderr"
 	}
+	if conn.confined {
+		cure = cmp.Or(uncapitalised(strings.TrimSuffix(sandbox.Explain(stderr+"\n"+exit.Status), ".")), cure)
+	}
 	return &game.Fault{
 		Kind:   game.Crash,
 		What:   fmt.Sprintf("it ended without replying (%s)", exit.Status),
-		Cure:   cmp.Or(strings.TrimSuffix(sandbox.Explain(stderr), "."), cure),
+		Cure:   cure,
 		Output: stderr,
 	}
+}
+
+func uncapitalised(s string) string {
+	first := min(len(s), 1)
+	return strings.ToLower(s[:first]) + s[first:]
 }
 
 func lastLines(s string, n int) string {
