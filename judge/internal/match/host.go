@@ -82,22 +82,8 @@ func (h *Host) Play(ctx context.Context, g plan.Game) (*Result, error) {
 		})
 		result.Logs = append(result.Logs, seat.log)
 	}
-	rank(rec.Seats)
+	record.Rank(rec.Seats)
 	return result, nil
-}
-
-// rank counts, for each seat, those that did better. Retired seats share the
-// rank below all others, whatever their scores.
-func rank(seats []record.Seat) {
-	for i := range seats {
-		seat := &seats[i]
-		seat.Rank = 1
-		for _, other := range seats {
-			if other.Fault == nil && (seat.Fault != nil || other.Score > seat.Score) {
-				seat.Rank++
-			}
-		}
-	}
 }
 
 func (h *Host) newTable(ctx context.Context, bots []*setup.Bot) *table {

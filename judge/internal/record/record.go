@@ -31,6 +31,20 @@ type Seat struct {
 	Timing  Timing       `json:"timing"`
 }
 
+// Rank sets each seat's rank, by how many did better. Retired seats share the
+// rank below all others, whatever their scores.
+func Rank(seats []Seat) {
+	for i := range seats {
+		seat := &seats[i]
+		seat.Rank = 1
+		for _, other := range seats {
+			if other.Fault == nil && (seat.Fault != nil || other.Score > seat.Score) {
+				seat.Rank++
+			}
+		}
+	}
+}
+
 // Timing is what a seat used. Reply times are as charged, without time that
 // the machine kept the bot waiting.
 type Timing struct {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,12 +23,6 @@ type Run struct {
 	Dir string
 	Manifest
 	journal *journal.Journal
-}
-
-// A Result is a finished game without its moves.
-type Result struct {
-	plan.Game
-	Seats []record.Seat
 }
 
 // Open reads a run, given its folder or a file inside it. The run may still
@@ -76,29 +69,6 @@ func (r *Run) Path(elements ...string) string {
 
 // JournalPath is the path of the run's journal.
 func (r *Run) JournalPath() string { return r.Path(journalName) }
-
-// Results yields the finished games in the plan's order, and stops after an error.
-func (r *Run) Results() iter.Seq2[Result, error] {
-	return func(yield func(Result, error) bool) {
-		for game := range plan.Games(r.Setup, r.Shard) {
-			if !r.journal.Has(game.Key) {
-				continue
-			}
-			if result, err := r.result(game); !yield(result, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
-func (r *Run) result(game plan.Game) (Result, error) {
-	seats, err := r.journal.Seats(game.Key)
-	if err == nil && len(seats) != len(game.Bots) {
-		err = fmt.Errorf("%s: game %s has %s: delete its line, and the next run plays it again",
-			r.JournalPath(), game.ID, text.Count(len(seats), "seat"))
-	}
-	return Result{game, seats}, err
-}
 
 // Record returns all of a finished game.
 func (r *Run) Record(game plan.Game) (*record.Game, error) { return r.journal.Game(game.Key) }
