@@ -106,7 +106,7 @@ func (j *jailer) startParent(w *warmStart) (_ *parent, err error) {
 func (j *jailer) parentSettings() []string {
 	settings, _ := json.Marshal(map[string]any{
 		"view": j.views, "landlock": j.landlockABI, "caps": j.keptCaps, "filter_flags": j.filterFlags,
-		"clone": unix.SYS_CLONE, "prctl": unix.SYS_PRCTL, "capset": unix.SYS_CAPSET,
+		"clone": unix.SYS_CLONE, "getrandom": unix.SYS_GETRANDOM, "prctl": unix.SYS_PRCTL, "capset": unix.SYS_CAPSET,
 		"seccomp": unix.SYS_SECCOMP, "landlock_restrict_self": unix.SYS_LANDLOCK_RESTRICT_SELF,
 	})
 	filter, _ := binary.Append(nil, binary.NativeEndian, j.filter)

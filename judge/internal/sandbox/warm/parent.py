@@ -27,6 +27,7 @@ import json
 import marshal
 import os
 import warnings
+from collections.abc import Callable
 from types import CodeType, ModuleType
 
 SETTINGS: dict[str, int] = json.loads(sys.argv[1])
@@ -45,6 +46,7 @@ CLONE_CHILD_CLEARTID = 0x200000
 CLONE_CHILD_SETTID = 0x1000000
 SECCOMP_SET_MODE_FILTER = 1
 CAPABILITY_VERSION_3 = 0x20080522
+TWISTER_BYTES = 624 * 4
 
 # PyDLL holds on to the interpreter's lock, as os.fork does.
 LIBC = ctypes.PyDLL(None, use_errno=True)
@@ -58,9 +60,12 @@ CAP_DATA = (ctypes.c_uint32 * 6)(*[SETTINGS["caps"]] * 3)
 
 # The bot's sources and their code, by path.
 Compiled = dict[str, tuple[bytes, CodeType]]
+Hook = Callable[[], object]
 
 
-def syscall(name: str, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> int:
+def syscall(
+    name: str, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0
+) -> int:
     result: int = LIBC.syscall(SETTINGS[name], a, b, c, d, e)
     if result < 0:
         raise OSError(ctypes.get_errno(), name)
@@ -68,12 +73,18 @@ def syscall(name: str, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 
 
 
 def send(sock: _socket.socket, message: bytes, fd: int = -1) -> None:
-    rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, fd.to_bytes(4, sys.byteorder))] if fd >= 0 else []
+    rights = (
+        [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, fd.to_bytes(4, sys.byteorder))]
+        if fd >= 0
+        else []
+    )
     sock.sendmsg([len(message).to_bytes(4, sys.byteorder) + message], rights)
 
 
 def receive(sock: _socket.socket) -> tuple[bytes, list[int]]:
-    header, rights, _, _ = sock.recvmsg(4, _socket.CMSG_SPACE(4 * MAX_DESCRIPTORS), _socket.MSG_WAITALL)
+    header, rights, _, _ = sock.recvmsg(
+        4, _socket.CMSG_SPACE(4 * MAX_DESCRIPTORS), _socket.MSG_WAITALL
+    )
     if not header:
         os._exit(0)
     length = int.from_bytes(header, sys.byteorder)
@@ -81,41 +92,91 @@ def receive(sock: _socket.socket) -> tuple[bytes, list[int]]:
     return message, memoryview(rights[0][2]).cast("i").tolist() if rights else []
 
 
-def preload(imports: list[str]) -> None:
-    """Imports libraries. Any failure but a missing one ends this parent."""
+def preload(imports: list[str]) -> list[Hook]:
+    """Imports libraries, and returns what they want done in a forked child."""
+    hooks: list[Hook] = []
+    register = os.register_at_fork
+
+    def note(**given: Hook) -> None:
+        register(**given)
+        # The others look after locks and threads, and a parent has none in use.
+        hook = given.get("after_in_child")
+        if (
+            hook
+            and "before" not in given
+            and getattr(hook, "__module__", "") not in ("threading", "random")
+        ):
+            hooks.append(hook)
+
+    setattr(os, "register_at_fork", note)  # noqa: B010
     for entry in imports:
         module, _, name = entry.partition(":")
         try:
             __import__(module, fromlist=[name] if name else [])
         except ModuleNotFoundError:
-            pass  # The bot will meet the same error.
+            pass  # The bot will meet the same error. Any other ends this parent.
+    os.register_at_fork = register
+    return hooks + renewals()
+
+
+def renewals() -> list[Hook]:
+    """Returns the steps that give a child what a new interpreter shares with none."""
+    steps: list[Hook] = []
+    if random := sys.modules.get("random"):
+        steps.append(super(random.Random, random._inst).seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed()
+        twister = numpy_random.mtrand._rand._bit_generator
+        if type(twister).__name__ == "MT19937":
+            # Filling its state directly saves a sixth of the cost of a start.
+            state = twister.ctypes.state_address
+            steps.append(lambda: syscall("getrandom", state, TWISTER_BYTES))
+        else:
+            steps.append(numpy_random.seed)
+    if torch := sys.modules.get("torch"):
+        steps.append(torch.seed)
+    if threading := sys.modules.get("threading"):
+        steps.append(threading.main_thread()._set_native_id)
+    if tempfile := sys.modules.get("tempfile"):
+        vars(tempfile)["tempdir"] = None
+    return steps
+
+
+def loaded_modules() -> list[str]:
+    marks = [SCRIPT_PATH_MARK] if HAS_SCRIPT_PATH else []
+    return marks + sorted(set(sys.modules) - PRESENT_AT_START)
 
 
 def serve() -> _socket.socket:
     """Forks for each socket that arrives. Returns only in a child."""
     control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, CONTROL)
-    # The C library must find the child's thread id where it kept the parent's.
+    # os.fork cannot make the supervisor the parent, as it is after a cold start.
+    # A bare clone is a faithful copy, since there is one thread and it holds no
+    # lock, provided that the C library finds the new thread id where it keeps it.
     tid = ctypes.c_long()
     syscall("prctl", PR_GET_TID_ADDRESS, ctypes.addressof(tid))
-    # CLONE_PARENT makes the supervisor the parent, as after a cold start.
     flags = CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD
-    api = ctypes.pythonapi
-    before, in_parent, in_child = api.PyOS_BeforeFork, api.PyOS_AfterFork_Parent, api.PyOS_AfterFork_Child
+    clone = (
+        SETTINGS["clone"],
+        flags,
+        0,
+        0,
+        tid.value,
+        tid.value,
+    )  # amd64 and arm64 differ in the order
+
+    send(control, " ".join(loaded_modules()).encode())
+    # Most of a start's cost is in copying the pages that the child writes to, and
+    # collecting or even releasing an object writes to it.
     gc.collect()
-    gc.freeze()  # A collection in a child would copy every page.
-    loaded = sorted(set(sys.modules) - PRESENT_AT_START)
-    send(control, " ".join([SCRIPT_PATH_MARK, *loaded] if HAS_SCRIPT_PATH else loaded).encode())
+    gc.freeze()
     while True:
         _, fds = receive(control)
         sock = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, fds[0])
-        before()
-        # amd64 takes the address fourth, and arm64 fifth.
-        pid = LIBC.syscall(SETTINGS["clone"], flags, 0, 0, tid.value, tid.value)
+        pid = LIBC.syscall(*clone)
         if pid == 0:
-            in_child()
             control.close()
             return sock
-        in_parent()
         if pid > 0:
             send(sock, b"%d" % pid)
         sock.close()
@@ -135,7 +196,12 @@ def confine(directory: str, fds: list[int]) -> int:
     syscall("capset", ctypes.addressof(CAP_HEADER), ctypes.addressof(CAP_DATA))
     if SETTINGS["landlock"]:
         syscall("landlock_restrict_self", fds.pop())
-    listener = syscall("seccomp", SECCOMP_SET_MODE_FILTER, SETTINGS["filter_flags"], ctypes.addressof(FILTER_PROGRAM))
+    listener = syscall(
+        "seccomp",
+        SECCOMP_SET_MODE_FILTER,
+        SETTINGS["filter_flags"],
+        ctypes.addressof(FILTER_PROGRAM),
+    )
     return listener or -1
 
 
@@ -152,7 +218,10 @@ def load_compiled(cache: int, sources: list[str]) -> Compiled:
             for path in sources:
                 try:
                     source = read(path)
-                    compiled[path] = source, compile(source, path, "exec", dont_inherit=True)
+                    compiled[path] = (
+                        source,
+                        compile(source, path, "exec", dont_inherit=True),
+                    )
                 except Exception:
                     pass  # If the bot uses the file, it will meet the same error.
         os.write(cache, marshal.dumps(compiled))
@@ -169,31 +238,24 @@ def read(path: str) -> bytes:
 def use_compiled(compiled: Compiled) -> None:
     compile_anew = loaders.SourceFileLoader.source_to_code
 
-    def source_to_code(self: object, data: bytes, path: str, *args: object, **options: object) -> object:
+    def source_to_code(
+        self: object, data: bytes, path: str, *args: object, **options: object
+    ) -> object:
         entry = compiled.get(path)
-        return entry[1] if entry and entry[0] == data else compile_anew(self, data, path, *args, **options)
+        return (
+            entry[1]
+            if entry and entry[0] == data
+            else compile_anew(self, data, path, *args, **options)
+        )
 
     loaders.SourceFileLoader.source_to_code = source_to_code
 
 
-def refresh(home: str) -> None:
-    """Renews what a new interpreter would not share with another."""
-    if home != PARENT_HOME:
-        for key in HOME_VARIABLES:
-            os.environ[key] = os.environ[key].replace(PARENT_HOME, home)
-    modules = sys.modules
-    if "tempfile" in modules:
-        setattr(modules["tempfile"], "tempdir", None)  # noqa: B010
-    # The random module reseeds itself after a fork.
-    if "numpy.random" in modules:
-        modules["numpy.random"].seed(memoryview(os.urandom(16)).cast("I").tolist())
-    if "torch" in modules:
-        modules["torch"].seed()
-
-
-def become_bot(sock: _socket.socket) -> tuple[str, Compiled]:
+def become_bot(sock: _socket.socket, hooks: list[Hook]) -> tuple[str, Compiled]:
     message, fds = receive(sock)
-    passed, count, directory, home, script, script_dir, *rest = os.fsdecode(message).split("\0")
+    passed, count, directory, home, script, script_dir, *rest = os.fsdecode(
+        message
+    ).split("\0")
     if len(fds) != int(passed):
         os._exit(1)
     last_fd = max(fds)
@@ -208,7 +270,11 @@ def become_bot(sock: _socket.socket) -> tuple[str, Compiled]:
     os.closerange(3, max(listener, last_fd) + 1)
     if len(compiled) > 1:
         use_compiled(compiled)
-    refresh(home)
+    if home != PARENT_HOME:
+        for key, value in HOME_VARIABLES.items():
+            os.environ[key] = value.replace(PARENT_HOME, home)
+    for hook in hooks:
+        hook()
     sys.argv = argv
     if hasattr(sys, "orig_argv"):
         sys.orig_argv[sys.orig_argv.index("-") :] = argv
@@ -230,7 +296,11 @@ def run(script: str, compiled: Compiled) -> int:
     sys.modules["__main__"] = main
     try:
         source, entry = read(script), compiled.get(script)
-        code = entry[1] if entry and entry[0] == source else compile(source, script, "exec", dont_inherit=True)
+        code = (
+            entry[1]
+            if entry and entry[0] == source
+            else compile(source, script, "exec", dont_inherit=True)
+        )
         exec(code, main.__dict__)
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
@@ -238,7 +308,9 @@ def run(script: str, compiled: Compiled) -> int:
         print(request.code, file=sys.stderr)
         return 1
     except BaseException as error:
-        trace = error.__traceback__ and error.__traceback__.tb_next  # without this frame
+        trace = (
+            error.__traceback__ and error.__traceback__.tb_next
+        )  # without this frame
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         return 1
     return 0
@@ -259,8 +331,10 @@ def leave(status: int) -> None:
 
 THIS_MODULE = sys.modules[__name__]  # kept alive once the bot has taken its name
 PARENT_HOME = sys.argv[3]
-HOME_VARIABLES = [key for key, value in os.environ.items() if PARENT_HOME in value]
+HOME_VARIABLES = {
+    key: value for key, value in os.environ.items() if PARENT_HOME in value
+}
 
 if __name__ == "__main__":
-    preload(sys.argv[4:])
-    leave(run(*become_bot(serve())))
+    HOOKS = preload(sys.argv[4:])
+    leave(run(*become_bot(serve(), HOOKS)))
