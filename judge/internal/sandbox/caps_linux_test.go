@@ -18,6 +18,7 @@ func TestCaps(t *testing.T) {
 		{"pages shared by a fork count once", "x = b'x' * 30 * MB\nchild = os.fork() and os.fork()\ntime.sleep(.1)\nchild or time.sleep(600)", ""},
 		{"shared mappings that were freed", "for _ in range(20):\n    with mmap.mmap(-1, 20 * MB): time.sleep(.005)", ""},
 		{"processes", "for _ in range(80):\n    os.posix_spawn('/bin/sleep', ['sleep', '600'], {})" + wait, Processes},
+		{"a flood", "for _ in range(7): os.fork()" + wait, Processes},
 		{"scratch bytes", "for n in range(70):\n    open(f'{scratch}/{n}', 'wb').write(bytes(MB))", Scratch},
 		{"scratch in one file", "f = open(scratch + '/a', 'wb')\nfor _ in range(70): f.write(bytes(MB))", Scratch},
 		{"scratch files", "for n in range(1100):\n    os.mkdir(f'{scratch}/{n}')", Scratch},

@@ -53,7 +53,11 @@ func (c *cell) listener() int {
 	return c.broker.Listener
 }
 
-func (c *cell) answerProgram() { c.broker.Answer() }
+// answerProgram returns how many births of processes and threads it has seen.
+func (c *cell) answerProgram() (births int) {
+	c.broker.Answer()
+	return c.broker.Births
+}
 
 // sharedMemory is the most that the program's shared anonymous mappings can hold.
 // Their pages stay allocated even when no process has them resident.

@@ -83,7 +83,7 @@ func TestFiles(t *testing.T) {
 			`os.setxattr("data", "user.note", b"x")`, `fcntl.ioctl(os.open("data", 0), 0x40086602, bytes(8))`, `os.chroot(scratch)`)
 		if box.Protection().LandlockABI > 0 {
 			s.refuses(`os.open("fifo", os.O_RDWR)`)
-			s.allows(`open("/proc/self/status").read()`, `os.listdir("/proc/self/fd")`)
+			s.allows(`open("/proc/self/status").read()`, `os.listdir("/proc/self/fd")`, `open("/dev/stderr", "w")`)
 		}
 	})
 }

@@ -24,6 +24,9 @@ const (
 	idleAfter    = time.Second
 )
 
+// birthsPerCheck is how many new processes and threads bring on an early count.
+const birthsPerCheck = 16
+
 // A guard watches over one cell.
 type guard struct {
 	*cell
@@ -43,7 +46,10 @@ func (g *guard) watch() Cap {
 		{Fd: int32(g.listener()), Events: unix.POLLIN},
 	}
 	ended, judge, program := &events[0], &events[1], &events[2]
-	active := time.Now()
+	if !g.memoryOnly {
+		g.tree.MaxProcesses, g.tree.MaxThreads = MaxProcesses, MaxThreads
+	}
+	active, birthsChecked := time.Now(), 0
 	nextCheck := active.Add(pollInterval)
 	for {
 		if now := time.Now(); now.After(nextCheck) {
@@ -64,7 +70,12 @@ func (g *guard) watch() Cap {
 			return ""
 		}
 		if program.Revents&unix.POLLIN != 0 {
-			g.answerProgram()
+			if births := g.answerProgram(); births >= birthsChecked+birthsPerCheck {
+				birthsChecked = births
+				if exceeded := g.check(); exceeded != "" {
+					return exceeded
+				}
+			}
 		} else if program.Revents != 0 {
 			program.Fd = -1
 		}
@@ -91,11 +102,10 @@ func (g *guard) answerJudge() (exceeded Cap, kill bool) {
 		if exceeded := g.exceeded(sample); exceeded != "" {
 			return exceeded, true
 		}
-		answer = reply{Usage: &Usage{CPU: sample.CPU, PeakMemory: g.peak}, RootCPU: sample.RootCPU}
+		times := g.tree.Times()
+		answer.Usage = &Usage{CPU: times.CPU, Starved: times.Starved, Runnable: times.Runnable, PeakMemory: g.peak}
 		if r.Op == opTally {
-			fds = []int{g.ended}
-		} else {
-			answer.Usage.Starved, answer.Usage.Runnable = g.tree.Starved()
+			answer.RootCPU, fds = sample.RootCPU, []int{g.ended}
 		}
 	case opPause:
 		g.paused = true
@@ -124,12 +134,12 @@ func (g *guard) check() Cap {
 }
 
 func (g *guard) exceeded(s tree.Sample) Cap {
-	if !g.memoryOnly && (len(s.Pids) > MaxProcesses || s.Threads > MaxThreads) {
+	if s.Crowded {
 		return Processes
 	}
 	unmapped := max(g.sharedMemory(s)-s.Shared, 0)
 	used := s.Memory + unmapped
-	if len(s.Pids) > 1 && g.overMemory(used) {
+	if s.Processes() > 1 && g.overMemory(used) {
 		used = s.Apportioned() + unmapped
 	}
 	if g.peak = max(g.peak, used, s.Peak); g.overMemory(g.peak) {

@@ -112,7 +112,7 @@ func (j *jailer) start(in *inmate, streams []int) (c *cell, err error) {
 type confinement struct{}
 
 func (confinement) listener() int                  { return -1 }
-func (confinement) answerProgram()                 {}
+func (confinement) answerProgram() int             { return 0 }
 func (confinement) sharedMemory(tree.Sample) int64 { return 0 }
 
 func (c *cell) scratchOverfull(tree.Sample) bool { return scratch.Overfull(c.scratch, 0) }

@@ -134,10 +134,11 @@ func (p *parent) awaitImports() error {
 	p.output = -1
 
 	const streamsAndControl = 4
+	p.cell.tree.MaxProcesses, p.cell.tree.MaxThreads = 1, 1
 	sample := p.cell.tree.Sample()
 	p.modules, p.size = string(modules), sample.Memory
 	switch {
-	case printed, sample.Threads != 1, p.cell.tree.Descriptors() != streamsAndControl, sample.SharedMappings() > 0, !scratch.IsEmpty(p.cell.scratch):
+	case printed, sample.Crowded, p.cell.tree.Descriptors() != streamsAndControl, sample.SharedMappings() > 0, !scratch.IsEmpty(p.cell.scratch):
 		return errors.New("its imports leave output, threads, descriptors, shared memory or files")
 	case p.jailer.memory > 0 && p.size > p.jailer.memory/2:
 		return errors.New("its imports, which the bot may not use, take too much of the bot's memory")

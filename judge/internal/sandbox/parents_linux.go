@@ -17,7 +17,7 @@ import (
 
 // Bounds on warm parents. A bot that they leave without one starts cold.
 const (
-	maxParents       = 64 // and a quarter of the limit on descriptors
+	maxParents       = 64 // and a fifth of the limit on descriptors
 	maxParentsMemory = 4 << 30
 	// warmUpWait is how long starts wait for a new parent, before they go ahead cold.
 	warmUpWait = 2 * time.Second
@@ -65,7 +65,7 @@ func newParents(j *jailer) *parents {
 	var descriptors unix.Rlimit
 	unix.Getrlimit(unix.RLIMIT_NOFILE, &descriptors)
 	return &parents{
-		jailer: j, room: int(min(maxParents, descriptors.Cur/4)),
+		jailer: j, room: int(min(maxParents, descriptors.Cur/5)),
 		attempts: map[string]*attempt{}, loaded: map[string]*parent{}, live: map[*parent]bool{},
 	}
 }

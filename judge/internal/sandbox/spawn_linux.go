@@ -13,9 +13,16 @@ import (
 
 // Limits on each process of a confined program.
 const (
-	maxDescriptors    = 1024
+	maxDescriptors    = 256
 	maxPendingSignals = 256
+	// spareTasks is how far a flood that escapes MaxProcesses can raise the user's
+	// number of processes and threads. All the user's programs share that count, so
+	// it can only be a last resort.
+	spareTasks = 16384
 )
+
+// usualDescriptors undoes, for an unconfined program, Go's raising of the limit.
+const usualDescriptors = 1024
 
 // start starts a program warm if it can, and otherwise cold.
 func (j *jailer) start(in *inmate, streams []int) (*cell, error) {
@@ -152,11 +159,14 @@ func (j *jailer) restrict(s *vfork.Script, caps uint32, rules *landlock.Ruleset,
 	}
 	limit(unix.RLIMIT_CORE, 0)
 	if j.filter == nil {
-		limit(unix.RLIMIT_NOFILE, maxDescriptors)
+		limit(unix.RLIMIT_NOFILE, usualDescriptors)
 		return
 	}
 	limit(unix.RLIMIT_FSIZE, scratchHardBytes)
 	limit(unix.RLIMIT_SIGPENDING, maxPendingSignals)
+	var machine unix.Sysinfo_t
+	unix.Sysinfo(&machine)
+	limit(unix.RLIMIT_NPROC, uint64(machine.Procs)+spareTasks)
 
 	// With no_new_privs, not even root regains capabilities by execve.
 	s.Call("prctl", unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)

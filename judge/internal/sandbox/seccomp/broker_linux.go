@@ -22,6 +22,8 @@ type Broker struct {
 	// Shared holds the sizes of the largest shared anonymous mappings that it has
 	// asked for, largest first. They can hold memory that no process is charged.
 	Shared []int64
+	// Births counts the processes and threads that glibc has set up.
+	Births int
 }
 
 const maxShared = 1024
@@ -103,6 +105,9 @@ func (b *Broker) decide(n *notification) response {
 		return outcome(b.check(first))
 	case unix.SYS_SETPRIORITY:
 		return outcome(b.check(second))
+	case unix.SYS_SET_ROBUST_LIST:
+		b.Births++
+		return proceed()
 	case unix.SYS_MMAP:
 		b.noteShared(int64(min(n.args[1], 1<<47)))
 		return proceed()

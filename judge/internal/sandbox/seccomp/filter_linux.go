@@ -55,8 +55,12 @@ func (p Policy) processRules(t table) {
 	t.set(denied, unix.SYS_PTRACE, unix.SYS_PROCESS_VM_READV, unix.SYS_PROCESS_VM_WRITEV,
 		unix.SYS_UNSHARE, unix.SYS_SETNS, unix.SYS_CHROOT, unix.SYS_MOUNT)
 
-	// Forks are not put to the broker to be counted: a signal would then make
-	// fork fail with EINTR, which shells do not expect.
+	// A flood of processes could keep the supervisor from running, and so from ever
+	// counting them. Fork itself cannot wait for the broker: a signal would make it
+	// fail with EINTR, which shells do not expect. But glibc makes this call first
+	// in each new process and thread, and ignores the result.
+	t[unix.SYS_SET_ROBUST_LIST] = p.ask(allow())
+
 	const escapes = unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET |
 		unix.CLONE_NEWIPC | unix.CLONE_NEWUTS | unix.CLONE_NEWCGROUP | unix.CLONE_PARENT
 	t[unix.SYS_CLONE] = ifArgHas(0, escapes, denied, allow())
@@ -142,7 +146,7 @@ func harmless() []uint32 {
 		unix.SYS_MLOCK, unix.SYS_MUNLOCK, unix.SYS_MLOCKALL, unix.SYS_MUNLOCKALL, unix.SYS_MEMBARRIER,
 		// Processes and threads.
 		unix.SYS_EXECVE, unix.SYS_EXECVEAT, unix.SYS_EXIT, unix.SYS_EXIT_GROUP, unix.SYS_WAIT4, unix.SYS_WAITID,
-		unix.SYS_FUTEX, unix.SYS_SET_TID_ADDRESS, unix.SYS_SET_ROBUST_LIST, unix.SYS_RSEQ, unix.SYS_RESTART_SYSCALL,
+		unix.SYS_FUTEX, unix.SYS_SET_TID_ADDRESS, unix.SYS_RSEQ, unix.SYS_RESTART_SYSCALL,
 		unix.SYS_GETPID, unix.SYS_GETPPID, unix.SYS_GETTID, unix.SYS_GETPGID, unix.SYS_GETSID,
 		unix.SYS_GETUID, unix.SYS_GETEUID, unix.SYS_GETGID, unix.SYS_GETEGID, unix.SYS_GETGROUPS,
 		unix.SYS_GETRESUID, unix.SYS_GETRESGID, unix.SYS_CAPGET,

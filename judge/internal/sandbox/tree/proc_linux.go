@@ -36,14 +36,17 @@ func read(path string) []byte {
 
 // readMemoryFile reads a file about a process's memory from the first thread for
 // which it holds want: a main thread that has ended shows none.
-func readMemoryFile(pid int, tids []int, name, want string) []byte {
-	for _, tid := range tids {
-		if data := read(taskPath(pid, tid, name)); bytes.Contains(data, []byte(want)) {
+func (m member) readMemoryFile(name, want string) []byte {
+	for _, tid := range m.tids {
+		if data := read(taskPath(m.pid, tid, name)); bytes.Contains(data, []byte(want)) {
 			return data
 		}
 	}
 	return nil
 }
+
+// maxListed bounds a list of threads or descriptors. It is well above any cap.
+const maxListed = 1 << 14
 
 // numbersIn lists a folder of threads or descriptors.
 func numbersIn(dir string) (numbers []int) {
@@ -53,7 +56,7 @@ func numbersIn(dir string) (numbers []int) {
 	}
 	defer unix.Close(fd)
 	var buf [4096]byte
-	for len(numbers) < maxWalk {
+	for len(numbers) < maxListed {
 		n, _ := unix.ReadDirent(fd, buf[:])
 		if n <= 0 {
 			break

@@ -11,89 +11,94 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// maxWalk bounds the threads that one walk visits. It is well above any cap.
-const maxWalk = 8192
-
 // clockTick is the unit of the times in /proc/PID/stat.
 const clockTick = 10 * time.Millisecond
 
-// walk visits each process of the tree, with the ids of its threads.
-func (t *Tree) walk(visit func(pid int, tids []int)) {
-	queue := []int{t.Root}
-	for visited := 0; len(queue) > 0 && visited < maxWalk; queue = queue[1:] {
-		pid := queue[0]
-		tids := numbersIn(procPath(pid, "task"))
-		for _, tid := range tids {
-			queue = append(queue, parsePids(read(taskPath(pid, tid, "children")))...)
+// walk lists the tree's processes and threads. It gives up as soon as they are
+// too many, since a flood of them leaves this process little time to run.
+func (t *Tree) walk() (members []member, crowded bool) {
+	pids, threads := []int{t.Root}, 0
+	for next := 0; next < len(pids); next++ {
+		m := member{pids[next], numbersIn(procPath(pids[next], "task"))}
+		threads += len(m.tids)
+		for _, tid := range m.tids {
+			pids = append(pids, parsePids(read(taskPath(m.pid, tid, "children")))...)
+			if t.crowded(len(pids), threads) {
+				return members, true
+			}
 		}
-		if visited += len(tids); len(tids) > 0 {
-			visit(pid, tids)
+		if len(m.tids) > 0 {
+			members = append(members, m)
 		}
 	}
-}
-
-func (t *Tree) pids() (pids []int) {
-	t.walk(func(pid int, _ []int) { pids = append(pids, pid) })
-	return pids
+	return members, false
 }
 
 // Idle reports whether the tree is one process that has not run since the last
 // sample. It is much cheaper than a sample.
 func (t *Tree) Idle() bool {
-	return len(t.sampled.Pids) == 1 && ProcessCPU(t.Root) == t.sampled.RootCPU
+	return len(t.sampled.members) == 1 && ProcessCPU(t.Root) == t.sampled.RootCPU
 }
 
 // Sample measures the tree.
 func (t *Tree) Sample() Sample {
-	var s Sample
 	// The root's clock is read first, so that Idle notices whatever the walk misses.
-	s.RootCPU = ProcessCPU(t.Root)
+	s := Sample{RootCPU: ProcessCPU(t.Root)}
+	if s.members, s.Crowded = t.walk(); s.Crowded {
+		return s
+	}
 	cpu := map[int]time.Duration{}
-	t.walk(func(pid int, tids []int) {
-		s.Pids = append(s.Pids, pid)
-		s.Threads += len(tids)
-		status := readMemoryFile(pid, tids, "status", "VmRSS:")
-		s.Memory += kilobytes(status, "VmRSS:") + kilobytes(status, "VmSwap:")
+	for _, m := range s.members {
+		status := m.readMemoryFile("status", "VmRSS:")
+		s.tables += kilobytes(status, "VmPTE:")
+		s.Memory += kilobytes(status, "VmRSS:") + kilobytes(status, "VmSwap:") + kilobytes(status, "VmPTE:")
 		s.Shared += kilobytes(status, "RssShmem:")
 		s.Peak = max(s.Peak, kilobytes(status, "VmHWM:"))
-		cpu[pid] = ProcessCPU(pid)
-		s.CPU += cpu[pid] + reapedCPU(pid)
-	})
-	// The kernel forgets a child whose parent ignores SIGCHLD; the counter does not.
-	s.CPU = max(s.CPU, t.cpu.update(cpu), t.sampled.CPU)
+		cpu[m.pid] = ProcessCPU(m.pid)
+	}
+	t.cpu.update(cpu)
 	t.sampled = s
 	return s
 }
 
-// Starved returns how long the tree's threads have waited for a core, and whether
-// one is running or waiting now. A wait counts only once it is over.
-func (t *Tree) Starved() (total time.Duration, runnable bool) {
+// Times reads the clocks of the tree as it was at the last sample.
+func (t *Tree) Times() (times Times) {
+	const state, cutime, cstime = 0, 13, 14 // fields of a stat file, after the name
 	waits := map[int]time.Duration{}
-	t.walk(func(pid int, tids []int) {
-		for _, tid := range tids {
-			if !runnable {
-				state := statFields(taskPath(pid, tid, "stat"))
-				runnable = len(state) > 0 && string(state[0]) == "R"
-			}
-			if fields := bytes.Fields(read(taskPath(pid, tid, "schedstat"))); len(fields) > 1 {
+	for _, m := range t.sampled.members {
+		times.CPU += t.cpu.last[m.pid]
+		for i, tid := range m.tids {
+			if fields := bytes.Fields(read(taskPath(m.pid, tid, "schedstat"))); len(fields) > 1 {
 				waits[tid] = time.Duration(number(fields[1]))
 			}
+			if i > 0 && times.Runnable {
+				continue
+			}
+			if stat := statFields(taskPath(m.pid, tid, "stat")); len(stat) > cstime {
+				times.Runnable = times.Runnable || string(stat[state]) == "R"
+				if i == 0 {
+					times.CPU += time.Duration(number(stat[cutime])+number(stat[cstime])) * clockTick
+				}
+			}
 		}
-	})
-	return t.starved.update(waits), runnable
+	}
+	// The kernel forgets a child whose parent ignores SIGCHLD; the counter does not.
+	t.reported = max(times.CPU, t.cpu.total, t.reported)
+	times.CPU, times.Starved = t.reported, t.starved.update(waits)
+	return times
 }
 
 // Apportioned is Memory with each shared page counted once. It is slow.
-func (s Sample) Apportioned() (total int64) {
-	for i, pid := range s.Pids {
-		if sharesMemory(pid, s.Pids[:i]) {
+func (s Sample) Apportioned() int64 {
+	total := s.tables
+	for i, m := range s.members {
+		if sharesMemory(m.pid, s.members[:i]) {
 			continue
 		}
-		tids := numbersIn(procPath(pid, "task"))
-		if rollup := readMemoryFile(pid, tids, "smaps_rollup", "Pss:"); rollup != nil {
+		if rollup := m.readMemoryFile("smaps_rollup", "Pss:"); rollup != nil {
 			total += kilobytes(rollup, "Pss:") + kilobytes(rollup, "SwapPss:")
 		} else {
-			total += kilobytes(readMemoryFile(pid, tids, "status", "VmRSS:"), "VmRSS:")
+			total += kilobytes(m.readMemoryFile("status", "VmRSS:"), "VmRSS:")
 		}
 	}
 	return total
@@ -101,10 +106,10 @@ func (s Sample) Apportioned() (total int64) {
 
 // sharesMemory reports whether pid has the address space of one of the others,
 // as a child has between vfork and exec.
-func sharesMemory(pid int, others []int) bool {
+func sharesMemory(pid int, others []member) bool {
 	const kcmpVM = 1
 	for _, other := range others {
-		if order, _, errno := unix.RawSyscall(unix.SYS_KCMP, uintptr(pid), uintptr(other), kcmpVM); errno == 0 && order == 0 {
+		if order, _, errno := unix.RawSyscall(unix.SYS_KCMP, uintptr(pid), uintptr(other.pid), kcmpVM); errno == 0 && order == 0 {
 			return true
 		}
 	}
@@ -114,8 +119,8 @@ func sharesMemory(pid int, others []int) bool {
 // SharedMappings counts the shared anonymous mappings that are still in use.
 func (s Sample) SharedMappings() int {
 	inodes := map[string]bool{}
-	for _, pid := range s.Pids {
-		for line := range bytes.Lines(readMemoryFile(pid, numbersIn(procPath(pid, "task")), "maps", " ")) {
+	for _, m := range s.members {
+		for line := range bytes.Lines(m.readMemoryFile("maps", " ")) {
 			if bytes.HasSuffix(line, []byte(" /dev/zero (deleted)\n")) || bytes.Contains(line, []byte(" [anon_shmem:")) {
 				inodes[string(bytes.Fields(line)[4])] = true
 			}
@@ -127,9 +132,9 @@ func (s Sample) SharedMappings() int {
 // Unlinked totals the files from below dir that are open but have no name.
 func (s Sample) Unlinked(dir string) (total int64) {
 	seen := map[uint64]bool{}
-	for _, pid := range s.Pids {
-		for _, fd := range numbersIn(procPath(pid, "fd")) {
-			path := procPath(pid, "fd/"+strconv.Itoa(fd))
+	for _, m := range s.members {
+		for _, fd := range numbersIn(procPath(m.pid, "fd")) {
+			path := procPath(m.pid, "fd/"+strconv.Itoa(fd))
 			if target, _ := os.Readlink(path); !strings.HasPrefix(target, dir) {
 				continue
 			}
@@ -149,16 +154,6 @@ func ProcessCPU(pid int) time.Duration {
 	var now unix.Timespec
 	unix.ClockGettime(int32(^pid<<3|schedulerClock), &now)
 	return time.Duration(now.Nano())
-}
-
-// reapedCPU is the time of the children that a process has waited for.
-func reapedCPU(pid int) time.Duration {
-	const cutime, cstime = 13, 14
-	fields := statFields(procPath(pid, "stat"))
-	if len(fields) <= cstime {
-		return 0
-	}
-	return time.Duration(number(fields[cutime])+number(fields[cstime])) * clockTick
 }
 
 // Descriptors counts the descriptors that the root has open.

@@ -16,25 +16,52 @@ type Tree struct {
 	Root int
 	// Grouped promises that no descendant can leave the process group.
 	Grouped bool
+	// Beyond MaxProcesses or MaxThreads a tree is crowded. Zero is no limit.
+	MaxProcesses, MaxThreads int
 
 	cpu, starved counter
+	reported     time.Duration // the most CPU time that Times has returned
 	sampled      Sample
 }
 
 // A Sample is the state of a tree at one moment.
 type Sample struct {
-	Pids    []int
-	Threads int
-	// Memory is resident or swapped, and counts a shared page once a process.
+	// Crowded says that there were too many processes or threads to measure.
+	Crowded bool
+	// Memory is resident, swapped or in page tables, and counts a shared page once a process.
 	Memory int64
 	// Shared is the part of Memory that is shared memory.
 	Shared int64
 	// Peak is the most memory that any one process has had.
 	Peak int64
-	// CPU covers the processes that have ended too.
-	CPU time.Duration
 	// RootCPU is the root's ProcessCPU.
 	RootCPU time.Duration
+
+	members []member
+	tables  int64 // the part of Memory that is page tables
+}
+
+// A member is a process and its threads.
+type member struct {
+	pid  int
+	tids []int
+}
+
+// Processes counts the tree's processes.
+func (s Sample) Processes() int { return len(s.members) }
+
+// Times is how a tree has fared with the scheduler.
+type Times struct {
+	// CPU covers the processes that have ended too.
+	CPU time.Duration
+	// Starved is how long its threads have waited for a core. A wait counts only
+	// once it is over; until then the tree is Runnable.
+	Starved  time.Duration
+	Runnable bool
+}
+
+func (t *Tree) crowded(processes, threads int) bool {
+	return t.MaxProcesses > 0 && processes > t.MaxProcesses || t.MaxThreads > 0 && threads > t.MaxThreads
 }
 
 // A counter totals times that are kept by pid, and vanish with their owners.
@@ -55,8 +82,9 @@ func (c *counter) update(now map[int]time.Duration) time.Duration {
 func (t *Tree) Signal(sig unix.Signal) {
 	unix.Kill(-t.Root, sig)
 	if !t.Grouped {
-		for _, pid := range t.pids() {
-			unix.Kill(pid, sig)
+		members, _ := t.walk()
+		for _, m := range members {
+			unix.Kill(m.pid, sig)
 		}
 	}
 }
@@ -74,7 +102,7 @@ type End struct {
 func (t *Tree) Kill() End {
 	unix.Kill(-t.Root, unix.SIGKILL)
 	status, usage := kill(t.Root)
-	return End{Status: status, CPU: max(cpuTime(usage)+killOrphans(), t.sampled.CPU), Peak: usage.Maxrss * maxrssUnit}
+	return End{Status: status, CPU: max(cpuTime(usage)+killOrphans(), t.cpu.total, t.reported), Peak: usage.Maxrss * maxrssUnit}
 }
 
 // kill kills and reaps a child of this process.

@@ -14,15 +14,15 @@ const maxrssUnit = 1
 
 func killOrphans() time.Duration { return 0 }
 
-func (t *Tree) pids() []int {
-	pids := []int{t.Root}
-	members, _ := unix.SysctlKinfoProcSlice("kern.proc.pgrp", t.Root)
-	for _, member := range members {
-		if pid := int(member.Proc.P_pid); pid != t.Root && pid > 1 {
-			pids = append(pids, pid)
+func (t *Tree) walk() (members []member, crowded bool) {
+	members = []member{{pid: t.Root}}
+	group, _ := unix.SysctlKinfoProcSlice("kern.proc.pgrp", t.Root)
+	for _, process := range group {
+		if pid := int(process.Proc.P_pid); pid != t.Root && pid > 1 {
+			members = append(members, member{pid: pid})
 		}
 	}
-	return pids
+	return members, t.crowded(len(members), 0)
 }
 
 // Watch returns a descriptor that becomes readable when the root ends.
@@ -71,28 +71,29 @@ func (info taskInfo) cpu() time.Duration {
 
 // Idle reports whether the tree is one process that has not run since the last sample.
 func (t *Tree) Idle() bool {
-	return len(t.sampled.Pids) == 1 && ProcessCPU(t.Root) == t.sampled.RootCPU
+	return len(t.sampled.members) == 1 && ProcessCPU(t.Root) == t.sampled.RootCPU
 }
 
 // Sample measures the tree.
-func (t *Tree) Sample() Sample {
-	s := Sample{Pids: t.pids()}
-	cpu := map[int]time.Duration{}
-	for _, pid := range s.Pids {
-		info := readTask(pid)
-		s.Threads += int(info.threads)
+func (t *Tree) Sample() (s Sample) {
+	s.members, _ = t.walk()
+	cpu, threads := map[int]time.Duration{}, 0
+	for _, m := range s.members {
+		info := readTask(m.pid)
+		threads += int(info.threads)
 		s.Memory += int64(info.resident)
-		cpu[pid] = info.cpu()
+		cpu[m.pid] = info.cpu()
 	}
-	s.CPU = t.cpu.update(cpu)
-	s.RootCPU = cpu[t.Root]
+	t.cpu.update(cpu)
+	s.RootCPU, s.Crowded = cpu[t.Root], t.crowded(len(s.members), threads)
 	t.sampled = s
 	return s
 }
 
-// Starved is zero, since macOS does not say how long threads wait for a core.
-func (t *Tree) Starved() (total time.Duration, runnable bool) {
-	return t.starved.total, readTask(t.Root).running > 0
+// Times reads the clocks of the tree as it was at the last sample. macOS does not
+// say how long threads wait for a core.
+func (t *Tree) Times() Times {
+	return Times{CPU: t.cpu.total, Runnable: readTask(t.Root).running > 0}
 }
 
 // ProcessCPU is the CPU time of all the threads of a process.

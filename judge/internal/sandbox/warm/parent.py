@@ -8,7 +8,6 @@ Arguments: the settings as JSON, the seccomp filter in hex, the scratch folder, 
 the imports. Descriptor 3 is a socket to the supervisor.
 """
 
-# ruff: noqa: E402
 import sys
 
 PRESENT_AT_START = frozenset(sys.modules)
@@ -17,7 +16,7 @@ if HAS_SCRIPT_PATH:
     del sys.path[0]
 sys.path_importer_cache.clear()
 
-import _frozen_importlib_external as loaders  # type: ignore[import-not-found, unused-ignore]
+import _frozen_importlib_external as loaders
 import _socket
 import atexit
 import builtins
@@ -222,7 +221,14 @@ def load_compiled(cache: int, sources: list[str]) -> Compiled:
                         source,
                         compile(source, path, "exec", dont_inherit=True),
                     )
-                except Exception:
+                except (
+                    OSError,
+                    SyntaxError,
+                    ValueError,
+                    RecursionError,
+                    MemoryError,
+                    Warning,
+                ):
                     pass  # If the bot uses the file, it will meet the same error.
         os.write(cache, marshal.dumps(compiled))
     except (OSError, EOFError, ValueError):
@@ -236,7 +242,7 @@ def read(path: str) -> bytes:
 
 
 def use_compiled(compiled: Compiled) -> None:
-    compile_anew = loaders.SourceFileLoader.source_to_code
+    compile_anew: Callable[..., object] = loaders.SourceFileLoader.source_to_code
 
     def source_to_code(
         self: object, data: bytes, path: str, *args: object, **options: object
@@ -248,7 +254,7 @@ def use_compiled(compiled: Compiled) -> None:
             else compile_anew(self, data, path, *args, **options)
         )
 
-    loaders.SourceFileLoader.source_to_code = source_to_code
+    setattr(loaders.SourceFileLoader, "source_to_code", source_to_code)  # noqa: B010
 
 
 def become_bot(sock: _socket.socket, hooks: list[Hook]) -> tuple[str, Compiled]:
@@ -301,16 +307,15 @@ def run(script: str, compiled: Compiled) -> int:
             if entry and entry[0] == source
             else compile(source, script, "exec", dont_inherit=True)
         )
-        exec(code, main.__dict__)
+        exec(code, main.__dict__)  # noqa: S102
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
             return (request.code or 0) & 0xFF
         print(request.code, file=sys.stderr)
         return 1
-    except BaseException as error:
-        trace = (
-            error.__traceback__ and error.__traceback__.tb_next
-        )  # without this frame
+    except BaseException as error:  # noqa: BLE001
+        # The traceback starts after this frame.
+        trace = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         return 1
     return 0
