@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/seed"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
@@ -87,11 +88,14 @@ func shortHash(hash string) string { return "version " + hash[:min(len(hash), ha
 func grid(s *setup.Setup) string {
 	var axes []string
 	for _, param := range s.Game.Params {
-		var values []string
+		var all []game.Value
 		for _, cell := range s.Cells {
-			if value := cell[param.Name].String(); !slices.Contains(values, value) {
-				values = append(values, value)
-			}
+			all = append(all, cell[param.Name])
+		}
+		slices.SortFunc(all, game.Value.Compare)
+		var values []string
+		for _, value := range slices.Compact(all) {
+			values = append(values, value.String())
 		}
 		axes = append(axes, param.Name+"="+strings.Join(values, ","))
 	}
