@@ -85,7 +85,7 @@ func (p path) open(t testing.TB, config Config) *Sandbox {
 			t.Error(err)
 		}
 	})
-	if got := box.Protection().Method; got != p.method {
+	if got := box.Protection().Method; got != p.method && (got != Seatbelt || p.ceiling != "") {
 		t.Skipf("this machine offers %s, not %s", got, p.method)
 	}
 	return box

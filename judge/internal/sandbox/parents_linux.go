@@ -76,7 +76,13 @@ func (ps *parents) plan(p *Program) *warmStart {
 		return nil
 	}
 	// A parent must not run the bot's code, as it would if the bot brought its own
-	// interpreter, or told the interpreter or the loader where to look.
+	// interpreter, or told the interpreter or the loader what to run or where to look.
+	const plainSwitches = "BEIOPSbqsu"
+	for _, option := range p.Argv[1:p.Python.Script] {
+		if len(option) < 2 || strings.TrimRight(option, plainSwitches) != "-" {
+			return nil
+		}
+	}
 	var own []string
 	for _, path := range p.Files {
 		own = append(own, path, access.Real(path))

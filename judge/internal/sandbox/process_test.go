@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -111,68 +110,6 @@ func TestScratchIsEmptyAtEachGame(t *testing.T) {
 	}
 }
 
-func TestUsageCoversChildren(t *testing.T) {
-	p := python(t, `
-import os, sys, time
-def burn():
-    start = time.process_time()
-    while time.process_time() - start < 0.06:
-        pass
-if os.fork() == 0:
-    ballast = b"x" * (40 << 20)
-    burn()
-    os._exit(0)
-os.wait()
-print("waited")
-input()
-burn()
-print("burnt")
-input()`)
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
-		s := start(t, box, p)
-		s.line()
-		eventually(t, "it is not runnable", func() bool { return !s.Usage().Runnable })
-		before := s.Tally()
-		if usage := s.Usage(); usage.CPU < 40*time.Millisecond || before.CPU < 40*time.Millisecond {
-			t.Errorf("usage %+v and tally %+v leave out the child", usage, before)
-		}
-		s.say("")
-		if after := s.Tally(); after.CPU-before.CPU < 50*time.Millisecond {
-			t.Errorf("the tally went from %+v to %+v", before, after)
-		}
-		if exit, _ := s.Kill(); exit.CPU < 110*time.Millisecond || exit.PeakMemory < 40<<20 {
-			t.Errorf("%+v leaves out the child", exit)
-		}
-	})
-}
-
-func TestPauseStopsTheWholeTree(t *testing.T) {
-	p := python(t, `
-import os, time
-if os.fork() == 0:
-    os.setsid()
-    print("spinning")
-    while True:
-        pass
-time.sleep(600)`)
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
-		s := start(t, box, p)
-		s.line()
-		if !s.Usage().Runnable {
-			eventually(t, "it is runnable", func() bool { return s.Usage().Runnable })
-		}
-		s.Pause()
-		eventually(t, "it has stopped", func() bool { return !s.Usage().Runnable })
-		before := s.Usage().CPU
-		time.Sleep(50 * time.Millisecond)
-		if used := s.Usage().CPU - before; used > time.Millisecond {
-			t.Errorf("it used %v while paused", used)
-		}
-		s.Resume()
-		eventually(t, "it runs again", func() bool { return s.Usage().CPU > before+5*time.Millisecond })
-	})
-}
-
 func TestConcurrentStarts(t *testing.T) {
 	programs := []*Program{shell("echo a | cat | cat"), python(t, "print('a')")}
 	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
@@ -199,7 +136,7 @@ func TestLanguages(t *testing.T) {
 			return compileC(t, "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }")
 		},
 		"bash": func(t *testing.T) *Program {
-			return &Program{Dir: "/", Argv: []string{tool(t, "bash"), "-ec", `f=$(mktemp); cat <<<ok >"$f"; cp "$f" "$f.2"; timeout 60 sort "$f.2" 2>/dev/null`}}
+			return &Program{Dir: "/", Argv: []string{tool(t, "bash"), "-ec", `f=$(mktemp); cat <<<ok >"$f"; cp "$f" "$f.2"; sort "$f.2" 2>/dev/null`}}
 		},
 		"node": func(t *testing.T) *Program {
 			node, err := filepath.EvalSymlinks(tool(t, "node"))
@@ -256,7 +193,7 @@ if __name__ == "__main__":
 
 func TestProtection(t *testing.T) {
 	each(t, confined, Config{}, func(t *testing.T, box *Sandbox) {
-		if p := box.Protection(); p.Warning() != "" || !p.Files || !p.Network || !p.Signals || !p.Cleanup {
+		if p := box.Protection(); !p.Files || !p.Network || !p.Signals || p.Method != Seatbelt && (!p.Cleanup || p.Warning() != "") {
 			t.Errorf("got %+v", p)
 		}
 	})

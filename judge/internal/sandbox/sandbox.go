@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/descriptor"
 )
 
@@ -55,7 +56,8 @@ func Open(config Config) (*Sandbox, error) {
 		if path, err = filepath.Abs(path); err != nil {
 			return nil, err
 		}
-		s.Hidden = append(s.Hidden, verbatim(path))
+		// A path such as /dev/stdin would mean something else to the supervisor.
+		s.Hidden = append(s.Hidden, verbatim(access.Real(path)))
 	}
 	s.Temp, s.Hidden = s.Hidden[0], s.Hidden[1:]
 

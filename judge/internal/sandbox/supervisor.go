@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/descriptor"
 	"botarena/judge/internal/sandbox/scratch"
 )
@@ -63,7 +62,6 @@ func supervise() {
 		controlLink.send(greeting{Failure: failureOf(fmt.Errorf("%w; set TMPDIR to a folder that you can write to", err))})
 		return
 	}
-	work = access.Real(work)
 	defer scratch.Remove(work)
 
 	// Lanes spend their time in system calls. With Ps to spare, the runtime need

@@ -123,6 +123,13 @@ func TestFallsBackToCold(t *testing.T) {
 		brought.Files = append(brought.Files, base)
 		run(t, box, brought).want(t, "False")
 
+		optioned := importing("sound")
+		optioned.Argv, optioned.Python = slices.Insert(optioned.Argv, 1, "-Wdefault"), &Python{Script: 2}
+		run(t, box, optioned).want(t, "False")
+		switched := importing("sound")
+		switched.Argv, switched.Python = slices.Insert(switched.Argv, 1, "-uO"), &Python{Script: 2}
+		runWarm(t, box, switched).want(t, "")
+
 		dir := write(t, "main.py", sayWarm+"import json", "json.py", "print('mine')")
 		shadowing := pythonAt(t, systemPython, dir+"/main.py")
 		shadowing.Files = []string{dir}
