@@ -147,5 +147,8 @@ func Missing(path string, err error) error {
 	if strings.Contains(path, `\`) {
 		return errors.New(`there is no such file or folder: write paths with /, not \`)
 	}
+	if !filepath.IsAbs(path) {
+		return errors.New("there is no such file or folder")
+	}
 	return fmt.Errorf("there is no such file or folder in %s", filepath.Dir(path))
 }
