@@ -35,6 +35,7 @@ type guard struct {
 	memoryOnly bool
 	paused     bool
 	peak       int64
+	roughPeak  int64 // counts a shared page once a process
 }
 
 // watch serves the judge and the program until the program is to be killed, and
@@ -137,18 +138,27 @@ func (g *guard) exceeded(s tree.Sample) Cap {
 	if s.Crowded {
 		return Processes
 	}
-	unmapped := max(g.sharedMemory(s)-s.Shared, 0)
-	used := s.Memory + unmapped
-	if s.Processes() > 1 && g.overMemory(used) {
-		used = s.Apportioned() + unmapped
-	}
-	if g.peak = max(g.peak, used, s.Peak); g.overMemory(g.peak) {
+	if g.peak = max(g.peak, g.memoryUsed(s), s.Peak); g.overMemory(g.peak) {
 		return Memory
 	}
 	if !g.memoryOnly && g.scratchOverfull(s) {
 		return Scratch
 	}
 	return ""
+}
+
+// memoryUsed may return 0 if the tree is well within its cap and no new peak is likely.
+func (g *guard) memoryUsed(s tree.Sample) int64 {
+	unmapped := max(g.sharedMemory(s)-s.Shared, 0)
+	rough := s.Memory + unmapped
+	if s.Processes() <= 1 {
+		return rough
+	}
+	if !g.overMemory(rough) && rough < g.roughPeak+g.roughPeak/8 {
+		return 0
+	}
+	g.roughPeak = max(g.roughPeak, rough)
+	return s.Apportioned() + unmapped
 }
 
 func (g *guard) overMemory(bytes int64) bool { return g.memory > 0 && bytes > g.memory }

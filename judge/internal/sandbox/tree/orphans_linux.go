@@ -21,11 +21,10 @@ var orphans struct {
 // The kernel gives such orphans to the main thread. That thread must start no
 // process itself, so that its children are exactly the ones to kill.
 func Adopt() (err error) {
-	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
-		return os.NewSyscallError("prctl", err)
+	if orphans.list, err = os.Open(fmt.Sprintf("/proc/self/task/%d/children", os.Getpid())); err != nil {
+		return err
 	}
-	orphans.list, err = os.Open(fmt.Sprintf("/proc/self/task/%d/children", os.Getpid()))
-	return err
+	return os.NewSyscallError("prctl", unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
 }
 
 // killOrphans kills and reaps a generation at a time, and returns their CPU time.
