@@ -15,6 +15,7 @@ import (
 	"botarena/judge/internal/match"
 	"botarena/judge/internal/plan"
 	"botarena/judge/internal/progress"
+	"botarena/judge/internal/referee"
 	"botarena/judge/internal/report"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
@@ -64,7 +65,11 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 
 	announce(run, options.Console)
 	if err := play(ctx, t, run, options.Console); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("%w\n(finished games are kept, and the same command goes on from there)", explainDisk(err))
+		next := "finished games are kept, and the same command goes on from there"
+		if _, ok := errors.AsType[*referee.Error](err); ok {
+			next = "a changed referee needs --fresh, since it may rule differently"
+		}
+		return fmt.Errorf("%w\n(%s)", explainDisk(err), next)
 	}
 	if err := options.publish(run); err != nil {
 		return explainDisk(err)
