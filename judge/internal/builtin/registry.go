@@ -15,7 +15,7 @@ import (
 )
 
 var registry = [...]entry{
-	{"clock", "champion", Bot{clockchampion.Main, "f56e566f0a5eea35"}},
+	{"clock", "champion", Bot{clockchampion.Main, "c5003de2f5141e61"}},
 	{"clock", "greedy", Bot{clockgreedy.Main, "a85acb66ba3c4e4d"}},
 	{"clock", "random", Bot{clockrandom.Main, "95435b671b56231e"}},
 	{"four-cards", "champion", Bot{fourcardschampion.Main, "2cca4e3bd3e08866"}},

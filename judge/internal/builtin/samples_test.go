@@ -174,7 +174,7 @@ func TestGreedyPlaysAlikeInGoAndPython(t *testing.T) {
 // Change these sums only along with its strategy and the tables in docs/champion.md.
 func TestChampionPlaysAlikeEverywhere(t *testing.T) {
 	p := goSample(t, "champion")
-	for cards, want := range map[int]uint32{10: 0xff72f9cc, 1000: 0x6dccdef7} {
+	for cards, want := range map[int]uint32{10: 0xa408f191, 1000: 0xab8e38bd} {
 		if got := crc32.ChecksumIEEE([]byte(p.play(cards, 1))); got != want {
 			t.Errorf("%d cards: the game's checksum is %#x, want %#x", cards, got, want)
 		}

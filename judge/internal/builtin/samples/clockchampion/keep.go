@@ -26,7 +26,7 @@ func (s *simulator) selectCards(start *position, dealt []card, edges []float32, 
 		edges[i] += s.style.optimism
 	}
 	for round := range keepRounds {
-		boldness := s.style.boldness * (1 + float32(2*round)/keepRounds)
+		boldness := s.style.boldness * float32(keepRounds+2*round) / keepRounds // trebles by the end
 		cards := shortlist(dealt, edges, boldness)
 		for range 2 { // let the leans catch up with the cards
 			s.survey(start, cards)

@@ -1,0 +1,12 @@
+# yaml-language-server: $schema=../../schema/arena.schema.json
+# The champion against two greedy bots: see docs/champion.md.
+game: clock
+seed: 2718
+deals: 6
+grid: {cards: [10000, 100000]}
+seatings: rotate
+reuse: true
+bots:
+  - builtin: champion
+  - {builtin: greedy, name: greedy-1}
+  - {builtin: greedy, name: greedy-2}
