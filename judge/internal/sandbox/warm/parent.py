@@ -217,19 +217,10 @@ def load_compiled(cache: int, sources: list[str]) -> Compiled:
             for path in sources:
                 try:
                     source = read(path)
-                    compiled[path] = (
-                        source,
-                        compile(source, path, "exec", dont_inherit=True),
-                    )
-                except (
-                    OSError,
-                    SyntaxError,
-                    ValueError,
-                    RecursionError,
-                    MemoryError,
-                    Warning,
-                ):
-                    pass  # If the bot uses the file, it will meet the same error.
+                    code = compile(source, path, "exec", dont_inherit=True)
+                except Exception:  # noqa: BLE001, S112
+                    continue  # If the bot uses the file, it will meet the same error.
+                compiled[path] = source, code
         os.write(cache, marshal.dumps(compiled))
     except (OSError, EOFError, ValueError):
         pass  # The cache only saves time.
@@ -241,27 +232,28 @@ def read(path: str) -> bytes:
         return file.readall()
 
 
+def look_up(compiled: Compiled, path: str, source: bytes) -> "CodeType | None":
+    entry = compiled.get(path)
+    return entry[1] if entry and entry[0] == source else None
+
+
 def use_compiled(compiled: Compiled) -> None:
+    """Makes the bot's imports take their code from the cache."""
     compile_anew: Callable[..., object] = loaders.SourceFileLoader.source_to_code
 
     def source_to_code(
         self: object, data: bytes, path: str, *args: object, **options: object
     ) -> object:
-        entry = compiled.get(path)
-        return (
-            entry[1]
-            if entry and entry[0] == data
-            else compile_anew(self, data, path, *args, **options)
-        )
+        code = look_up(compiled, path, data)
+        return code or compile_anew(self, data, path, *args, **options)
 
     setattr(loaders.SourceFileLoader, "source_to_code", source_to_code)  # noqa: B010
 
 
 def become_bot(sock: _socket.socket, hooks: list[Hook]) -> tuple[str, Compiled]:
     message, fds = receive(sock)
-    passed, count, directory, home, script, script_dir, *rest = os.fsdecode(
-        message
-    ).split("\0")
+    fields = os.fsdecode(message).split("\0")
+    passed, count, directory, home, script, script_dir, *rest = fields
     if len(fds) != int(passed):
         os._exit(1)
     last_fd = max(fds)
@@ -301,12 +293,9 @@ def run(script: str, compiled: Compiled) -> int:
     )
     sys.modules["__main__"] = main
     try:
-        source, entry = read(script), compiled.get(script)
-        code = (
-            entry[1]
-            if entry and entry[0] == source
-            else compile(source, script, "exec", dont_inherit=True)
-        )
+        source = read(script)
+        code = look_up(compiled, script, source)
+        code = code or compile(source, script, "exec", dont_inherit=True)
         exec(code, main.__dict__)  # noqa: S102
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
