@@ -14,7 +14,7 @@ function replayLink(game, step = 0, seat = everyone) {
   return `#game=${game}` + (step ? `&move=${step}` : "") + (seat === everyone ? "" : `&seat=${seat}`);
 }
 
-const dealLabel = (replay) => [replay.cell, `deal ${replay.deal}`].filter(Boolean).join(" · ");
+const dealLabel = (replay) => [replay.cell, `deal\u00a0${replay.deal}`].filter(Boolean).join(" · ");
 
 function icon(d) {
   return svg("svg", { class: "icon", viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d }));

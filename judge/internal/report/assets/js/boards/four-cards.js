@@ -10,7 +10,7 @@ function cardTable(layout, flipped = [], numbered = false) {
       const w = numbered ? size : 1.4 * size, h = 1.3 * w;
       return svg("g", { class: `side-${side === "?" ? "hidden" : side}${flipped.includes(corner) ? " flipped" : ""}` },
         svg("rect", { x: x - w, y: y - h, width: 2 * w, height: 2 * h, rx: 4 }),
-        numbered && [svg("text", { x, y }, { U: "up", D: "down" }[side] ?? "?"), svg("text", { class: "corner", x: nx, y: ny }, corner)]);
+        numbered && [svg("text", { x, y, "font-size": size / 2 }, { U: "up", D: "down" }[side] ?? "?"), svg("text", { class: "corner", x: nx, y: ny, "font-size": 10 }, corner)]);
     }));
 }
 

@@ -12,7 +12,7 @@ function decimal(value, least = 0, most = least) {
 
 const exact = (value) => decimal(value, 0, 6);
 const percent = (share) => (share == null ? "–" : decimal(100 * share) + "%");
-const count = (n, noun) => `${decimal(n)} ${noun}${n === 1 ? "" : "s"}`;
+const count = (n, noun) => `${decimal(n)} ${noun}${Math.abs(n) === 1 ? "" : "s"}`;
 
 function signed(value, digits = 0) {
   const written = decimal(value, digits);

@@ -2,8 +2,10 @@
 
 function replaysSection() {
   if (page.cells.length === 0) return false;
-  const isBest = (replay) => replay.reasons?.some(({ what }) => what === "best") ?? false;
-  const replays = [...page.replays].sort((a, b) => isBest(b) - isBest(a));
+  // The best games come first, and the viewer opens on the leader's.
+  const places = new Map(page.ratings.map(({ bot }, i) => [bot, i]));
+  const order = (replay) => Math.min(places.size, ...(replay.reasons ?? []).filter(({ what }) => what === "best").map(({ bot }) => places.get(bot)));
+  const replays = [...page.replays].sort((a, b) => order(a) - order(b));
   const why = (replay) => (replay.reasons ?? []).map(({ bot, what }) => (page.kind === "team" ? what : `${bot}: ${what}`)).join(", ");
   const seated = ({ bot, score, fault }, seat) => bot && html("span", {},
     page.seats > 1 && mark(seat), " ", page.kind === "run" && botName(bot), " ", html("b", {}, exact(score)),
