@@ -10,6 +10,7 @@ import (
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/match"
+	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/tournament"
@@ -23,6 +24,15 @@ func (r *Replay) SeatedBot(ctx context.Context, seat int) (*setup.Bot, error) {
 		return &seated, bot.HostFor(r.Run.Setup).Ready(ctx, &seated)
 	}
 	program := seated.Program
+	if seated.Adapter != "" {
+		// The adapter was written to a cache, which may have been emptied since.
+		own := slices.DeleteFunc(slices.Clone(program.Files), func(path string) bool { return path != seated.Path && slices.Contains(program.Argv, path) })
+		seated.Program = sandbox.Program{Env: program.Env, Files: own}
+		if err := bot.HostFor(r.Run.Setup).Ready(ctx, &seated); err != nil {
+			return nil, fmt.Errorf("%s can't be run again: %w", seated.Name, err)
+		}
+		return &seated, nil
+	}
 	for _, path := range slices.Concat(program.Files, program.Argv[:min(1, len(program.Argv))]) {
 		if _, err := os.Stat(path); err != nil {
 			return nil, fmt.Errorf("%s can't be run again, since %s is gone: put it back, or name a bot with --feed in place of --rerun", seated.Name, path)

@@ -7,13 +7,16 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
@@ -109,6 +112,28 @@ func openTab(t testing.TB, path, fragment string) *tab {
 func (tab *tab) load(fragment string) {
 	tab.t.Helper()
 	tab.do(chromedp.Navigate("about:blank"), chromedp.Navigate(tab.file+fragment))
+	tab.awaitDrawing()
+}
+
+// reloadCPU is the seconds of CPU that the page's process takes to load and
+// draw it. Unlike the time that passes, it says little of the machine's load.
+func (tab *tab) reloadCPU() float64 {
+	tab.t.Helper()
+	_, err := chromedp.Call(tab.ctx, performance.Enable, performance.EnableParams{})
+	check(tab.t, err)
+	used := func() float64 {
+		result, err := chromedp.Call(tab.ctx, performance.GetMetrics, cdp.Empty{})
+		check(tab.t, err)
+		return result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "ProcessTime" })].Value
+	}
+	before := used()
+	tab.do(chromedp.Reload())
+	tab.awaitDrawing()
+	return used() - before
+}
+
+func (tab *tab) awaitDrawing() {
+	tab.t.Helper()
 	eval[bool](tab, `new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => done(true)))))`)
 }
 

@@ -126,8 +126,8 @@ func BenchmarkLargest(b *testing.B) {
 	games := replaytest.Setup("clock", []int{3, 10, 50, 200}, 10, class(60)...)
 	games.Lineups = 417
 	cards := replaytest.Setup("clock", []int{10, 100_000}, 2, class(5)...)
-	for name, s := range map[string]*setup.Setup{"100000-games": games, "100000-cards": cards} {
-		b.Run(name, func(b *testing.B) {
+	for i, s := range []*setup.Setup{games, cards} {
+		b.Run([]string{"100000-games", "100000-cards"}[i], func(b *testing.B) {
 			summary := replaytest.Run(b, s)
 			began := time.Now()
 			path := writeReport(b, summary)
@@ -141,6 +141,7 @@ func BenchmarkLargest(b *testing.B) {
 			tab.expectCount(".face", 1)
 			b.ReportMetric(float64(summary.Games), "games")
 			b.ReportMetric(float64(info.Size())/1e6, "MB")
+			b.ReportMetric(tab.reloadCPU(), "cpu-s-to-open")
 			b.ReportMetric(writing.Seconds(), "s-to-write")
 		})
 	}

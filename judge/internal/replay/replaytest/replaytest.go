@@ -3,8 +3,10 @@
 package replaytest
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -14,7 +16,6 @@ import (
 	"botarena/judge/internal/plan"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/runtest"
-	"botarena/judge/internal/seed"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/tables"
@@ -83,7 +84,7 @@ func Play(g plan.Game) *record.Game {
 			name = "four-cards"
 		}
 	}
-	t := &table{game: g, luck: g.Deal.Seed.Sub(g.ID), asked: make([]int, len(g.Bots)), faults: make([]*game.Fault, len(g.Bots))}
+	t := &table{game: g, random: rand.New(rand.NewPCG(uint64(g.Deal.Seed.Sub(g.ID).Int31()), 0)), asked: make([]int, len(g.Bots)), faults: make([]*game.Fault, len(g.Bots))}
 	outcome, err := games.Lookup(name).Play(g.Deal, t)
 	must(err)
 	rec := runtest.Rule(func(_ plan.Game, seat int) record.Seat {
@@ -95,7 +96,7 @@ func Play(g plan.Game) *record.Game {
 
 type table struct {
 	game   plan.Game
-	luck   seed.Seed
+	random *rand.Rand
 	asked  []int
 	faults []*game.Fault
 	play   record.Play
@@ -128,8 +129,11 @@ func (t *table) answer(bot string, message []byte) string {
 		Open []int
 		Last struct{ Card int }
 	}
+	if needed, _, cut := bytes.Cut(message, []byte(`,"moves"`)); cut {
+		message = []byte(string(needed) + "}") // reading the moves would be most of the work
+	}
 	must(json.Unmarshal(message, &request))
-	params, random := t.game.Deal.Params, t.luck.Sub(fmt.Sprint(len(t.play.Seats))).Rand()
+	params, random := t.game.Deal.Params, t.random
 	switch {
 	case request.Type == "keep":
 		var kept []string
