@@ -31,18 +31,11 @@ type Rule func(g plan.Game, seat int) record.Seat
 // Record is the game as rule has it, with no moves.
 func (rule Rule) Record(g plan.Game) *record.Game {
 	rec := &record.Game{ID: g.ID, Key: g.Key.String(), Cell: g.Deal.Params, Deal: g.Deal.ID}
-	for seat := range g.Bots {
-		rec.Seats = append(rec.Seats, rule(g, seat))
-	}
 	for seat, bot := range g.Bots {
-		own := &rec.Seats[seat]
-		own.Bot, own.Rank = bot.Name, 1
-		for _, other := range rec.Seats {
-			if other.Fault == nil && (own.Fault != nil || other.Score > own.Score) {
-				own.Rank++
-			}
-		}
+		rec.Seats = append(rec.Seats, rule(g, seat))
+		rec.Seats[seat].Bot = bot.Name
 	}
+	record.Rank(rec.Seats)
 	return rec
 }
 

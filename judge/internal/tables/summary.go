@@ -145,7 +145,7 @@ func Summarize(run *store.Run) (*Summary, error) {
 // SummarizeEach is Summarize that also shows each game to the caller.
 func SummarizeEach(run *store.Run, each func(store.Result) error) (*Summary, error) {
 	tally := NewTally(run.Setup)
-	for result, err := range readAhead(run) {
+	for result, err := range run.Results() {
 		if err != nil {
 			return nil, err
 		}
