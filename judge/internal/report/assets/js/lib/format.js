@@ -22,7 +22,7 @@ function signed(value, digits = 0) {
 /** How many decimals a column of averages deserves. */
 function digitsFor(values) {
   const largest = values.reduce((most, value) => Math.max(most, Math.abs(value ?? 0)), 0);
-  return largest >= 1000 ? 0 : largest >= 100 ? 1 : largest >= 1 ? 2 : 3;
+  return largest >= 10000 ? 0 : largest >= 100 ? 1 : largest >= 1 ? 2 : 3;
 }
 
 function duration(ms) {
