@@ -117,7 +117,9 @@ func TestConcurrentStarts(t *testing.T) {
 		for worker := range 8 {
 			workers.Go(func() {
 				for range 5 {
-					run(t, box, programs[worker%2]).want(t, "a")
+					// Each copy is a new program, whose view is built while others start.
+					p := *programs[worker%2]
+					run(t, box, &p).want(t, "a")
 				}
 			})
 		}

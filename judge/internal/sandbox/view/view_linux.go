@@ -108,8 +108,10 @@ func furnish(root string, plan Plan) error {
 		}
 	}
 	for _, path := range files {
-		if err := os.WriteFile(root+path, nil, 0o644); err != nil {
-			return err
+		// Were the file opened for writing, a child that is being started could copy
+		// the descriptor, and the view could not then be made read-only.
+		if err := unix.Mknod(root+path, unix.S_IFREG|0o644, 0); err != nil {
+			return &os.PathError{Op: "mknod", Path: root + path, Err: err}
 		}
 	}
 	for path, target := range links {
