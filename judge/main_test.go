@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -27,29 +26,39 @@ func buildTestbot(t *testing.T) string {
 	return path
 }
 
-// TestScripts runs testdata/script. There, $REPO is the repository, "testbot"
-// copies the bot that misbehaves on request into the working folder, and
-// "exits N COMMAND…" is exec for a command that must exit with status N.
-func TestScripts(t *testing.T) {
-	goEnv, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+// goEnvironment lets the go command work as it does here under another HOME.
+func goEnvironment(t *testing.T) []string {
+	names := []string{"GOCACHE", "GOMODCACHE", "GOFLAGS"}
+	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	testbot := buildTestbot(t)
-	caches := strings.Split(string(goEnv), "\n")
+	for i, value := range strings.Split(string(values), "\n")[:len(names)] {
+		names[i] += "=" + value
+	}
+	return names
+}
+
+// TestScripts runs testdata/script. There, $REPO is the repository, and there
+// are three more commands:
+//
+//	exits N COMMAND…      is exec for a command that must exit with status N
+//	conforms SCHEMA FILE  checks a JSON file, or each line of a .jsonl, against schema/
+//	testbot               copies the bot that misbehaves on request into the folder
+func TestScripts(t *testing.T) {
+	testbot, goEnv := buildTestbot(t), goEnvironment(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", testkit.Path())
-			env.Setenv("GOCACHE", caches[0])
-			env.Setenv("GOMODCACHE", caches[1])
-			env.Setenv("GOFLAGS", os.Getenv("GOFLAGS"))
+			env.Vars = append(env.Vars, goEnv...)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":   exits,
-			"testbot": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(ts.Exec("cp", testbot, ".")) },
+			"conforms": conforms(t),
+			"exits":    exits,
+			"testbot":  func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(ts.Exec("cp", testbot, ".")) },
 		},
 	})
 }
@@ -67,5 +76,18 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+func conforms(t *testing.T) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		check, content := testkit.Schema(t, args[0]+".schema.json"), ts.ReadFile(args[1])
+		documents := []string{content}
+		if strings.HasSuffix(args[1], ".jsonl") {
+			documents = strings.Split(strings.TrimSpace(content), "\n")
+		}
+		for _, document := range documents {
+			ts.Check(check([]byte(document)))
+		}
 	}
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/match"
 	"botarena/judge/internal/sandbox"
@@ -21,34 +19,17 @@ import (
 // A folder is the schemas in one folder of schema/.
 type folder struct {
 	t       *testing.T
-	schemas map[string]*jsonschema.Schema
+	schemas map[string]func([]byte) error
 	unused  map[string]bool
 }
 
 func loadSchemas(t *testing.T, name string) *folder {
-	f := &folder{t, map[string]*jsonschema.Schema{}, map[string]bool{}}
+	f := &folder{t, map[string]func([]byte) error{}, map[string]bool{}}
 	for _, path := range must(filepath.Glob(testkit.Path("schema", name, "*.schema.json"))) {
-		document := must(jsonschema.UnmarshalJSON(bytes.NewReader(must(os.ReadFile(path)))))
-		forbidUnlistedKeys(document)
-		compiler := jsonschema.NewCompiler()
-		must(0, compiler.AddResource(path, document))
 		kind := strings.TrimSuffix(filepath.Base(path), ".schema.json")
-		f.schemas[kind], f.unused[kind] = must(compiler.Compile(path)), true
+		f.schemas[kind], f.unused[kind] = testkit.Schema(t, filepath.Join(name, filepath.Base(path))), true
 	}
 	return f
-}
-
-// forbidUnlistedKeys makes a test fail on a key that is sent and not
-// documented. The published schemas allow those, for later versions.
-func forbidUnlistedKeys(node any) {
-	if object, ok := node.(map[string]any); ok {
-		for _, child := range object {
-			forbidUnlistedKeys(child)
-		}
-		if object["properties"] != nil && object["additionalProperties"] == nil {
-			object["additionalProperties"] = false
-		}
-	}
 }
 
 func (f *folder) validate(kind string, line []byte) error {
@@ -57,7 +38,7 @@ func (f *folder) validate(kind string, line []byte) error {
 		f.t.Fatalf("there is no schema for %s: %s", kind, line)
 	}
 	delete(f.unused, kind)
-	return f.schemas[kind].Validate(must(jsonschema.UnmarshalJSON(bytes.NewReader(line))))
+	return f.schemas[kind](line)
 }
 
 func (f *folder) check(kind string, line []byte) {
