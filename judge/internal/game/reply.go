@@ -25,11 +25,10 @@ func (r Reply) Int(key string) (int, error) {
 
 // Text reads a string.
 func (r Reply) Text(key string) (string, error) {
-	var s string
-	if !bytes.HasPrefix(r[key], []byte(`"`)) || json.Unmarshal(r[key], &s) != nil {
+	if !bytes.HasPrefix(r[key], []byte(`"`)) {
 		return "", r.wrong(key, "a string")
 	}
-	return s, nil
+	return Value(r[key]).String(), nil
 }
 
 // Indexes reads a list of distinct whole numbers from 0 to n-1.

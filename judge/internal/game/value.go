@@ -36,8 +36,22 @@ func Float(f float64) Value {
 }
 
 func Text(s string) Value {
+	if plain(s) {
+		return Value(`"` + s + `"`)
+	}
 	literal, _ := json.Marshal(s) // a string always can be
 	return Value(literal)
+}
+
+// plain reports whether JSON writes s as it is. Most texts in a game are, and
+// skip the cost of a parser.
+func plain(s string) bool {
+	for _, c := range []byte(s) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&' {
+			return false
+		}
+	}
+	return true
 }
 
 func (v Value) Kind() Kind {
@@ -65,11 +79,15 @@ func (v Value) Int() int { return int(v.Float()) }
 
 // String is v as people write it: a text has no quotes.
 func (v Value) String() string {
-	var s string
-	if v.Kind() == Textual && json.Unmarshal([]byte(v), &s) == nil {
-		return s
+	if v.Kind() != Textual {
+		return string(v)
 	}
-	return string(v)
+	if inner := string(v[1 : len(v)-1]); plain(inner) {
+		return inner
+	}
+	var s string
+	json.Unmarshal([]byte(v), &s) // a Value is valid JSON
+	return s
 }
 
 // Compare orders numbers by size and everything else by spelling.

@@ -74,7 +74,7 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 			return err
 		}
 		wait := g.nextWait(calls, waited)
-		if err := g.poll(calls, wait); err != nil {
+		if err := g.poll(calls, wait, waited >= g.Glance); err != nil {
 			return &Spoiled{Cause: err}
 		}
 		step, err := clock.beat(wait)
@@ -132,16 +132,20 @@ func (g *Group) nextWait(calls []*Call, waited time.Duration) time.Duration {
 }
 
 // poll waits until some pipe is ready, and moves what it can through them.
-func (g *Group) poll(calls []*Call, wait time.Duration) error {
+// The output of programs that are not awaited is left until the exchange is slow.
+func (g *Group) poll(calls []*Call, wait time.Duration, slow bool) error {
 	g.fds, g.owners = g.fds[:0], g.owners[:0]
 	watch := func(conn *Conn, fd int, events int16) {
 		g.fds, g.owners = append(g.fds, unix.PollFd{Fd: int32(fd), Events: events}), append(g.owners, conn)
 	}
 	for _, conn := range g.Conns {
-		if conn != nil && !conn.stdoutClosed && !conn.stdout.full() {
+		if conn == nil || !slow && !awaited(conn, calls) {
+			continue
+		}
+		if !conn.stdoutClosed && !conn.stdout.full() {
 			watch(conn, conn.process.Stdout, unix.POLLIN)
 		}
-		if conn != nil && !conn.stderrClosed {
+		if !conn.stderrClosed {
 			watch(conn, conn.process.Stderr, unix.POLLIN)
 		}
 	}
@@ -169,13 +173,16 @@ func (g *Group) poll(calls []*Call, wait time.Duration) error {
 
 func (c *Call) writing() bool { return c.pending() && !c.Last && len(c.Line) > 0 }
 
+func awaited(conn *Conn, calls []*Call) bool {
+	return slices.ContainsFunc(calls, func(call *Call) bool { return call.Conn == conn && call.pending() })
+}
+
 func (g *Group) pauseBystanders(calls []*Call) {
 	if !slices.ContainsFunc(calls, (*Call).pending) {
 		return
 	}
 	for _, conn := range g.Conns {
-		awaited := func(call *Call) bool { return call.Conn == conn && call.pending() }
-		if conn != nil && !(conn.stdoutClosed && conn.stderrClosed) && !slices.ContainsFunc(calls, awaited) {
+		if conn != nil && !(conn.stdoutClosed && conn.stderrClosed) && !awaited(conn, calls) {
 			conn.Pause()
 		}
 	}
