@@ -32,17 +32,25 @@ func pages(t *testing.T) map[string]string {
 
 // A page's sh blocks are run in order, as one script, in a copy of the
 // repository. A comment that starts with "sh" is run too, for what the reader
-// is told to do in words. Commands that are only patterns, or take minutes, go
-// in blocks without a language.
-var shownCommands = regexp.MustCompile("(?ms)^```sh\n(.*?)^```|^<!-- sh\\s(.*?)-->")
+// is told to do in words, and a block introduced by a file's name and a colon
+// is written to that file. Commands that are only patterns, or take minutes,
+// go in blocks without a language.
+var shown = regexp.MustCompile("(?ms)^```sh\n(.*?)^```|^<!-- sh\\s(.*?)-->|^`(\\w+\\.\\w+)`[^\n]*:\n\n```\\w+\n(.*?)^```")
+
+func scriptOf(page string) (script string) {
+	for _, match := range shown.FindAllStringSubmatch(page, -1) {
+		if file, content := match[3], match[4]; file != "" {
+			script += "cat >" + file + " <<'END OF FILE'\n" + content + "END OF FILE\n"
+		}
+		script += match[1] + match[2] + "\n"
+	}
+	return script
+}
 
 func TestTheCommandsThatTheDocsShowWork(t *testing.T) {
 	goEnv := goEnvironment(t)
 	for path, page := range pages(t) {
-		var script string
-		for _, match := range shownCommands.FindAllStringSubmatch(page, -1) {
-			script += match[1] + match[2] + "\n"
-		}
+		script := scriptOf(page)
 		if script == "" {
 			continue
 		}
