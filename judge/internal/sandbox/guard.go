@@ -19,8 +19,8 @@ const (
 // A running program is checked every pollInterval, and one that has been idle for
 // idleAfter, as in a pool, every idleInterval.
 const (
-	pollInterval = 20 * time.Millisecond
-	idleInterval = 100 * time.Millisecond
+	pollInterval = 50 * time.Millisecond
+	idleInterval = 200 * time.Millisecond
 	idleAfter    = time.Second
 )
 
@@ -30,12 +30,14 @@ const birthsPerCheck = 16
 // A guard watches over one cell.
 type guard struct {
 	*cell
-	lane       link
-	memory     int64
-	memoryOnly bool
-	paused     bool
-	peak       int64
-	roughPeak  int64 // counts a shared page once a process
+	lane              link
+	memory            int64
+	memoryOnly        bool
+	paused            bool
+	active, nextCheck time.Time
+	rootCPU           time.Duration // at the last check
+	peak              int64
+	roughPeak         int64 // counts a shared page once a process
 }
 
 // watch serves the judge and the program until the program is to be killed, and
@@ -50,21 +52,16 @@ func (g *guard) watch() Cap {
 	if !g.memoryOnly {
 		g.tree.MaxProcesses, g.tree.MaxThreads = MaxProcesses, MaxThreads
 	}
-	active, birthsChecked := time.Now(), 0
-	nextCheck := active.Add(pollInterval)
+	g.active = time.Now()
+	g.nextCheck = g.active.Add(pollInterval)
+	birthsChecked := 0
 	for {
-		if now := time.Now(); now.After(nextCheck) {
-			if !g.tree.Idle() {
-				if exceeded := g.check(); exceeded != "" {
-					return exceeded
-				}
-				active = now
-			}
-			if nextCheck = time.Now().Add(pollInterval); now.Sub(active) > idleAfter {
-				nextCheck = now.Add(idleInterval)
+		if time.Now().After(g.nextCheck) {
+			if exceeded := g.check(); exceeded != "" {
+				return exceeded
 			}
 		}
-		if n, _ := unix.Poll(events, max(int(time.Until(nextCheck).Milliseconds()), 0)+1); n <= 0 {
+		if n, _ := unix.Poll(events, max(int(time.Until(g.nextCheck).Milliseconds()), 0)+1); n <= 0 {
 			continue
 		}
 		if ended.Revents != 0 {
@@ -99,39 +96,50 @@ func (g *guard) answerJudge() (exceeded Cap, kill bool) {
 	case opKill:
 		return "", true
 	case opTally, opUsage:
-		sample := g.tree.Sample()
-		if exceeded := g.exceeded(sample); exceeded != "" {
+		if exceeded := g.check(); exceeded != "" {
 			return exceeded, true
 		}
 		times := g.tree.Times()
-		answer.Usage = &Usage{CPU: times.CPU, Starved: times.Starved, Runnable: times.Runnable, PeakMemory: g.peak}
+		answer.Usage = &Usage{CPU: times.CPU, Starved: times.Starved, PeakMemory: g.peak}
 		if r.Op == opTally {
-			answer.RootCPU, fds = sample.RootCPU, []int{g.ended}
+			answer.RootCPU, fds = g.rootCPU, []int{g.ended}
+		} else if !g.paused {
+			answer.Usage.Runnable = g.tree.Runnable()
 		}
 	case opPause:
 		g.paused = true
-		g.tree.Signal(unix.SIGSTOP)
+		g.tree.Stop()
 	case opResume:
 		g.paused = false
-		g.tree.Signal(unix.SIGCONT)
+		g.tree.Continue()
 	case opEmptyScratch:
-		g.tree.Signal(unix.SIGSTOP)
+		g.tree.Stop()
 		if !scratch.Empty(g.scratch, 4*scratch.MaxFiles) {
 			return Scratch, true
 		}
 		if !g.paused {
-			g.tree.Signal(unix.SIGCONT)
+			g.tree.Continue()
 		}
 	}
 	g.lane.send(answer, fds...)
 	return "", false
 }
 
-func (g *guard) check() Cap {
-	if g.paused {
-		g.tree.Signal(unix.SIGSTOP) // one process may have woken another as it stopped
+// check measures the tree if it has run, and returns the cap that it exceeds.
+func (g *guard) check() (exceeded Cap) {
+	if !g.tree.Idle() {
+		sample := g.tree.Sample()
+		if g.paused {
+			g.tree.Stop() // one process may have woken or started another as it stopped
+		}
+		exceeded, g.rootCPU, g.active = g.exceeded(sample), sample.RootCPU, time.Now()
 	}
-	return g.exceeded(g.tree.Sample())
+	interval := pollInterval
+	if time.Since(g.active) > idleAfter {
+		interval = idleInterval
+	}
+	g.nextCheck = time.Now().Add(interval)
+	return exceeded
 }
 
 func (g *guard) exceeded(s tree.Sample) Cap {

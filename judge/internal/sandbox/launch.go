@@ -48,7 +48,7 @@ func launch(s settings, attr *syscall.SysProcAttr) (*supervisorProcess, error) {
 		Path: self, Args: []string{supervisorName}, Env: []string{}, Dir: "/",
 		Stderr: os.Stderr, ExtraFiles: []*os.File{theirs}, SysProcAttr: attr,
 	}}
-	err = p.cmd.Start()
+	err = startDrowsy(p.cmd)
 	theirs.Close()
 	if err != nil {
 		descriptor.Close(ends[0])

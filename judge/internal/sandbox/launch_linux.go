@@ -2,6 +2,8 @@ package sandbox
 
 import (
 	"os"
+	"os/exec"
+	"runtime"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -24,4 +26,21 @@ func namespaceAttempts() []*syscall.SysProcAttr {
 		return []*syscall.SysProcAttr{{Cloneflags: namespaces}, asUser}
 	}
 	return []*syscall.SysProcAttr{asUser}
+}
+
+// How late, in nanoseconds, the kernel may fire a timer.
+const (
+	usualTimerSlack      = 50_000
+	supervisorTimerSlack = 1_000_000
+)
+
+// startDrowsy starts a Go program with lax timers. While any thread is in a system
+// call, as a lane always is, its runtime would otherwise wake every few dozen
+// microseconds, which costs as much as all the supervisor's starts.
+func startDrowsy(cmd *exec.Cmd) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	unix.Prctl(unix.PR_SET_TIMERSLACK, supervisorTimerSlack, 0, 0, 0)
+	defer unix.Prctl(unix.PR_SET_TIMERSLACK, 0, 0, 0, 0) // 0 restores the thread's default
+	return cmd.Start()
 }

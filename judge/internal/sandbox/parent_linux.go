@@ -165,7 +165,7 @@ func (p *parent) fork(in *inmate, c *cell, streams []int) error {
 		return err
 	}
 	if !descriptor.Readable(ends[0], forkWaitMilliseconds) {
-		p.cell.tree.Signal(unix.SIGKILL)
+		p.cell.tree.Abort()
 	}
 	answer, _, err := descriptor.Receive(ends[0])
 	if err != nil {

@@ -192,7 +192,7 @@ func (ps *parents) close() {
 	ps.mu.Lock()
 	ps.closed = true
 	for p := range ps.live {
-		p.cell.tree.Signal(unix.SIGKILL)
+		p.cell.tree.Abort()
 	}
 	ps.mu.Unlock()
 	ps.warming.Wait()

@@ -182,7 +182,8 @@ func (p *Process) Tally() Usage {
 	return Usage{CPU: t.reported, PeakMemory: p.usage.PeakMemory}
 }
 
-// Pause stops the whole tree.
+// Pause stops the whole tree. Unconfined, a child that has only just left the
+// process group runs on until the next Usage or poll.
 func (p *Process) Pause() { p.do(opPause) }
 
 // Resume undoes Pause.

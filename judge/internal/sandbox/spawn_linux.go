@@ -128,6 +128,7 @@ func (j *jailer) script(c *cell, dir string, fds []int) *vfork.Script {
 	s := &vfork.Script{}
 	s.Call("setpgid", unix.SYS_SETPGID, 0, 0)
 	s.Call("prctl", unix.SYS_PRCTL, unix.PR_SET_PDEATHSIG, uintptr(unix.SIGKILL))
+	s.Call("prctl", unix.SYS_PRCTL, unix.PR_SET_TIMERSLACK, usualTimerSlack)
 	if j.adopts {
 		s.Call("prctl", unix.SYS_PRCTL, unix.PR_SET_CHILD_SUBREAPER, 1)
 	}

@@ -57,35 +57,53 @@ func (t *Tree) Sample() Sample {
 		cpu[m.pid] = ProcessCPU(m.pid)
 	}
 	t.cpu.update(cpu)
-	t.sampled = s
+	t.sampled, t.timed = s, false
 	return s
 }
 
+// Fields of a stat file, counting from the one after the name.
+const stateField, cutimeField, cstimeField = 0, 13, 14
+
 // Times reads the clocks of the tree as it was at the last sample.
-func (t *Tree) Times() (times Times) {
-	const state, cutime, cstime = 0, 13, 14 // fields of a stat file, after the name
-	waits := map[int]time.Duration{}
-	for _, m := range t.sampled.members {
-		times.CPU += t.cpu.last[m.pid]
-		for i, tid := range m.tids {
-			if fields := bytes.Fields(read(taskPath(m.pid, tid, "schedstat"))); len(fields) > 1 {
-				waits[tid] = time.Duration(number(fields[1]))
-			}
-			if i > 0 && times.Runnable {
-				continue
-			}
-			if stat := statFields(taskPath(m.pid, tid, "stat")); len(stat) > cstime {
-				times.Runnable = times.Runnable || string(stat[state]) == "R"
-				if i == 0 {
-					times.CPU += time.Duration(number(stat[cutime])+number(stat[cstime])) * clockTick
+func (t *Tree) Times() Times {
+	if !t.timed {
+		t.timed = true
+		var cpu time.Duration
+		waits := map[int]time.Duration{}
+		for _, m := range t.sampled.members {
+			cpu += t.cpu.last[m.pid] + m.reapedCPU()
+			for _, tid := range m.tids {
+				if fields := bytes.Fields(read(taskPath(m.pid, tid, "schedstat"))); len(fields) > 1 {
+					waits[tid] = time.Duration(number(fields[1]))
 				}
 			}
 		}
+		// The kernel forgets a child whose parent ignores SIGCHLD; the counter does not.
+		t.reported = max(cpu, t.cpu.total, t.reported)
+		t.starved.update(waits)
 	}
-	// The kernel forgets a child whose parent ignores SIGCHLD; the counter does not.
-	t.reported = max(times.CPU, t.cpu.total, t.reported)
-	times.CPU, times.Starved = t.reported, t.starved.update(waits)
-	return times
+	return Times{CPU: t.reported, Starved: t.starved.total}
+}
+
+// reapedCPU is the time of the children that a process has waited for.
+func (m member) reapedCPU() time.Duration {
+	stat := statFields(taskPath(m.pid, m.tids[0], "stat"))
+	if len(stat) <= cstimeField {
+		return 0
+	}
+	return time.Duration(number(stat[cutimeField])+number(stat[cstimeField])) * clockTick
+}
+
+// Runnable reports whether a thread of the last sample has a core or waits for one.
+func (t *Tree) Runnable() bool {
+	for _, m := range t.sampled.members {
+		for _, tid := range m.tids {
+			if stat := statFields(taskPath(m.pid, tid, "stat")); len(stat) > 0 && string(stat[stateField]) == "R" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Apportioned is Memory with each shared page counted once. It is slow.

@@ -21,6 +21,7 @@ type Tree struct {
 
 	cpu, starved counter
 	reported     time.Duration // the most CPU time that Times has returned
+	timed        bool          // Times has been called since the last sample
 	sampled      Sample
 }
 
@@ -55,9 +56,8 @@ type Times struct {
 	// CPU covers the processes that have ended too.
 	CPU time.Duration
 	// Starved is how long its threads have waited for a core. A wait counts only
-	// once it is over; until then the tree is Runnable.
-	Starved  time.Duration
-	Runnable bool
+	// once it is over.
+	Starved time.Duration
 }
 
 func (t *Tree) crowded(processes, threads int) bool {
@@ -78,11 +78,20 @@ func (c *counter) update(now map[int]time.Duration) time.Duration {
 	return c.total
 }
 
-// Signal sends sig to the whole tree.
-func (t *Tree) Signal(sig unix.Signal) {
+// Stop stops the whole tree, except that a process that has left the group is
+// missed if the last sample found only the root.
+func (t *Tree) Stop() { t.signal(unix.SIGSTOP) }
+
+// Continue undoes Stop.
+func (t *Tree) Continue() { t.signal(unix.SIGCONT) }
+
+// Abort kills the process group, and leaves the reaping to Kill.
+func (t *Tree) Abort() { unix.Kill(-t.Root, unix.SIGKILL) }
+
+func (t *Tree) signal(sig unix.Signal) {
 	unix.Kill(-t.Root, sig)
-	if !t.Grouped {
-		members, _ := t.walk()
+	if !t.Grouped && len(t.sampled.members) > 1 {
+		members, _ := t.walk() // the sample's pids may have been reused
 		for _, m := range members {
 			unix.Kill(m.pid, sig)
 		}
@@ -100,7 +109,7 @@ type End struct {
 
 // Kill kills and reaps the whole tree.
 func (t *Tree) Kill() End {
-	unix.Kill(-t.Root, unix.SIGKILL)
+	t.Abort()
 	status, usage := kill(t.Root)
 	return End{Status: status, CPU: max(cpuTime(usage)+killOrphans(), t.cpu.total, t.reported), Peak: usage.Maxrss * maxrssUnit}
 }

@@ -93,8 +93,11 @@ func (t *Tree) Sample() (s Sample) {
 // Times reads the clocks of the tree as it was at the last sample. macOS does not
 // say how long threads wait for a core.
 func (t *Tree) Times() Times {
-	return Times{CPU: t.cpu.total, Runnable: readTask(t.Root).running > 0}
+	return Times{CPU: t.cpu.total}
 }
+
+// Runnable reports whether a thread of the root has a core or waits for one.
+func (t *Tree) Runnable() bool { return readTask(t.Root).running > 0 }
 
 // ProcessCPU is the CPU time of all the threads of a process.
 func ProcessCPU(pid int) time.Duration { return readTask(pid).cpu() }
