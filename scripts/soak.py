@@ -52,15 +52,19 @@ LINEUPS, SEATINGS = 12, 3
 
 @dataclass
 class Samples:
-    """What the judge held, from time to time."""
+    """What the judge and its supervisor held, from time to time."""
 
     mebibytes: list[float] = field(default_factory=list)
     descriptors: list[int] = field(default_factory=list)
 
     def take(self, pid: int) -> None:
         try:
-            pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-            descriptors = len(list(Path(f"/proc/{pid}/fd").iterdir()))
+            pids = [str(pid)]
+            for children in Path(f"/proc/{pid}/task").glob("*/children"):
+                pids += children.read_text().split()
+            folders = [Path("/proc", each) for each in pids]
+            pages = sum(int((f / "statm").read_text().split()[1]) for f in folders)
+            descriptors = sum(len(list((f / "fd").iterdir())) for f in folders)
         except OSError:
             return  # it has just ended
         if pages:
@@ -88,7 +92,7 @@ class Soak:
             "lineups": LINEUPS,
             "seatings": "rotate",
             "limits": {
-                "startup": "2s",
+                "startup": "1s",
                 "move": "100ms",
                 "bank": "100ms",
                 "memory": "64MiB",
@@ -111,6 +115,7 @@ class Soak:
         """Runs the judge, killing it `linger` seconds after game `until`."""
         samples = Samples()
         command = [str(self.folder / "judge"), "run", "arena.yaml", "--out", "run"]
+        command += ["--jobs", "4"]  # so that waiting for timeouts overlaps
         log_path = self.folder / "judge.log"
         with log_path.open("w") as log:
             judge = subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log)
@@ -202,8 +207,8 @@ def run(soak: Soak, kills: int, chance: random.Random) -> bool:
                 f"{retired} of {seats} seats retired, "
                 f"{sum(wrong.values())} wrongly {wrong}",
             ),
-            flat(samples.mebibytes, 10, "the judge's memory in MiB"),
-            flat(samples.descriptors, 10, "its descriptors"),
+            flat(samples.mebibytes, 16, "MiB of the judge and its supervisor"),
+            flat(samples.descriptors, 24, "their descriptors"),
         ]
     )
 
