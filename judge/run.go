@@ -9,6 +9,7 @@ import (
 	"botarena/judge/internal/arena"
 	"botarena/judge/internal/plan"
 	"botarena/judge/internal/runner"
+	"botarena/judge/internal/store"
 )
 
 func runCommand() *cli.Command {
@@ -57,11 +58,16 @@ func run(c *cli.Context) error {
 	if tooLarge != nil {
 		return tooLarge
 	}
+	dir := cmp.Or(c.String("out"), runner.DefaultDir(s, shard))
+	// Building would replace files under a judge that is already playing there.
+	if err := store.CheckUnlocked(dir); err != nil {
+		return err
+	}
 	if err := arena.Prepare(c.Context, s, options); err != nil || c.Bool("build-only") {
 		return err
 	}
 	return runner.Run(c.Context, s, runner.Options{
-		Output: output(c, cmp.Or(c.String("out"), runner.DefaultDir(s, shard))),
+		Output: output(c, dir),
 		Play:   playOptions(c),
 		Shard:  shard,
 		Fresh:  c.Bool("fresh"),

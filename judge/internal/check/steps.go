@@ -199,16 +199,16 @@ func (c *checker) reuse(ctx context.Context) (found finding, err error) {
 	}
 	defer func() { err = errors.Join(err, shared.Close()) }()
 	const cure = `Fix: reset all that it knows of a game at each start, or leave "reusable" out of its reply.`
-	for i, before := range []*trial{c.trials[min(1, len(c.trials)-1)], c.trials[0]} {
+	for _, before := range []*trial{c.trials[min(1, len(c.trials)-1)], c.trials[0]} {
 		again, err := c.repeat(ctx, shared, before)
 		if err != nil {
 			return found, err
 		}
+		if fault := shared.Host.Unreusable(c.bot); fault != nil {
+			return finding{Failed, fmt.Sprintf("%s: %s", fault.Kind, fault.What), []string{fault.Output, "It finishes this game in a new process. " + cure}}, nil
+		}
 		if again.result().Fault != nil {
-			if found, err = c.explain(again); i > 0 && !c.varies {
-				found.evidence = append(found.evidence, "It finished this game before, in a new process. "+cure)
-			}
-			return found, err
+			return c.explain(again)
 		}
 		if difference, err := c.difference(before, again); difference != "" && !c.varies || err != nil {
 			return finding{Warned, "it plays differently after an earlier game in the same process", []string{difference, cure}}, err

@@ -1,6 +1,7 @@
 package match_test
 
 import (
+	"fmt"
 	"os/exec"
 	"runtime"
 	"strconv"
@@ -38,6 +39,8 @@ func TestTheBankRunsOutOverSeveralMoves(t *testing.T) {
 	fault := open(t, clockSetup(3, limits)).against(bot("work", "-1", "400ms")).Record.Seats[1].Fault
 	if fault == nil || fault.Kind != game.Timeout || fault.Request < 2 || fault.Request > 5 {
 		t.Errorf("got %+v, want a timeout at about the fourth request", fault)
+	} else if !strings.Contains(fault.What, "earlier replies had used up") {
+		t.Errorf("got %s", fault.Detail())
 	}
 }
 
@@ -79,20 +82,22 @@ func TestABusyMachineCausesNoTimeouts(t *testing.T) {
 func TestABotThatNeverStartsIsNotWaitedForInEveryGame(t *testing.T) {
 	t.Parallel()
 	limits := patient
-	limits.Startup = time.Second
+	limits.Startup = 2 * time.Second
 	a := open(t, clockSetup(3, limits))
-	stuck, sound := bot("hang", "0"), bot()
-	waits, details := 0, map[string]bool{}
-	for deal := range 8 {
+	stuck, sound := bot("hang-on", "0", `"seat":0`), bot()
+	var waits []time.Duration
+	details := map[string]bool{}
+	for deal := range 3 {
 		for range 3 {
 			seat := a.play(a.game(deal, stuck, sound, sound)).Record.Seats[0]
-			details[seat.Fault.Detail()] = true
-			if seat.Timing.Startup > 0 {
-				waits++
-			}
+			waits, details[seat.Fault.Detail()] = append(waits, seat.Timing.Startup.Duration()), true
 		}
 	}
-	if waits != 7 || len(details) != 1 {
-		t.Errorf("waited in %d of 24 games, want 7; the faults read %v", waits, details)
+	// A timeout is charged exactly what was allowed.
+	if got := fmt.Sprint(waits); got != "[2s 2s 2s 200ms 0s 0s 200ms 0s 0s]" || len(details) != 1 {
+		t.Errorf("waited %s; the faults read %v", got, details)
+	}
+	if fault := a.against(stuck).Record.Seats[1].Fault; fault != nil {
+		t.Errorf("in a seat where it does start: %s", fault.Detail())
 	}
 }

@@ -47,7 +47,7 @@ func TestAFaultRetiresOneSeatAndSaysWhy(t *testing.T) {
 		"floods one line":       {[]string{"flood", "1"}, 3, patient, game.Malformed, 1, `more than 4 MiB`},
 
 		"is not ready":        {say("0", `{}`), 3, patient, game.Illegal, 0, `{"ready":true}`},
-		"replies {}":          {say("1", `{}`), 3, patient, game.Illegal, 1, `no "keep".*indexes from 0 to 2`},
+		"replies {}":          {say("1", `{}`), 3, patient, game.Illegal, 1, `no "keep".*indexes from 0 to 2.*for debugging`},
 		"keeps null":          {say("1", `{"keep":null}`), 3, patient, game.Illegal, 1, `not a list`},
 		"keeps by name":       {say("1", `{"keep":["A<B"]}`), 3, patient, game.Illegal, 1, `not a list of whole numbers`},
 		"keeps twice":         {say("1", `{"keep":[1,1]}`), 3, patient, game.Illegal, 1, `holds 1 twice`},

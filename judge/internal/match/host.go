@@ -5,6 +5,7 @@ package match
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -58,8 +59,32 @@ type Result struct {
 // the game may be tried again.
 func (h *Host) Play(ctx context.Context, g plan.Game) (*Result, error) {
 	t := h.newTable(ctx, g.Bots)
+	result, err := t.run(g, true)
+	if err != nil || !slices.ContainsFunc(t.seats, func(s seat) bool { return s.reused && s.fault != nil }) {
+		return result, err
+	}
+	// The cause may lie in an earlier game: a leak, or an answer to end that
+	// came late. New processes decide, so that reuse changes no result.
+	if result, err = h.newTable(ctx, g.Bots).run(g, false); err != nil {
+		return nil, err
+	}
+	for i, s := range t.seats {
+		again := result.Record.Seats[i].Fault
+		if s.reused && s.fault != nil && (again == nil || again.Kind != s.fault.Kind || again.Request != s.fault.Request) {
+			h.pool.bar(s.bot, s.fault)
+		}
+	}
+	return result, nil
+}
+
+// Unreusable returns the fault that a bot had only in a reused process, after
+// which its processes are no longer kept; or nil.
+func (h *Host) Unreusable(bot *setup.Bot) *game.Fault { return h.pool.barredFor(bot) }
+
+func (t *table) run(g plan.Game, mayReuse bool) (*Result, error) {
+	h := t.host
 	defer t.close()
-	if err := t.start(g); err != nil {
+	if err := t.start(g, mayReuse); err != nil {
 		return nil, err
 	}
 	outcome, err := h.rules.Play(g.Deal, t)
@@ -92,7 +117,12 @@ func (h *Host) newTable(ctx context.Context, bots []*setup.Bot) *table {
 	t.group.Glance = min(max(h.setup.Limits.Move/200, time.Millisecond), 5*time.Millisecond)
 	t.group.Conns = make([]*proc.Conn, len(bots))
 	for i, bot := range bots {
-		t.seats[i] = seat{bot: bot, bank: h.setup.Limits.Bank}
+		t.seats[i] = h.newSeat(bot)
 	}
 	return t
+}
+
+func (h *Host) newSeat(bot *setup.Bot) seat {
+	limits := h.setup.Limits
+	return seat{bot: bot, patience: limits.Startup, bank: limits.Bank, bankBefore: limits.Bank}
 }

@@ -8,13 +8,13 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-// A bot that has never answered start in a cell forfeits without being waited
-// for, once it has timed out this often on the same start message, or on this
-// many different ones. That covers every seat of a Clock deal and one more, so
-// a bot that hangs only in one seat or on one deal loses only those games.
+// A bot that has timed out at start this often in a cell, and never answered,
+// is from then on given a fraction of the limit, and none for a start message
+// that it has already timed out on. It is never written off: if it hangs only
+// in some seats or deals, it still plays the others, whichever came first.
 const (
-	sameStartTimeouts     = 2
-	distinctStartTimeouts = 4
+	timeoutsBeforeDoubt = 3
+	doubtedFraction     = 10
 )
 
 // nonstarters remembers which bots time out at start.
@@ -30,41 +30,47 @@ type entrant struct {
 
 type startHistory struct {
 	answered bool
-	timeouts map[string]int // by start message
+	timeouts int
 	latest   time.Time
-	fault    *game.Fault
+	faults   map[string]*game.Fault // by start message
 }
 
-// forfeit returns the fault that the bot would get if it were waited for, or nil.
-func (n *nonstarters) forfeit(bot *setup.Bot, cell int, start []byte) *game.Fault {
+// patience returns how much of the limit to wait for an answer to start or, if
+// there is no point in waiting, the fault that would come of it.
+func (n *nonstarters) patience(who entrant, start []byte, limit time.Duration) (time.Duration, *game.Fault) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	history := n.entries[entrant{bot, cell}]
-	if history == nil || history.answered ||
-		history.timeouts[string(start)] < sameStartTimeouts && len(history.timeouts) < distinctStartTimeouts {
-		return nil
+	history := n.entries[who]
+	if history == nil || history.answered || history.timeouts < timeoutsBeforeDoubt {
+		return limit, nil
 	}
-	return history.fault
+	return limit / doubtedFraction, history.faults[string(start)]
 }
 
 // note records how a start that began at that time went.
-func (n *nonstarters) note(bot *setup.Bot, cell int, start []byte, began time.Time, fault *game.Fault) {
+func (n *nonstarters) note(who entrant, start []byte, began time.Time, fault *game.Fault) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	history := n.entries[entrant{bot, cell}]
+	history := n.entries[who]
 	if history == nil {
 		if n.entries == nil {
 			n.entries = map[entrant]*startHistory{}
 		}
-		history = &startHistory{timeouts: map[string]int{}}
-		n.entries[entrant{bot, cell}] = history
+		history = &startHistory{faults: map[string]*game.Fault{}}
+		n.entries[who] = history
 	}
-	switch {
-	case fault == nil || fault.Kind != game.Timeout:
-		history.answered = true
+	if history.answered = history.answered || fault == nil || fault.Kind != game.Timeout; history.answered {
+		history.faults = nil
+		return
+	}
+	// A deal's messages don't come again once its games are over.
+	const mostRemembered = 1024
+	if len(history.faults) == mostRemembered {
+		clear(history.faults)
+	}
+	history.faults[string(start)] = fault
 	// Timeouts that overlap may have one cause, such as a cold disk.
-	case began.After(history.latest):
-		history.timeouts[string(start)]++
-		history.latest, history.fault = time.Now(), fault
+	if began.After(history.latest) {
+		history.timeouts, history.latest = history.timeouts+1, time.Now()
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/proc"
 	"botarena/judge/internal/setup"
 )
@@ -21,6 +22,7 @@ type spare struct {
 // long, so that they can't compute between games.
 type pool struct {
 	capacity int
+	barred   sync.Map // from bot to fault
 	mutex    sync.Mutex
 	spares   []spare // the longest idle first
 	stop     chan struct{}
@@ -36,12 +38,24 @@ func newPool(capacity int) *pool {
 	return p
 }
 
-// take returns one of the bot's processes that is ready for a new game.
-func (p *pool) take(bot *setup.Bot) (spare, bool) {
+// bar stops the reuse of a bot's processes, for a fault that it caused.
+func (p *pool) bar(bot *setup.Bot, fault *game.Fault) { p.barred.LoadOrStore(bot, fault) }
+
+func (p *pool) barredFor(bot *setup.Bot) *game.Fault {
+	stored, _ := p.barred.Load(bot)
+	fault, _ := stored.(*game.Fault)
+	return fault
+}
+
+func (p *pool) accepts(bot *setup.Bot) bool { return p.capacity > 0 && p.barredFor(bot) == nil }
+
+// take returns one of the bot's processes that is ready for a new game, or the
+// zero spare.
+func (p *pool) take(bot *setup.Bot) spare {
 	for {
 		s, found := p.remove(bot)
-		if !found || s.conn.NewGame() {
-			return s, found
+		if !found || p.accepts(bot) && s.conn.NewGame() {
+			return s
 		}
 		s.conn.Close()
 	}

@@ -55,11 +55,14 @@ func cutValue(object []byte) (value, rest []byte) {
 	}
 }
 
+// debuggingAdvice is for a line that may never have been meant as a reply.
+const debuggingAdvice = "if that line was for debugging, print it to stderr, since any line that starts with { is taken for the reply"
+
 func malformed(line []byte, err error) *game.Fault {
 	fault := &game.Fault{
 		Kind:   game.Malformed,
 		What:   "its reply is not JSON",
-		Cure:   "write one JSON object a line with a JSON library, and send anything else that starts with { to stderr",
+		Cure:   "write one JSON object a line with a JSON library",
 		Output: quote(line),
 	}
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
@@ -72,6 +75,7 @@ func malformed(line []byte, err error) *game.Fault {
 	default:
 		fault.What += fmt.Sprintf(" from byte %d on", syntax.Offset)
 	}
+	fault.Cure += "; " + debuggingAdvice
 	return fault
 }
 

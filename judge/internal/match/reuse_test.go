@@ -4,7 +4,9 @@ import (
 	"reflect"
 	"regexp"
 	"testing"
+	"time"
 
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/setup"
 )
@@ -34,7 +36,8 @@ func TestReuseKeepsOnlyProcessesThatOfferIt(t *testing.T) {
 
 func TestReuseChangesNoResult(t *testing.T) {
 	bots := []*setup.Bot{
-		bot(), bot("once", "0"), bot("crash", "5"), bot("stray", "9"), bot("stray", "10"), bot("leave", "9"), bot("unfinished", "10"),
+		bot(), bot("once", "0"), bot("crash", "5"), bot("stray", "9"), bot("stray", "10"), bot("leave", "9"),
+		bot("answer-end", "10"), bot("age", "2"),
 	}
 	play := func(reuse bool) (games []*record.Game) {
 		s := clockSetup(3, patient)
@@ -55,5 +58,20 @@ func TestReuseChangesNoResult(t *testing.T) {
 		if !reflect.DeepEqual(fresh[i], reused[i]) {
 			t.Errorf("game %d:\nfresh  %+v\nreused %+v", i, fresh[i].Seats, reused[i].Seats)
 		}
+	}
+}
+
+func TestABotThatHangsAfterItsGameIsWaitedForOnce(t *testing.T) {
+	t.Parallel()
+	s := clockSetup(3, patient)
+	s.Reuse, s.Limits.Startup = true, 2*time.Second
+	a, sleepy := open(t, s), bot("hang", "10")
+	for range 2 {
+		if fault := a.against(sleepy).Record.Seats[1].Fault; fault != nil {
+			t.Error(fault.Detail())
+		}
+	}
+	if fault := a.host.Unreusable(sleepy); fault == nil || fault.Kind != game.Timeout {
+		t.Errorf("it is still reused, or was barred for %+v", fault)
 	}
 }

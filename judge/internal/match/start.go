@@ -9,18 +9,25 @@ import (
 	"botarena/judge/internal/record"
 )
 
-// start gives every seat a process that is ready, or retires it.
-func (t *table) start(g plan.Game) error {
+// start gives every seat a process that is ready, or retires it. Only with
+// mayReuse are processes taken from the pool.
+func (t *table) start(g plan.Game, mayReuse bool) error {
 	began := time.Now()
 	lines := make([][]byte, len(t.seats))
 	var reused, fresh []int
 	for i := range t.seats {
 		s := &t.seats[i]
 		lines[i] = startLine(t.host.setup.Game, g.Deal, i)
-		if fault := t.host.nonstarters.forfeit(s.bot, g.Cell, lines[i]); fault != nil {
-			t.Retire(i, fault)
-		} else if spare, ok := t.host.pool.take(s.bot); ok {
-			t.group.Conns[i], s.cpuUsed = spare.conn, spare.cpuUsed
+		var forfeit *game.Fault
+		if s.patience, forfeit = t.host.nonstarters.patience(entrant{s.bot, g.Cell}, lines[i], s.patience); forfeit != nil {
+			t.Retire(i, forfeit)
+			continue
+		}
+		if mayReuse {
+			idle := t.host.pool.take(s.bot)
+			t.group.Conns[i], s.cpuUsed, s.reused = idle.conn, idle.cpuUsed, idle.conn != nil
+		}
+		if s.reused {
 			reused = append(reused, i)
 		} else {
 			fresh = append(fresh, i)
@@ -32,12 +39,15 @@ func (t *table) start(g plan.Game) error {
 		return err
 	}
 	for _, i := range reused {
-		// What an earlier game left behind is no fault in this one.
-		if faults[i] != nil {
-			t.dismiss(i)
-			t.seats[i] = seat{bot: t.seats[i].bot, bank: t.seats[i].bank}
-			fresh = append(fresh, i)
+		if faults[i] == nil {
+			continue
 		}
+		// What an earlier game left behind is no fault in this one.
+		if faults[i].Kind == game.Timeout {
+			t.host.pool.bar(t.seats[i].bot, faults[i])
+		}
+		t.dismiss(i)
+		t.seats[i], fresh = t.host.newSeat(t.seats[i].bot), append(fresh, i)
 	}
 
 	if faults, err = t.greet(fresh, lines); err != nil {
@@ -47,7 +57,7 @@ func (t *table) start(g plan.Game) error {
 		if faults[i] != nil {
 			t.Retire(i, faults[i])
 		}
-		t.host.nonstarters.note(t.seats[i].bot, g.Cell, lines[i], began, t.seats[i].fault)
+		t.host.nonstarters.note(entrant{t.seats[i].bot, g.Cell}, lines[i], began, t.seats[i].fault)
 	}
 	return t.err
 }
@@ -64,7 +74,7 @@ func (t *table) greet(seats []int, lines [][]byte) ([]*game.Fault, error) {
 			}
 			t.group.Conns[i] = conn
 		}
-		calls[n] = &proc.Call{Conn: t.group.Conns[i], Line: lines[i], Allowed: t.host.setup.Limits.Startup, Limit: t.host.startupLimit}
+		calls[n] = &proc.Call{Conn: t.group.Conns[i], Line: lines[i], Allowed: t.seats[i].patience, Limit: t.host.startupLimit}
 	}
 	if err := t.group.Exchange(t.ctx, calls...); err != nil {
 		return nil, err

@@ -26,15 +26,18 @@ type table struct {
 type seat struct {
 	bot      *setup.Bot
 	bank     time.Duration // below zero, it shortens every move
+	patience time.Duration // for its answer to start
 	reusable bool
+	reused   bool          // its process has played before
 	cpuUsed  time.Duration // by its process in earlier games
 	fault    *game.Fault
 	timing   record.Timing
 	log      []byte
 
-	line      []byte // the last request; its space is used again
-	lastReply []byte
-	lastEntry int // in the table's play
+	line       []byte // the last request; its space is used again
+	bankBefore time.Duration
+	lastReply  []byte
+	lastEntry  int // in the table's play
 }
 
 // Ask implements game.Table.
@@ -62,6 +65,7 @@ func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
 func (t *table) call(request game.Request) *proc.Call {
 	s, conn, limits := &t.seats[request.Seat], t.group.Conns[request.Seat], t.host.setup.Limits
 	s.bank -= conn.Resume()
+	s.bankBefore = s.bank
 	s.timing.Requests++
 	s.lastEntry, s.lastReply = len(t.play.Seats), nil
 
@@ -127,8 +131,15 @@ func (t *table) Retire(seat int, fault *game.Fault) {
 	}
 	s.fault = new(*fault)
 	s.fault.Request = s.timing.Requests
+	if s.fault.Kind == game.Timeout && s.bankBefore < t.host.setup.Limits.Bank/2 {
+		s.fault.What += ", after earlier replies had used up most of its bank"
+		s.fault.Cure = "take less than move_ms for most replies, and watch bank_ms"
+	}
 	if s.lastReply != nil {
 		s.fault.Output = quote(s.lastReply)
+		if string(t.play.Replies[s.lastEntry]) == "{}" {
+			s.fault.Cure += "; " + debuggingAdvice
+		}
 		t.play.Replies[s.lastEntry] = abridge(t.play.Replies[s.lastEntry])
 	}
 	t.dismiss(seat)
@@ -157,7 +168,7 @@ func (t *table) finish(end []byte) error {
 		if conn == nil {
 			continue
 		}
-		if t.seats[seat].reusable && t.host.pool.capacity > 0 {
+		if s := &t.seats[seat]; s.reusable && t.host.pool.accepts(s.bot) {
 			t.keep(seat, end)
 		} else {
 			calls = append(calls, &proc.Call{Conn: conn, Line: end, Allowed: exitGrace, Last: true})
@@ -169,7 +180,7 @@ func (t *table) finish(end []byte) error {
 }
 
 // keep hands a seat's process to the pool, unless it has grown so large that
-// a later game might be blamed for what this one left behind.
+// it might soon pass the limit.
 func (t *table) keep(seat int, end []byte) {
 	s, conn := &t.seats[seat], t.group.Conns[seat]
 	conn.Resume()

@@ -11,6 +11,7 @@ import (
 	"botarena/judge/internal/feedback"
 	"botarena/judge/internal/plan"
 	"botarena/judge/internal/progress"
+	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/seed"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
@@ -107,5 +108,14 @@ func announce(run *store.Writer, console *progress.Console) {
 			news += fmt.Sprintf(" %s: %s.", group.label, text.Line(text.And(group.names)))
 		}
 	}
+	if run.Setup.Lineups > 0 && len(added)+len(removed) > 0 {
+		news += " With a number for lineups, that rebalances them all."
+	}
 	console.Say("%s", news)
+	if run.Reused && !run.Setup.Reuse {
+		console.Warn("earlier games here were played with reuse: true, so a bot could remember deals; for grading, start again with --fresh")
+	}
+	if run.Previous.Sandbox == sandbox.Off && run.Setup.Sandbox != sandbox.Off {
+		console.Warn("earlier games here were played with sandbox: off; for grading, start again with --fresh")
+	}
 }

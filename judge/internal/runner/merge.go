@@ -22,9 +22,9 @@ func Merge(ctx context.Context, shardDirs []string, output Output) (err error) {
 	if err != nil {
 		return err
 	}
-	run, err := store.Begin(output.Dir, whole.Setup, store.Options{Version: output.Version, Protection: whole.Protection})
+	run, err := store.Begin(output.Dir, whole.Setup, store.Options{Version: output.Version, Protection: whole.Protection, Reused: whole.Reused})
 	if err != nil {
-		return explainDisk(err)
+		return explainBegin(err, "choose another folder with --out")
 	}
 	defer func() { err = errors.Join(err, run.Close()) }()
 	for _, dir := range shardDirs {
@@ -87,7 +87,7 @@ func checkShards(dirs []string) (*store.Manifest, error) {
 				dir, text.Number(shard.Played), text.Count(shard.Games, "game"), shard.Shard.Index, shard.Shard.Count)
 		}
 		found[shard.Shard.Index] = dir
-		whole.Protection = append(whole.Protection, shard.Protection...)
+		whole.Protection, whole.Reused = append(whole.Protection, shard.Protection...), whole.Reused || shard.Reused
 	}
 	if whole != nil {
 		var missing []string
@@ -119,6 +119,7 @@ func mismatches(shard, other *store.Manifest) []string {
 		return x.ID == y.ID && bytes.Equal(x.Data, y.Data)
 	}), "other deals")
 	note(a.Seatings == b.Seatings && a.Lineups == b.Lineups, "other lineups or seatings")
+	note(a.Reuse == b.Reuse && a.Sandbox == b.Sandbox, "another setting of reuse or sandbox")
 	for _, bot := range a.Bots {
 		twin := b.Bot(bot.Name)
 		note(twin != nil, "the extra bot "+bot.Name)

@@ -59,12 +59,18 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 		Version: options.Version, Shard: options.Shard, Fresh: options.Fresh, Protection: []json.RawMessage{protection},
 	})
 	if err != nil {
-		return explainDisk(err)
+		return explainBegin(err, "restore that to go on with it, add --fresh to move it aside and start again, or choose another folder with --out")
 	}
 	defer func() { err = errors.Join(err, run.Close()) }()
 
 	announce(run, options.Console)
-	if err := play(ctx, t, run, options.Console); err != nil && ctx.Err() == nil {
+	var watched edits
+	if t.Protection.Files { // or else a bot could write to its own folder
+		if watched, err = watchEdits(ctx, s.Bots); err != nil {
+			return err
+		}
+	}
+	if err := play(ctx, t, run, watched, options.Console); err != nil && ctx.Err() == nil {
 		next := "finished games are kept, and the same command goes on from there"
 		if _, ok := errors.AsType[*referee.Error](err); ok {
 			next = "a changed referee needs --fresh, since it may rule differently"
@@ -74,6 +80,9 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	if err := options.publish(run); err != nil {
 		return explainDisk(err)
 	}
+	if run.Partial && ctx.Err() == nil {
+		return watched.err(s.Bots)
+	}
 	if run.Partial {
 		options.Console.Say("Interrupted after %s of %s. The same command goes on from there.", text.Number(run.Played), text.Count(run.Games, "game"))
 		return ctx.Err()
@@ -81,14 +90,17 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	return nil
 }
 
-func play(ctx context.Context, t *tournament.Tournament, run *store.Writer, console *progress.Console) error {
+func play(ctx context.Context, t *tournament.Tournament, run *store.Writer, watched edits, console *progress.Console) error {
 	began := time.Now()
 	var played atomic.Int64
 	stop := console.Watch(func(width int) string {
 		n := int(played.Load())
 		return progress.Games(run.Played+n, n, run.Games, time.Since(began), width)
 	})
-	err := t.Play(ctx, run.Pending(), func(_ plan.Game, result *match.Result) error {
+	err := t.Play(ctx, watched.without(run.Pending()), func(g plan.Game, result *match.Result) error {
+		if watched.spoil(ctx, g, result.Record.Seats) {
+			return nil
+		}
 		played.Add(1)
 		return run.Add(result.Record, result.Logs)
 	})
@@ -119,6 +131,13 @@ func (o Output) publish(run *store.Writer) error {
 	}
 	o.Console.Say("\nResults are in %s: open report.html, or the CSV files.", text.Line(run.Dir))
 	return nil
+}
+
+func explainBegin(err error, onConflict string) error {
+	if _, ok := errors.AsType[*store.Conflict](err); ok {
+		return fmt.Errorf("%w; %s", err, onConflict)
+	}
+	return explainDisk(err)
 }
 
 func explainDisk(err error) error {

@@ -57,16 +57,35 @@ func (w *Writer) lock() error {
 	if err := os.MkdirAll(w.Dir, 0o777); err != nil {
 		return fmt.Errorf("%w; choose a folder for the results with --out", err)
 	}
-	lock := flock.New(w.Path(lockName))
+	lock, err := takeLock(w.Dir)
+	if err == nil {
+		w.unlock = lock.Unlock
+	}
+	return err
+}
+
+func takeLock(dir string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(dir, lockName))
 	locked, err := lock.TryLock()
 	if err != nil {
-		return fmt.Errorf("can't lock %s: %w; choose a folder on another disk with --out", w.Dir, err)
+		return nil, fmt.Errorf("can't lock %s: %w; choose a folder on another disk with --out", dir, err)
 	}
 	if !locked {
-		return fmt.Errorf("another judge is running in %s: wait for it, or choose another folder with --out", w.Dir)
+		return nil, fmt.Errorf("another judge is running in %s: wait for it, or choose another folder with --out", dir)
 	}
-	w.unlock = lock.Unlock
-	return nil
+	return lock, nil
+}
+
+// CheckUnlocked fails if a judge is running in dir.
+func CheckUnlocked(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, lockName)); err != nil {
+		return nil
+	}
+	lock, err := takeLock(dir)
+	if err != nil {
+		return err
+	}
+	return lock.Unlock()
 }
 
 // adopt takes over what the locked folder holds, or moves it aside.
@@ -82,27 +101,34 @@ func (w *Writer) adopt(fresh bool) error {
 			}
 		}
 	}
-	if info, err := os.Stat(w.JournalPath()); os.IsNotExist(err) && !fresh || err == nil && info.Size() == 0 || len(entries) == 1 {
-		return nil // no game to keep or to clash with
-	}
-	if fresh {
-		return w.moveAside()
-	}
+	info, err := os.Stat(w.JournalPath())
+	hasGames := err == nil && info.Size() > 0
 	old, err := readManifest(w.Dir)
-	if err != nil {
-		return fmt.Errorf("%w; --fresh moves it aside and starts again", err)
+	switch {
+	case !hasGames && old.Played == 0:
+		return nil // nothing to keep or to clash with
+	case fresh:
+		return w.moveAside()
+	case err != nil:
+		return &Conflict{err.Error()}
+	case !hasGames:
+		return &Conflict{fmt.Sprintf("%s holds the results of %s, but its %s is missing or empty", w.Dir, text.Count(old.Played, "game"), journalName)}
 	}
 	differences := Conflicts(old.Setup, w.Setup)
 	if old.Shard != w.Shard {
 		differences = append(differences, fmt.Sprintf("another share of the games (%v, not %v)", old.Shard, w.Shard))
 	}
 	if len(differences) > 0 {
-		return fmt.Errorf("%s holds a run with %s. Restore that to go on with it, add --fresh to move it aside and start again, or choose another folder with --out",
-			w.Dir, text.And(differences))
+		return &Conflict{fmt.Sprintf("%s holds a run with %s", w.Dir, text.And(differences))}
 	}
-	w.Previous, w.Protection = old.Setup, old.Protection
+	w.Previous, w.Protection, w.Reused = old.Setup, old.Protection, w.Reused || old.Reused
 	return nil
 }
+
+// A Conflict is why the run in a folder can't be gone on with.
+type Conflict struct{ reason string }
+
+func (c *Conflict) Error() string { return c.reason }
 
 // moveAside moves the folder's content rather than the folder, which keeps
 // the lock in force throughout, and works on a mount point or on ".".

@@ -55,14 +55,25 @@ func (s *logSpace) reserve(dir string, seat record.Seat, size int) bool {
 	return fits
 }
 
+func (s *logSpace) remove(path, bot string, size int64) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if _, known := s.used[bot]; known {
+		s.used[bot] -= max(size, diskBlock)
+	}
+	return os.Remove(path)
+}
+
 // writeLog needs no temporary file: it comes before the game's line in the
 // journal, so a log cut short belongs to a game that will be played again.
 func (w *Writer) writeLog(gameID string, seat record.Seat, log []byte) error {
 	path := w.LogPath(seat.Bot, gameID)
 	if w.resumed {
 		// An earlier version of the bot may have left one.
-		if err := os.Remove(path); err != nil && !os.IsNotExist(err) {
-			return err
+		if info, err := os.Stat(path); err == nil {
+			if err := w.logs.remove(path, seat.Bot, info.Size()); err != nil {
+				return err
+			}
 		}
 	}
 	if len(log) == 0 || !w.logs.reserve(filepath.Dir(path), seat, len(log)) {

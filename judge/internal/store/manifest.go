@@ -32,6 +32,9 @@ type Manifest struct {
 	Played  int        `json:"played"`
 	Partial bool       `json:"partial"`
 	Shard   plan.Shard `json:"shard,omitzero"`
+	// Reused says that some games may have been played with reuse, whatever
+	// the setup says now.
+	Reused bool `json:"reused,omitempty"`
 	// Protection is the sandbox's account of what was in force, each different
 	// account once, since a run can be resumed on another machine.
 	Protection []json.RawMessage `json:"protection"`

@@ -39,13 +39,14 @@ type Options struct {
 	Version    string
 	Shard      plan.Shard
 	Protection []json.RawMessage
+	Reused     bool
 	Fresh      bool
 }
 
 // Begin starts a run in dir, or goes on with the one that is there.
 func Begin(dir string, s *setup.Setup, options Options) (_ *Writer, err error) {
 	w := &Writer{
-		Run:  &Run{Dir: dir, Manifest: Manifest{Format: Format, Version: options.Version, Shard: options.Shard, Setup: s}},
+		Run:  &Run{Dir: dir, Manifest: Manifest{Format: Format, Version: options.Version, Shard: options.Shard, Reused: options.Reused || s.Reuse, Setup: s}},
 		logs: logSpace{used: map[string]int64{}, dropped: map[string]bool{}},
 	}
 	if err := w.claim(options.Fresh); err != nil {

@@ -21,6 +21,7 @@ import (
 	"botarena/judge/internal/referee"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
 )
 
 // Options say how to play.
@@ -40,6 +41,7 @@ type Tournament struct {
 	Host       *match.Host
 	Protection sandbox.Protection
 
+	bots     []*setup.Bot
 	jobs     int
 	warn     func(string)
 	warnBusy func()
@@ -48,7 +50,7 @@ type Tournament struct {
 
 // Open prepares to play. Cancelling ctx ends an outside referee.
 func Open(ctx context.Context, s *setup.Setup, options Options) (*Tournament, error) {
-	t := &Tournament{warn: options.Warn}
+	t := &Tournament{bots: s.Bots, warn: options.Warn}
 	if t.warn == nil {
 		t.warn = func(string) {}
 	}
@@ -136,7 +138,14 @@ func (t *Tournament) Play(ctx context.Context, all iter.Seq[plan.Game], done fun
 			return nil
 		})
 	}
-	return group.Wait()
+	err := group.Wait()
+	for _, bot := range t.bots {
+		if fault := t.Host.Unreusable(bot); fault != nil {
+			t.warn(fmt.Sprintf("%s says that it is reusable, but failed in a process that had played before (%s: %s), so it got new ones; this was not held against it",
+				text.Line(bot.Name), fault.Kind, text.Line(fault.What)))
+		}
+	}
+	return err
 }
 
 const (

@@ -56,6 +56,16 @@ var habits = map[string]func(*turn){
 	},
 	"once":  func(t *turn) { t.reply = `{"ready":true}` },
 	"stray": func(t *turn) { t.reply += "\n" + `{"ready":false}` },
+	"answer-end": func(t *turn) {
+		time.Sleep(50 * time.Millisecond) // until the next start is on its way
+		t.reply = `{"ready":true,"reusable":true}`
+	},
+	// It fails in its process's second game.
+	"age": func(*turn) {
+		if games++; games > 1 {
+			os.Exit(1)
+		}
+	},
 	"leave": func(t *turn) { os.Stdout.WriteString(t.reply); os.Exit(0) },
 	// It computes in the background, and logs how much of that it got.
 	"ponder": func(t *turn) {
@@ -111,6 +121,7 @@ var habits = map[string]func(*turn){
 var (
 	born  = time.Now()
 	hoard []byte
+	games int
 )
 
 func init() {
