@@ -21,9 +21,10 @@ func compareCommand() *cli.Command {
 		Name:      "compare",
 		Usage:     "play two bots on the same deals until it is clear whether a change helped",
 		ArgsUsage: "ARENA NEW OLD",
-		Description: "NEW and OLD are names of the arena's bots. They take the same seats against the\n" +
-			"same opponents, on as many deals as it takes. The verdict on NEW is better, worse,\n" +
-			"same (within the margin) or undecided (out of games), and each exits with 0.\n\n" +
+		Description: "NEW and OLD are two of the arena's bots, by name or path. They take the same\n" +
+			"seats against the same opponents, on as many deals as it takes. The verdict on\n" +
+			"NEW is better, worse, same (within the margin) or undecided (out of games), and\n" +
+			"each exits with 0.\n\n" +
 			"Example: judge compare arena.yaml mybot-v2 mybot-v1",
 		Flags: playFlags(
 			&cli.Float64Flag{Name: "margin", Usage: "count a difference of up to `POINTS` a game as none", DefaultText: "5% of a score's standard deviation"},

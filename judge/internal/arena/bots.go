@@ -20,19 +20,26 @@ import (
 
 func (l *loader) readBots(node *yaml.Node) {
 	before := len(l.mistakes)
-	var entries []*entry
+	var listed, entries []*entry
 	for _, item := range items(node) {
 		if e := l.readEntry(item); e != nil {
-			entries = append(entries, l.unfold(e)...)
+			listed = append(listed, e)
 		}
-		if len(entries) > bot.MaxBots {
-			l.wrong(item, "this makes more than %s bots: split them between arenas", text.Number(bot.MaxBots))
+		if len(listed) > bot.MaxBots {
+			break
+		}
+	}
+	spokenFor := l.spokenFor(listed)
+	for _, e := range listed {
+		if entries = append(entries, l.unfold(e, spokenFor)...); len(entries) > bot.MaxBots || len(listed) > bot.MaxBots {
+			l.wrong(e.node, "this makes more than %s bots: split them between arenas", text.Number(bot.MaxBots))
 			return
 		}
 	}
 	// Only now are all the drop folders known, which no bot's files may hold.
 	host := bot.HostFor(l.setup)
 	var hostErrors []string
+	var refusals []refusal
 	entries = slices.DeleteFunc(entries, func(e *entry) bool {
 		if e.Build != nil || !l.known && (e.Builtin != "" || e.Adapter != "") {
 			return false
@@ -45,7 +52,7 @@ func (l *loader) readBots(node *yaml.Node) {
 			hostErrors = append(hostErrors, err.Error())
 			l.wrong(e.node, "%v", err)
 		case host.Dropped(&e.Bot) && !e.named:
-			l.leaveOut(e.label, err)
+			refusals = append(refusals, refusal{&e.Bot, e.label, err})
 			return true
 		case e.Path != "" && slices.Contains(builtin.Kinds(host.Game), e.label):
 			l.wrong(e.node, "%s: %v; for the judge's own bot, write builtin: %[1]s", e.label, err)
@@ -59,15 +66,14 @@ func (l *loader) readBots(node *yaml.Node) {
 		l.setup.Bots = append(l.setup.Bots, &e.Bot)
 	}
 	slices.SortFunc(l.setup.Bots, func(a, b *setup.Bot) int { return strings.Compare(a.Name, b.Name) })
+	l.leaveOut(l.setup, refusals)
 	if err := checkSeats(l.setup); err != nil && len(l.mistakes) == before && !l.AnyBots {
 		l.wrong(node, "%v", err)
 	}
 }
 
-func (o Options) leaveOut(label string, why error) { o.warnf("%s is left out: %v", label, why) }
-
 // unfold turns a drop folder's entry into one for each thing in it.
-func (l *loader) unfold(e *entry) []*entry {
+func (l *loader) unfold(e *entry, spokenFor map[string]bool) []*entry {
 	if info, err := os.Stat(e.Path); err != nil || !info.IsDir() {
 		return []*entry{e}
 	}
@@ -85,7 +91,7 @@ func (l *loader) unfold(e *entry) []*entry {
 		return nil
 	case single && !bot.SeveralBots(paths):
 		return []*entry{e}
-	case single && !e.slashed:
+	case single && !strings.HasSuffix(e.written, "/") && e.written != ".":
 		l.warnf("%s:%d: %s is read as one bot, since it holds main.py or run: add a final slash if it is a folder of bots, or a name if not", l.name, e.node.Line, e.label)
 		return []*entry{e}
 	case single:
@@ -93,7 +99,7 @@ func (l *loader) unfold(e *entry) []*entry {
 		l.warnf("%s:%d: %s is read as a folder of several bots: if it is one bot, give it a name", l.name, e.node.Line, e.label)
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return slices.Contains(l.setup.Private, path) || path == filepath.Join(l.dir, "results")
+		return spokenFor[path] || slices.Contains(l.setup.Private, path) || path == filepath.Join(l.dir, "results")
 	})
 	l.setup.Private = append(l.setup.Private, e.Path)
 	var entries []*entry

@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"testing"
 
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
 )
 
@@ -13,7 +14,7 @@ func TestAClassAsItArrives(t *testing.T) {
 	const player = "class Player:\n    def choose_discard(self, cards, constraints): ...\n"
 	leftOut := map[string]string{
 		"unzipped": "chmod +x bots/unzipped", "crlf.sh": "(CRLF)", "windows.exe": "built for Windows", "notes.txt": "not a program",
-		"source.c": "needs building", "team.zip": "unpack it", "nested": "move the content of inner/ up", "misnamed": "if bot.py is the bot",
+		"source.c": "needs building", "team.zip": "unpack it", "nested": "move the content of bots/nested/inner/ up into bots/nested/", "misnamed": "if bot.py is the bot",
 		"team5.py": "adapter: course", "empty.py": "it is empty", "pipe.py": "a pipe", "chatty": "bots/chatty/channel is a pipe",
 		"copycat.py": "it is a link", "dealer.py": "it is a link", "dangling": "it is a link", "borrower": "leads out of its folder",
 		"insider": "not one of this machine's commands",
@@ -37,6 +38,9 @@ func TestAClassAsItArrives(t *testing.T) {
 	if want := `=1+1,Bob v2.1,José,\x1b[2J,alice,carol,dave`; names(s) != want {
 		t.Errorf("got %s, want %s", names(s), want)
 	}
+	if len(s.LeftOut) != len(leftOut) {
+		t.Errorf("recorded %v", s.LeftOut)
+	}
 	for line := range strings.Lines(warnings) {
 		name, why, _ := strings.Cut(strings.TrimPrefix(line, "bots/"), " is left out: ")
 		if leftOut[name] == "" || !strings.Contains(why, leftOut[name]) {
@@ -52,6 +56,56 @@ func TestAClassAsItArrives(t *testing.T) {
 	}
 	if _, err := os.Stat("ran"); err == nil {
 		t.Error("a submission ran outside the sandbox")
+	}
+}
+
+func TestTheLineThatAWarningGivesClearsIt(t *testing.T) {
+	const player = "class Player:\n    def choose_discard(self, cards, constraints): ...\n"
+	testkit.Enter(t, files{
+		"bots/course.py": player, "bots/a, b: #c.py": player, "bots/team/main.py": player, "bots/staff@": "../reference",
+		"reference*": script, "bots/source.c": "int main;", "bots/-o x.go": "package main", "bots/fine.py": "pass",
+	})
+	arena := "game: clock\nbots:\n- bots/\n"
+	load := func() (s *setup.Setup, warnings []string) {
+		files{"arena.yaml": arena}.Write(t)
+		s, err := Load(t.Context(), "arena.yaml", Options{AnyBots: true, Warn: func(warning string) { warnings = append(warnings, warning) }})
+		must(t, err)
+		return s, warnings
+	}
+	_, warnings := load()
+	for _, warning := range warnings {
+		_, line, _ := strings.Cut(warning, "in the arena file: ")
+		if arena += line + "\n"; strings.Contains(line, "build") != strings.Contains(warning, "build runs outside the sandbox") {
+			t.Errorf("got %q", warning)
+		}
+	}
+	files{"bots/source*": script, "bots/-o x*": script}.Write(t) // as the builds would
+	if s, warnings := load(); names(s) != "-o x,a, b: #c,course,fine,source,staff,team" || warnings != nil || s.LeftOut != nil {
+		t.Errorf("got %s and %q from\n%s", names(s), warnings, arena)
+	}
+}
+
+func TestAFolderPassesOverWhatOtherEntriesName(t *testing.T) {
+	testkit.Enter(t, files{
+		"arena.yaml":           "game: memory\nbots: [bots/, bots/deep/inner, {path: bots/other, name: copy}, {name: x, run: [sh, ./bots/plain.sh]}, {name: y, build: [make, -C, bots], run: [bots/made/y]}]",
+		"bots/deep/inner/run*": script, "bots/plain.sh": "cat", "bots/made/y.c": "int main;", "bots/other*": script,
+	})
+	s, err := Load(t.Context(), "arena.yaml", Options{})
+	must(t, err)
+	if names(s) != "copy,inner,other,x,y" || s.LeftOut != nil {
+		t.Errorf("got %s, without %v", names(s), s.LeftOut)
+	}
+}
+
+func TestWhatIsLeftOutHasANameOfItsOwn(t *testing.T) {
+	testkit.Enter(t, files{"arena.yaml": "game: memory\nbots: [one/, two/]", "one/Team*": script, "one/team.zip": "PK", "two/team.zip": "PK", "two/late.zip": "PK"})
+	s, _ := prepared(t)
+	var got []string
+	for _, submission := range s.LeftOut {
+		got = append(got, submission.Name)
+	}
+	if strings.Join(got, ",") != "late,team.zip,team.zip (2)" {
+		t.Errorf("got %q", got)
 	}
 }
 

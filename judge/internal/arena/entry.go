@@ -23,7 +23,7 @@ type entry struct {
 	node    *yaml.Node
 	label   string // what messages call it
 	named   bool   // whether its name was given
-	slashed bool   // whether its path ends in a slash
+	written string // its path, as the file has it
 }
 
 // readEntry returns nil if the item has a mistake.
@@ -42,7 +42,7 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 		e.label = "the bot " + e.Name
 	}
 	if path, ok := l.scalar(fields["path"], "a bot's path", "- bots/"); ok {
-		e.Path, e.label, e.slashed = bot.Resolve(l.dir, path), text.Clip(path, 200), strings.HasSuffix(path, "/") || path == "."
+		e.Path, e.label, e.written = bot.Resolve(l.dir, path), text.Clip(path, 200), path
 		e.Name, e.Path = bot.NameOf(e.Path), bot.Real(e.Path)
 	}
 	if kind, ok := l.scalar(fields["builtin"], "builtin", "builtin: random"); ok {

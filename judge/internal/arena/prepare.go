@@ -14,7 +14,7 @@ import (
 
 // Prepare makes the bots of a loaded setup ready to play: it runs their builds,
 // finds their interpreters and hashes them. A bot from a drop folder that can't
-// be launched is removed with a warning; any other is a mistake.
+// be launched moves to LeftOut, with a warning; any other is a mistake.
 func Prepare(ctx context.Context, s *setup.Setup, options Options) error {
 	host, name := bot.HostFor(s), s.File
 	if here, err := os.Getwd(); err == nil {
@@ -32,6 +32,7 @@ func Prepare(ctx context.Context, s *setup.Setup, options Options) error {
 		unbuilt = Build(ctx, s, options.Log)
 	}
 	var ready []*setup.Bot
+	var refusals []refusal
 	for _, b := range s.Bots {
 		err := unbuilt[b]
 		if err == nil && b.Hash == "" {
@@ -45,7 +46,7 @@ func Prepare(ctx context.Context, s *setup.Setup, options Options) error {
 		case ofHost:
 			wrong(err.Error())
 		case host.Dropped(b) && b.Build == nil:
-			options.leaveOut(shown(name, filepath.Dir(s.File), b.Path), err)
+			refusals = append(refusals, refusal{b, shown(name, filepath.Dir(s.File), b.Path), err})
 		default:
 			wrong("the bot " + b.Name + ": " + err.Error())
 		}
@@ -53,9 +54,9 @@ func Prepare(ctx context.Context, s *setup.Setup, options Options) error {
 	if len(mistakes) > 0 {
 		return mistakes
 	}
-	lost := len(ready) < len(s.Bots)
 	s.Bots = ready
-	if err := checkSeats(s); err != nil && lost && !options.AnyBots {
+	options.leaveOut(s, refusals)
+	if err := checkSeats(s); err != nil && len(refusals) > 0 && !options.AnyBots {
 		wrong(err.Error())
 	}
 	return mistakes.Err()

@@ -42,7 +42,7 @@ func (h *Host) checkPython(script string, adapted bool) error {
 	case adapted && !mentions(source, "Player") && len(source) < sourceSample:
 		return errors.New("it has no class Player, so it is not a course player: list it without an adapter, or move it away")
 	case !adapted && isCoursePlayer(source):
-		return errors.New("it is a player for the course's simulator: add `adapter: course` to its entry in the arena file, or --adapter course to judge check")
+		return errCoursePlayer
 	}
 	return nil
 }

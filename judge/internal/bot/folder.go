@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/textfile"
 )
@@ -70,6 +71,23 @@ func SeveralBots(paths []string) bool {
 	return whole > 1
 }
 
+// CheckSingle refuses a folder of bots where one bot is wanted.
+func (h *Host) CheckSingle(path string) error {
+	known := slices.Contains(h.Private, path)
+	if !isFolder(path) || HasEntryPoint(path) && !known {
+		return nil
+	}
+	inside, _ := Candidates(path) // launching it says why it can't be read
+	if !known && filepath.Base(path) != "bots" && !SeveralBots(inside) {
+		return nil
+	}
+	if len(inside) == 0 {
+		return errors.New("this is a folder for bots, and it has none: put one in, and name that")
+	}
+	example := max(0, slices.IndexFunc(inside, func(path string) bool { return h.Inspect(&setup.Bot{Path: path}) == nil }))
+	return fmt.Errorf("this is a folder of bots: name one of them, like %s (a folder that is one bot holds main.py or run)", text.Line(short(inside[example])))
+}
+
 // entryPoint finds the file that starts the bot in a folder.
 func entryPoint(folder string) (string, error) {
 	run, main := filepath.Join(folder, entryPoints[0]), filepath.Join(folder, entryPoints[1])
@@ -84,14 +102,17 @@ func entryPoint(folder string) (string, error) {
 		return "", err
 	}
 	const missing = "it holds neither main.py nor an executable named run"
-	var scripts []string
+	var nested, scripts []string
 	for _, path := range inside {
 		if HasEntryPoint(path) {
-			return "", fmt.Errorf("%s: move the content of %s/ up one level", missing, filepath.Base(path))
+			nested = append(nested, path)
 		}
 		if extension(path) == ".py" && isFile(path) {
 			scripts = append(scripts, filepath.Base(path))
 		}
+	}
+	if len(nested) == 1 {
+		return "", fmt.Errorf("%s: move the content of %s/ up into %s/", missing, short(nested[0]), short(folder))
 	}
 	if len(scripts) == 1 {
 		return "", fmt.Errorf("%s: if %s is the bot, rename it to main.py", missing, scripts[0])
@@ -103,7 +124,7 @@ func entryPoint(folder string) (string, error) {
 // play a neighbour's code, or have any of the teacher's files opened to it.
 func checkSubmission(path, entry string) error {
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return errors.New("it is a link, and links in a folder of bots are not followed: copy the bot in, or list its real path in the arena file")
+		return errLink
 	}
 	if !within(Real(entry), path) {
 		return fmt.Errorf("its %s is a link that leads out of its folder: put the file itself there", filepath.Base(entry))

@@ -135,7 +135,7 @@ func notProgram(path string, start []byte) error {
 	case slices.Contains([]string{".zip", ".tar", ".gz", ".tgz", ".7z", ".rar"}, ext):
 		return errors.New("it is an archive: unpack it into a folder of its own")
 	case slices.Contains([]string{".go", ".c", ".cc", ".cpp", ".rs", ".java", ".class", ".kt", ".cs"}, ext):
-		return errors.New("it needs building, which the judge does only for a bot with build and run in the arena file: add those, or supply the program or .jar")
+		return errSource
 	case ext == ".ipynb":
 		return errors.New("it is a notebook: export it as a .py file")
 	case slices.Contains([]string{".sh", ".js", ".mjs", ".rb", ".pl"}, ext), filepath.Base(path) == "run", ext == "" && executable(path):

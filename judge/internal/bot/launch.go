@@ -34,7 +34,9 @@ func (h *Host) plan(b *setup.Bot) (*launch, error) {
 	case b.Builtin != "":
 		err = h.planBuiltin(l, b.Builtin)
 	case b.Path != "":
-		err = h.planPath(l, b)
+		if err = h.planPath(l, b); err != nil && h.Dropped(b) {
+			err = h.withEntry(b.Path, err)
+		}
 	default:
 		err = h.planCommand(l, b.Program.Argv, b.Program.Dir)
 	}

@@ -56,6 +56,17 @@ type step struct {
 	run  func(context.Context) (finding, error)
 }
 
+// startUp is the step that plays the first game, which the next one judges.
+const startUp = "start-up"
+
+func (s step) status(elapsed time.Duration) string {
+	doing := s.name
+	if doing == startUp {
+		doing += " and first game"
+	}
+	return fmt.Sprintf("%s: %s so far", doing, progress.Duration(elapsed))
+}
+
 type checker struct {
 	Options
 	setup    *setup.Setup
@@ -106,9 +117,7 @@ func Run(ctx context.Context, options Options) (worst Verdict, err error) {
 
 func (c *checker) take(ctx context.Context, s step) (finding, error) {
 	began := time.Now()
-	defer c.Console.Watch(func(int) string {
-		return fmt.Sprintf("%s: %s so far", s.name, progress.Duration(time.Since(began)))
-	})()
+	defer c.Console.Watch(func(int) string { return s.status(time.Since(began)) })()
 	return s.run(ctx)
 }
 

@@ -50,7 +50,7 @@ func (c *checker) explain(t *trial) (finding, error) {
 	if cure != "" {
 		evidence = append(evidence, "Fix: "+cure+".")
 	}
-	if hint := c.hint(t); hint != "" && (cure == "" || !strings.Contains(hint, cure)) {
+	if hint := c.hint(t); hint != "" && (cure == "" || !strings.EqualFold(hint, cure+".")) {
 		evidence = append(evidence, hint)
 	}
 	return finding{Failed, fmt.Sprintf("%s: %s", fault.Kind, fault.What), evidence}, nil
@@ -75,10 +75,12 @@ func logTail(t *trial) string {
 // hint names a cause that the fault itself can't know of.
 func (c *checker) hint(t *trial) string {
 	if c.setup.Sandbox != sandbox.Off {
-		if wanted := c.neighbourIn(t.log()); wanted != "" {
+		why := sandbox.Explain(t.log())
+		// A file that it tried to write may lie there from a run outside the judge.
+		if wanted := c.neighbourIn(t.log()); wanted != "" && why != sandbox.WriteAdvice {
 			return fmt.Sprintf("The sandbox hides %s, since a bot that is one file may read only that file. Put both in a folder, with the bot as main.py or run, and check the folder.", wanted)
 		}
-		if why := sandbox.Explain(t.log()); why != "" {
+		if why != "" {
 			return why
 		}
 	}

@@ -38,7 +38,10 @@ func (c *checker) settle(ctx context.Context) error {
 	if c.setup.Python = cmp.Or(c.Python, c.setup.Python); strings.Contains(c.Python, "/") {
 		c.setup.Python = bot.Resolve(here, c.Python)
 	}
-	if c.bot, err = c.findBot(); err != nil {
+	if c.bot, err = c.findBot(); err == nil && c.bot.Build == nil {
+		err = bot.HostFor(c.setup).CheckSingle(c.bot.Path)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", text.Line(c.Bot), err)
 	}
 	c.setup.Bots = []*setup.Bot{c.bot}

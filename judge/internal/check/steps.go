@@ -26,7 +26,7 @@ func (c *checker) steps() []step {
 	var first *trial
 	steps := []step{
 		{"launch", c.launch},
-		{"start-up", func(ctx context.Context) (found finding, err error) {
+		{startUp, func(ctx context.Context) (found finding, err error) {
 			if first, err = c.play(ctx, c.fresh, sizes.usual, 0); err != nil {
 				return found, err
 			}

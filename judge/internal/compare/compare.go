@@ -21,7 +21,7 @@ const DefaultBudget = 20_000
 
 // Options say what to compare.
 type Options struct {
-	New, Old string   // the bots' names
+	New, Old string   // the bots' names or paths
 	Margin   *float64 // see Trial
 	Budget   int      // in games
 }
@@ -59,7 +59,7 @@ func New(s *setup.Setup, options Options) (*Comparison, error) {
 		return nil, fmt.Errorf("--max-games must be from %s, which is one deal, to %s, not %d", text.Number(least), text.Number(plan.MaxGames), options.Budget)
 	}
 	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, trial: Trial{Margin: options.Margin}}
-	c.result = Result{Format: format, Verdict: Undecided, New: Side{Bot: options.New}, Old: Side{Bot: options.Old}, Opponents: []string{}, spec: s.Game}
+	c.result = Result{Format: format, Verdict: Undecided, New: Side{Bot: f.candidates[newSide].Name}, Old: Side{Bot: f.candidates[oldSide].Name}, Opponents: []string{}, spec: s.Game}
 	if s.Game.Seats > 1 {
 		for _, bot := range f.opponents {
 			c.result.Opponents = append(c.result.Opponents, bot.Name)

@@ -8,7 +8,6 @@ import (
 	"botarena/judge/internal/plan"
 	"botarena/judge/internal/seed"
 	"botarena/judge/internal/setup"
-	"botarena/judge/internal/text"
 )
 
 // A fixture says which games a comparison plays. A round is the deals with one
@@ -22,17 +21,18 @@ type fixture struct {
 	fileDeals  [][]plan.Deal // by cell
 }
 
-func newFixture(s *setup.Setup, newName, oldName string) (*fixture, error) {
-	if newName == oldName {
-		return nil, fmt.Errorf("%q is given as both NEW and OLD: list the other version in the arena under a name of its own", newName)
-	}
+func newFixture(s *setup.Setup, newWord, oldWord string) (*fixture, error) {
 	f := &fixture{setup: s}
-	for side, name := range [sides]string{newName, oldName} {
-		bot := s.Bot(name)
-		if bot == nil {
-			return nil, unknownBot(s, name)
+	for side, word := range [sides]string{newWord, oldWord} {
+		bot, err := find(s, word)
+		if err != nil {
+			return nil, err
 		}
 		f.candidates[side] = new(*bot)
+	}
+	newName, oldName := f.candidates[newSide].Name, f.candidates[oldSide].Name
+	if newName == oldName {
+		return nil, fmt.Errorf("%q is given as both NEW and OLD: list the other version in the arena under a name of its own", newName)
 	}
 	f.opponents = slices.DeleteFunc(slices.Clone(s.Bots), func(bot *setup.Bot) bool { return bot.Name == newName || bot.Name == oldName })
 	if len(f.opponents) == 0 {
@@ -44,19 +44,6 @@ func newFixture(s *setup.Setup, newName, oldName string) (*fixture, error) {
 		}
 	}
 	return f, nil
-}
-
-func unknownBot(s *setup.Setup, name string) error {
-	const mostListed = 12
-	var names []string
-	for _, bot := range s.Bots {
-		names = append(names, bot.Name)
-	}
-	help := "give a name, such as " + text.Or(names[:min(len(names), mostListed)])
-	if nearest := text.Nearest(name, names); nearest != "" {
-		help = "did you mean " + nearest + "?"
-	}
-	return fmt.Errorf("the arena has no bot named %q; %s", name, help)
 }
 
 // deals lists a round's deals, which run out only if they come from a file.

@@ -28,6 +28,8 @@ type Setup struct {
 	Seatings Seatings `json:"seatings"`
 	Lineups  int      `json:"lineups,omitempty"` // 0 plays them all
 
+	LeftOut []LeftOut `json:"left_out,omitempty"` // in the byte order of their names
+
 	Limits  Limits       `json:"limits"`
 	Sandbox sandbox.Mode `json:"sandbox"`
 	Reuse   bool         `json:"reuse"`
@@ -72,6 +74,12 @@ type Bot struct {
 	Adapter string          `json:"adapter,omitempty"`
 	Build   []string        `json:"build,omitempty"`
 	Program sandbox.Program `json:"program"`
+}
+
+// A LeftOut is a submission in a drop folder that can't be launched.
+type LeftOut struct {
+	Name   string `json:"name"`   // shared with no bot and no other LeftOut
+	Reason string `json:"reason"` // with the fix; it may hold paths
 }
 
 // Bot returns the bot of that name, or nil.

@@ -21,9 +21,12 @@ const (
 	mostCellColumns = 10
 	// unclearMark flags a bot that the run can't tell from the next.
 	unclearMark = "~"
+	// retiredMark flags a bot that is MostlyRetired.
+	retiredMark = "!"
 )
 
-// Print writes the standings for a terminal, then each faulty bot's first fault.
+// Print writes the standings for a terminal, then each faulty bot's first fault,
+// then the submissions that were left out.
 func (s *Summary) Print(w io.Writer) error {
 	var sections []string
 	played := slices.DeleteFunc(slices.Clone(s.Cells), func(cell Cell) bool { return cell.Games == 0 })
@@ -36,8 +39,8 @@ func (s *Summary) Print(w io.Writer) error {
 		for _, cell := range played {
 			sections = append(sections, s.standings(cell))
 		}
-		if slices.ContainsFunc(played, func(cell Cell) bool { return slices.ContainsFunc(cell.Standings, Standing.Unclear) }) {
-			sections = append(sections, unclearMark+" The run can't tell this bot from the next one: their order may be luck.\n")
+		if legend := legend(played); legend != "" {
+			sections = append(sections, legend)
 		}
 		if len(played) > 1 && s.Ratings[0].Place > 0 {
 			sections = append(sections, "Over all cells\n"+s.ratings(nil).String())
@@ -47,6 +50,9 @@ func (s *Summary) Print(w io.Writer) error {
 		if bot.Faults > 0 {
 			sections = append(sections, s.faults(bot))
 		}
+	}
+	if len(s.Run.Setup.LeftOut) > 0 {
+		sections = append(sections, s.leftOut())
 	}
 	if notice := s.notice(); notice != "" {
 		sections = slices.Insert(sections, 0, notice)
@@ -88,21 +94,43 @@ func (s *Summary) standings(cell Cell) string {
 	return fmt.Sprintf("%s: %s, %s\n%s", text.Line(title), text.Count(cell.Deals, "deal"), text.Count(cell.Games, "game"), grid)
 }
 
+// remark is terse, so that a usual row fits 80 columns. The legend explains it.
 func (s Standing) remark() string {
 	var remarks []string
+	if s.MostlyRetired {
+		remarks = append(remarks, retiredMark)
+	}
 	switch {
 	case !s.Unclear():
 	case s.Lead.MoreDeals > 0:
-		remarks = append(remarks, unclearMark+" needs about "+text.Count(s.Lead.MoreDeals, "more deal"))
+		remarks = append(remarks, unclearMark+" +"+text.Number(s.Lead.MoreDeals))
 	case s.Lead.Value == 0:
 		remarks = append(remarks, unclearMark+" level")
 	default:
-		remarks = append(remarks, unclearMark+" too few deals")
+		remarks = append(remarks, unclearMark)
 	}
-	if s.MostlyRetired {
-		remarks = append(remarks, "retired in most games")
+	return strings.Join(remarks, " ")
+}
+
+func legend(cells []Cell) (legend string) {
+	explain := func(marked func(Standing) bool, line string) {
+		if slices.ContainsFunc(cells, func(cell Cell) bool { return slices.ContainsFunc(cell.Standings, marked) }) {
+			legend += line + "\n"
+		}
 	}
-	return strings.Join(remarks, "; ")
+	explain(Standing.Unclear, unclearMark+" The run can't tell this bot from the next one: their order may be luck.")
+	explain(func(s Standing) bool { return s.Unclear() && s.Lead.MoreDeals > 0 }, "  The number is about how many more deals would settle it.")
+	explain(func(s Standing) bool { return s.MostlyRetired }, retiredMark+" It was retired in most games, so it comes after the bots that were not.")
+	return legend
+}
+
+func (s *Summary) leftOut() string {
+	all := s.Run.Setup.LeftOut
+	out := fmt.Sprintf("Left out, and so in no table: %s\n", text.Count(len(all), "submission"))
+	for _, submission := range all {
+		out += "  " + text.Line(submission.Name+": "+submission.Reason) + "\n"
+	}
+	return out
 }
 
 // overview is one row a bot, however many cells there are.

@@ -120,9 +120,26 @@ func TestASmallRunByHand(t *testing.T) {
 	}
 	w.says(t, "", `toy size=1 mode=a: 2 deals, 4 games
   place  bot  mean score     95% interval  wins
-      1  ann       1.500  -4.853 to 7.853   88%  ~ needs about 4 more deals
+      1  ann       1.500  -4.853 to 7.853   88%  ~ +4
       2  bob       0.250   0.250 to 0.250   12%
 `)
+}
+
+func TestAClassesStandingsFitATerminal(t *testing.T) {
+	_, w := play(t, runtest.Setup(3, 20, "team-long-name-1", "b", "c", "d", "crasher", "quitter"), func(g plan.Game, seat int) record.Seat {
+		name := g.Bots[seat].Name
+		if name == "crasher" || name == "quitter" {
+			return record.Seat{Fault: &game.Fault{Kind: game.Crash}}
+		}
+		return record.Seat{Score: runtest.Luck(g, 40, name)}
+	})
+	w.says(t, "", "  ~ +", "  ! ~ level\n", "how many more deals would settle it", "! It was retired in most games")
+	standings, _, _ := strings.Cut(w[""], "crasher was retired")
+	for line := range strings.SplitSeq(standings, "\n") {
+		if len(line) > 80 {
+			t.Errorf("%d columns: %s", len(line), line)
+		}
+	}
 }
 
 func TestCopiesOfOneBotShareTheirPlaceAndRating(t *testing.T) {
