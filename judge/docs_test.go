@@ -87,6 +87,8 @@ func cloneRepository(t *testing.T, parent string) string {
 	for _, name := range []string{"arena.yaml", "bots/README.md", "go.mod", "go.sum"} {
 		files[filepath.Join(clone, name)] = testkit.Read(t, name)
 	}
+	arena := filepath.Join(clone, "arena.yaml")
+	files[arena] = regexp.MustCompile(`(?m)^deals: \d+`).ReplaceAllString(files[arena], "deals: 2") // to be quick
 	files.Write(t)
 	return clone
 }

@@ -29,7 +29,11 @@ func feedbackCommand() *cli.Command {
 					return err
 				}
 				console.Warn(feedback.Caution(summary.Run))
-				_, err := fmt.Fprintf(c.App.Writer, "Feedback for %s is in %s, a folder each.\n", text.Count(len(summary.Bots), "bot"), text.Line(out))
+				teams := text.Count(len(summary.Bots), "bot")
+				if leftOut := len(summary.Run.Setup.LeftOut); leftOut > 0 {
+					teams += " and " + text.Count(leftOut, "left-out submission")
+				}
+				_, err := fmt.Fprintf(c.App.Writer, "Feedback for %s is in %s, a folder each.\n", teams, text.Line(out))
 				return err
 			})
 		},

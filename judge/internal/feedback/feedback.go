@@ -40,8 +40,8 @@ type team struct {
 	seen          int // of its games
 }
 
-// Write fills out with a folder for each bot. In those of an earlier export it
-// replaces its own files, and leaves any others.
+// Write fills out with a folder for each bot and each submission that was left
+// out. In those of an earlier export it replaces its own files, and leaves any others.
 func Write(ctx context.Context, summary *tables.Summary, out string) error {
 	run := summary.Run
 	if summary.Games == 0 {
@@ -52,6 +52,11 @@ func Write(ctx context.Context, summary *tables.Summary, out string) error {
 	}
 	if err := noteExport(run); err != nil {
 		return err
+	}
+	for _, submission := range run.Setup.LeftOut {
+		if err := writeLeftOut(submission, out); err != nil {
+			return err
+		}
 	}
 	teams, err := newTeams(summary, out)
 	if err != nil {
@@ -89,14 +94,22 @@ func claim(out string) error {
 	return os.WriteFile(filepath.Join(out, ownerName), nil, 0o666)
 }
 
+// removeEarlier takes an earlier export's files out of a team's folder.
+func removeEarlier(dir string) error {
+	for _, name := range []string{readmeName, pageName, gamesName, faultsName, logsName, replaysName} {
+		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func newTeams(summary *tables.Summary, out string) (map[string]*team, error) {
 	teams := map[string]*team{}
 	for _, bot := range summary.Bots {
 		t := &team{Bot: bot, summary: summary, dir: filepath.Join(out, text.FileName(bot.Name)), selection: replay.Highlights(bot)}
-		for _, name := range []string{readmeName, pageName, gamesName, faultsName, logsName, replaysName} {
-			if err := os.RemoveAll(t.path(name)); err != nil {
-				return nil, err
-			}
+		if err := removeEarlier(t.dir); err != nil {
+			return nil, err
 		}
 		t.games, t.faults = newSheet(t.path(gamesName), tables.GamesHeader(summary.Run.Setup.Game)), newSheet(t.path(faultsName), columns.Faults)
 		teams[bot.Name] = t

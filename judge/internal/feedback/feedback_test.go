@@ -91,3 +91,21 @@ func TestATeamGetsAllItsRowsAndASampleOfReplays(t *testing.T) {
 		t.Errorf("ada has %d replays, want 20 with its best and worst", len(replays))
 	}
 }
+
+func TestTheReadmeSaysWhichPlaceIsWhich(t *testing.T) {
+	readme := func(cells ...int) string {
+		summary := replaytest.Run(t, replaytest.Setup("clock", cells, 1, "ada", "bo", "crasher"))
+		for i := range summary.Ratings {
+			summary.Ratings[i].Place, summary.Ratings[i].Value = 2, 1600 // the crasher is third in the standings
+		}
+		out := t.TempDir()
+		check(t, feedback.Write(t.Context(), summary, out))
+		return read(t, out, "crasher", "README.txt")
+	}
+	if one := readme(2); !strings.Contains(one, "\n\nPlace 3 of 3, by mean score.") || strings.Contains(one, "2 of 3") {
+		t.Errorf("with one cell:\n%s", one)
+	}
+	if two := readme(2, 3); !strings.Contains(two, "place by mean score, in each") || !strings.Contains(two, "rating of 1600 is in place 2 of 3") {
+		t.Errorf("with two cells:\n%s", two)
+	}
+}

@@ -235,3 +235,13 @@ func TestRunsWithFewOrNoGames(t *testing.T) {
 		}
 	}
 }
+
+func TestATeamsPageSaysWhichPlaceItShows(t *testing.T) {
+	for want, cells := range map[string][]int{"Place by mean score 3 of 3 bots": {2}, "Place by rating 2 of 3 bots": {2, 3}} {
+		summary := replaytest.Run(t, replaytest.Setup("clock", cells, 1, "ada", "bo", "crasher"))
+		summary.Ratings[2].Place = 2 // the crasher, which is third in the standings
+		out := t.TempDir()
+		check(t, feedback.Write(t.Context(), summary, out))
+		openTab(t, filepath.Join(out, "crasher", "feedback.html"), "").expect(".figure:first-child > *", want)
+	}
+}

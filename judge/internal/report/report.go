@@ -11,6 +11,7 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/replay"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/tables"
 	"botarena/judge/internal/text"
@@ -27,6 +28,7 @@ const smallRun = 200
 func Write(run *store.Run, summary *tables.Summary) error {
 	p := newPage(run, "run", capitalized(run.Setup.Game.Name)+" tournament")
 	p.describeRun(run, summary)
+	p.nameLeftOut(run.Setup.LeftOut)
 	p.addRatings(summary.Ratings)
 	p.addCells(summary.Cells, run.Setup.Game)
 	for _, bot := range summary.Bots {
@@ -94,6 +96,17 @@ func (p *page) describeRun(run *store.Run, summary *tables.Summary) {
 	}
 	if run.Shard.Count > 1 {
 		p.Notices = append(p.Notices, fmt.Sprintf("This is %s alone. “judge merge” joins the shards into the whole run.", run.Shard))
+	}
+}
+
+// nameLeftOut gives no reasons, since they hold paths.
+func (p *page) nameLeftOut(submissions []setup.LeftOut) {
+	var names []string
+	for _, submission := range submissions {
+		names = append(names, text.Line(submission.Name))
+	}
+	if len(names) > 0 {
+		p.Notices = append(p.Notices, fmt.Sprintf("%s could not be launched, and played no games: %s.", text.Count(len(names), "submission"), text.And(names)))
 	}
 }
 

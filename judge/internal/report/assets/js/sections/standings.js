@@ -71,18 +71,23 @@ function teamSection() {
   const rows = page.cells.map((cell, order) => ({ ...cell.standings[0], order, label: cellLabel(cell) }));
   const figure = (label, value, detail) => html("div", { class: "figure panel" }, html("small", {}, label), html("b", {}, value), html("small", {}, detail));
   const [{ games, faults }] = page.bots;
+  const among = `of ${count(page.entrants, "bot")}`;
   return {
     id: "standings", label: "Standing",
     content: [
       html("div", { class: "figures" },
-        place && figure("Place", decimal(place), `of ${count(page.entrants, "bot")}`),
+        rows.length === 1
+          ? figure("Place by mean score", decimal(rows[0].place), among)
+          : place && figure("Place by rating", decimal(place), among),
         place && figure("Rating", decimal(rating.mean), rating.low != null && `${decimal(rating.low)} to ${decimal(rating.high)}`),
         figure("Faults", decimal(faults), `in ${count(games, "game")}`)),
       table("standings", [
         variedParams.length > 0 && { title: paramsTitle(), value: (row) => row.order, show: (row) => html("b", {}, row.label) },
         { ...placeColumn, title: "Place" }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns([]),
       ], rows, { filtered: rows.length > 10 }),
-      note("Ranges and bars are 95% intervals. ", rows.some((row) => row.unclear) && unclearNote),
+      note("The table’s places go by mean score. ",
+        place && "The rating counts who finished ahead of whom, by however little, so it can put bots in another order. ",
+        "Ranges and bars are 95% intervals. ", rows.some((row) => row.unclear) && unclearNote),
     ],
   };
 }
