@@ -30,6 +30,7 @@ type DealReader interface {
 type Table interface {
 	// Ask sends requests to distinct seats at once and returns their replies
 	// in the same order. A reply is nil if its seat is retired, now or earlier.
+	// Replies may be overwritten by the next Ask.
 	Ask(requests ...Request) ([]Reply, error)
 	// Retire ends a seat's part in the game. Only its first fault counts.
 	Retire(seat int, fault *Fault)

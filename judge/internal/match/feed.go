@@ -65,6 +65,6 @@ func (t *table) feed(exchange Exchange) (json.RawMessage, error) {
 	if err := t.group.Exchange(t.ctx, call); err != nil {
 		return nil, err
 	}
-	t.settle(request, call)
+	t.settle(request)
 	return t.play.Replies[s.lastEntry], nil
 }

@@ -4,10 +4,10 @@ package match
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/plan"
@@ -113,8 +113,8 @@ func (t *table) run(g plan.Game, mayReuse bool) (*Result, error) {
 
 func (h *Host) newTable(ctx context.Context, bots []*setup.Bot) *table {
 	t := &table{ctx: ctx, host: h, seats: make([]seat, len(bots))}
-	// What a bot can compute before it is paused is too little to matter.
-	t.group.Glance = min(max(h.setup.Limits.Move/200, time.Millisecond), 5*time.Millisecond)
+	const usualRequests = 32
+	t.play.Seats, t.play.Replies = make([]int, 0, usualRequests), make([]json.RawMessage, 0, usualRequests)
 	t.group.Conns = make([]*proc.Conn, len(bots))
 	for i, bot := range bots {
 		t.seats[i] = h.newSeat(bot)
@@ -124,5 +124,5 @@ func (h *Host) newTable(ctx context.Context, bots []*setup.Bot) *table {
 
 func (h *Host) newSeat(bot *setup.Bot) seat {
 	limits := h.setup.Limits
-	return seat{bot: bot, patience: limits.Startup, bank: limits.Bank, bankBefore: limits.Bank}
+	return seat{bot: bot, patience: limits.Startup, bank: limits.Bank, bankBefore: limits.Bank, reply: game.Reply{}}
 }

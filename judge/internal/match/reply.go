@@ -14,15 +14,14 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// parseReply reads a line that starts with {, keeping only keys unless that is
-// nil. The reply shares the line's memory.
-func parseReply(line []byte, keys []string) (game.Reply, *game.Fault) {
+// parseReply reads a line that starts with { into reply, keeping only keys
+// unless that is nil. The values share the line's memory.
+func parseReply(reply game.Reply, line []byte, keys []string) *game.Fault {
 	if !json.Valid(line) {
-		return nil, malformed(line, json.Unmarshal(line, new(game.Reply)))
+		return malformed(line, json.Unmarshal(line, new(game.Reply)))
 	}
-	// Splitting valid JSON here takes a fifth of the time of json.Unmarshal,
-	// which was the judge's largest cost outside the kernel.
-	reply := make(game.Reply, len(keys))
+	// Splitting valid JSON here is several times quicker than json.Unmarshal,
+	// which would be the judge's largest cost outside the kernel.
 	for rest := bytes.TrimSpace(line[1:]); len(rest) > 0 && rest[0] == '"'; {
 		var name, value []byte
 		name, rest = cutValue(rest)
@@ -31,7 +30,7 @@ func parseReply(line []byte, keys []string) (game.Reply, *game.Fault) {
 			reply[key] = value
 		}
 	}
-	return reply, nil
+	return nil
 }
 
 // cutValue splits the inside of a valid object after its next key or value,
@@ -85,8 +84,8 @@ func quote(line []byte) string {
 
 // parseReady reads the reply to start.
 func parseReady(line []byte) (reusable bool, fault *game.Fault) {
-	reply, fault := parseReply(line, nil)
-	if fault != nil {
+	reply := game.Reply{}
+	if fault = parseReply(reply, line, nil); fault != nil {
 		return false, fault
 	}
 	if string(reply["ready"]) != "true" {

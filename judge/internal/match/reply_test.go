@@ -19,8 +19,8 @@ func FuzzReply(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, rest []byte) {
 		line := append([]byte("{"), rest...)
-		reply, fault := parseReply(line, nil)
-		if fault != nil {
+		reply, again := game.Reply{}, game.Reply{}
+		if fault := parseReply(reply, line, nil); fault != nil {
 			if fault.Kind != game.Malformed || json.Valid(line) || fault.Cure == "" {
 				t.Errorf("got %+v", fault)
 			}
@@ -31,8 +31,7 @@ func FuzzReply(f *testing.F) {
 			t.Errorf("read %q, but encoding/json reads %q (%v)", reply, want, err)
 		}
 		stored := canonical(reply)
-		again, fault := parseReply(stored, nil)
-		if fault != nil || !utf8.Valid(stored) || bytes.ContainsAny(stored, "\n\x00") || !bytes.Equal(canonical(again), stored) {
+		if parseReply(again, stored, nil) != nil || !utf8.Valid(stored) || bytes.ContainsAny(stored, "\n\x00") || !bytes.Equal(canonical(again), stored) {
 			t.Errorf("stored as %q", stored)
 		}
 	})

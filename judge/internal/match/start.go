@@ -76,9 +76,12 @@ func (t *table) greet(seats []int, lines [][]byte) ([]*game.Fault, error) {
 		}
 		calls[n] = &proc.Call{Conn: t.group.Conns[i], Line: lines[i], Allowed: t.seats[i].patience, Limit: t.host.startupLimit}
 	}
+	limits := t.host.setup.Limits
+	t.group.Glance = glance(limits.Startup, 50*time.Millisecond)
 	if err := t.group.Exchange(t.ctx, calls...); err != nil {
 		return nil, err
 	}
+	t.group.Glance = glance(limits.Move, 5*time.Millisecond)
 	faults := make([]*game.Fault, len(t.seats))
 	for n, i := range seats {
 		s := &t.seats[i]
@@ -88,4 +91,9 @@ func (t *table) greet(seats []int, lines [][]byte) ([]*game.Fault, error) {
 		}
 	}
 	return faults, nil
+}
+
+// glance is too short a part of a limit for what a bot computes in it to matter.
+func glance(limit, atMost time.Duration) time.Duration {
+	return min(max(limit/200, time.Millisecond), atMost)
 }

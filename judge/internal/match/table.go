@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"botarena/judge/internal/game"
@@ -21,6 +22,10 @@ type table struct {
 	group proc.Group // holds each seat's process, or nil once it has gone
 	play  record.Play
 	err   error // from Retire, which can't return it
+
+	// Space that each Ask uses again.
+	calls   []*proc.Call
+	replies []game.Reply
 }
 
 type seat struct {
@@ -34,7 +39,10 @@ type seat struct {
 	timing   record.Timing
 	log      []byte
 
-	line       []byte // the last request; its space is used again
+	// Of its last request. The first three keep their space for the next.
+	line       []byte
+	call       proc.Call
+	reply      game.Reply
 	bankBefore time.Duration
 	lastReply  []byte
 	lastEntry  int // in the table's play
@@ -42,23 +50,23 @@ type seat struct {
 
 // Ask implements game.Table.
 func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
-	calls, made := make([]*proc.Call, len(requests)), make([]*proc.Call, 0, len(requests))
-	for i, request := range requests {
+	t.calls, t.replies = t.calls[:0], t.replies[:0]
+	for _, request := range requests {
 		if t.seats[request.Seat].fault == nil {
-			calls[i] = t.call(request)
-			made = append(made, calls[i])
+			t.calls = append(t.calls, t.call(request))
 		}
 	}
-	if err := errors.Join(t.err, t.group.Exchange(t.ctx, made...)); err != nil {
+	if err := errors.Join(t.err, t.group.Exchange(t.ctx, t.calls...)); err != nil {
 		return nil, err
 	}
-	replies := make([]game.Reply, len(requests))
-	for i, request := range requests {
-		if calls[i] != nil {
-			replies[i] = t.settle(request, calls[i])
+	for _, request := range requests {
+		var reply game.Reply
+		if t.seats[request.Seat].fault == nil {
+			reply = t.settle(request)
 		}
+		t.replies = append(t.replies, reply)
 	}
-	return replies, t.err
+	return t.replies, t.err
 }
 
 // call notes a request in the record, and prepares to send it.
@@ -80,17 +88,19 @@ func (t *table) call(request game.Request) *proc.Call {
 		}
 		t.play.Banks[s.lastEntry] = bankMS
 	}
-	s.line = appendRequest(s.line[:0], request.Message, limits.Move.Milliseconds(), bankMS)
-	call := &proc.Call{Conn: conn, Line: s.line, Allowed: max(limits.Move+s.bank, 0), Limit: t.host.moveLimit}
+	const room = 1 << 10 // for most requests, so that the line need not grow
+	s.line = appendRequest(slices.Grow(s.line[:0], room), request.Message, limits.Move.Milliseconds(), bankMS)
+	s.call = proc.Call{Conn: conn, Line: s.line, Allowed: max(limits.Move+s.bank, 0), Limit: t.host.moveLimit}
 	if s.bank < 0 {
-		call.Limit += ", less what it computed during others' turns"
+		s.call.Limit += ", less what it computed during others' turns"
 	}
-	return call
+	return &s.call
 }
 
-// settle charges a seat for a call, and returns its reply or retires it.
-func (t *table) settle(request game.Request, call *proc.Call) game.Reply {
+// settle charges a seat for its call, and returns its reply or retires it.
+func (t *table) settle(request game.Request) game.Reply {
 	s, limits := &t.seats[request.Seat], t.host.setup.Limits
+	call := &s.call
 	s.bank -= max(call.Took-limits.Move, 0)
 	s.timing.Total += record.InMicros(call.Took)
 	s.timing.Slowest = max(s.timing.Slowest, record.InMicros(call.Took))
@@ -100,18 +110,18 @@ func (t *table) settle(request game.Request, call *proc.Call) game.Reply {
 		t.host.delayed.Add(1)
 	}
 
-	var reply game.Reply
 	fault := call.Fault
 	if fault == nil {
-		reply, fault = parseReply(call.Reply, request.Keys)
+		clear(s.reply)
+		fault = parseReply(s.reply, call.Reply, request.Keys)
 	}
 	if fault != nil {
 		t.Retire(request.Seat, fault)
 		return nil
 	}
 	s.lastReply = call.Reply
-	t.play.Replies[s.lastEntry] = t.host.stored(reply)
-	return reply
+	t.play.Replies[s.lastEntry] = t.host.stored(s.reply)
+	return s.reply
 }
 
 // stored is a reply as the journal keeps it. An outside referee may accept
@@ -174,6 +184,7 @@ func (t *table) finish(end []byte) error {
 			calls = append(calls, &proc.Call{Conn: conn, Line: end, Allowed: exitGrace, Last: true})
 		}
 	}
+	t.group.Glance = exitGrace / 2
 	err := t.group.Exchange(t.ctx, calls...)
 	t.close()
 	return errors.Join(t.err, err)

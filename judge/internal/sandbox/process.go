@@ -19,7 +19,7 @@ type Process struct {
 	Stdin, Stdout, Stderr int
 
 	box     *Sandbox
-	scratch string
+	scratch scratch.Folder
 
 	mu     sync.Mutex
 	lane   link
@@ -62,7 +62,7 @@ func (p *Process) start(start request) error {
 		return r.Failure
 	}
 	if r.Scratch != "" {
-		p.scratch = p.box.supervisor.reach(string(r.Scratch))
+		p.scratch.Path = p.box.supervisor.reach(string(r.Scratch))
 	}
 	return p.broken
 }
@@ -149,6 +149,7 @@ func (p *Process) Close() {
 		return
 	}
 	p.closed = true
+	p.scratch.Close()
 	descriptor.Close(p.Stdin, p.Stdout, p.Stderr)
 	p.Stdin, p.Stdout, p.Stderr = -1, -1, -1
 	p.box.release(p.lane, err == nil)
@@ -194,7 +195,7 @@ func (p *Process) Resume() { p.do(opResume) }
 func (p *Process) NewGame() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !scratch.IsEmpty(p.scratch) {
+	if !p.scratch.IsEmpty() {
 		p.ask(request{Op: opEmptyScratch})
 	}
 	return p.broken

@@ -20,7 +20,7 @@ const (
 
 	// Descriptors: three pipes and the sandbox's own for each process, and the
 	// judge's files, warm parents and a process being launched besides.
-	descriptorsPerProcess = 4
+	descriptorsPerProcess = 5
 	descriptorsReserved   = 48
 )
 

@@ -42,7 +42,7 @@ func (Game) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 		return game.Outcome{}, fmt.Errorf("deal %s: %w", deal.ID, err)
 	}
 	r := &round{layout: l, moves: make([]move, 0, letters)}
-	var messages messages
+	messages := newMessages()
 	for seat := range seats {
 		r.hands[seat] = []byte(r.Hands[seat])
 		request := game.Request{Seat: seat, Message: messages.keep(r.hands[seat], r.Dealt[seat]), Keys: keepKeys}

@@ -15,6 +15,11 @@ type messages struct {
 	written int
 }
 
+func newMessages() *messages {
+	const longestTurn = 1 << 10
+	return &messages{buffer: make([]byte, 0, longestTurn), history: make([]byte, 0, longestTurn)}
+}
+
 func (m *messages) keep(hand []byte, cards []card) []byte {
 	b := append(m.begin("keep", hand), `"cards":[`...)
 	for i, c := range cards {

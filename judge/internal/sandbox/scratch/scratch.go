@@ -6,6 +6,7 @@ package scratch
 import (
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -22,19 +23,45 @@ const (
 
 // IsEmpty reports whether dir can be read and holds nothing.
 func IsEmpty(dir string) bool {
-	fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	folder := Folder{Path: dir}
+	defer folder.Close()
+	return folder.IsEmpty()
+}
+
+// A Folder stays open between looks, which makes them several times cheaper.
+type Folder struct {
+	Path string
+	fd   int
+	open bool
+}
+
+// IsEmpty reports whether the folder can be read and holds nothing.
+func (f *Folder) IsEmpty() bool {
+	var err error
+	if f.open {
+		_, err = unix.Seek(f.fd, 0, io.SeekStart)
+	} else {
+		f.fd, err = unix.Open(f.Path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		f.open = err == nil
+	}
 	if err != nil {
 		return false
 	}
-	defer unix.Close(fd)
 	// The buffer has room for ".", ".." and the longest name.
 	var buf [2048]byte
-	n, err := unix.ReadDirent(fd, buf[:])
+	n, err := unix.ReadDirent(f.fd, buf[:])
 	if err != nil {
 		return false
 	}
 	_, count, _ := unix.ParseDirent(buf[:n], 1, nil)
 	return count == 0
+}
+
+func (f *Folder) Close() {
+	if f.open {
+		unix.Close(f.fd)
+		f.open = false
+	}
 }
 
 // Overfull reports whether dir is past a cap, counting so many bytes besides
