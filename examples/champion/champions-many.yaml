@@ -2,7 +2,7 @@
 # The champion against another champion and a greedy bot: see docs/champion.md.
 game: clock
 seed: 2718
-deals: 5
+deals: 4
 grid: {cards: [10000, 100000]}
 seatings: rotate
 reuse: true

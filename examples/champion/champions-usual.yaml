@@ -2,7 +2,7 @@
 # The champion against another champion and a greedy bot: see docs/champion.md.
 game: clock
 seed: 2718
-deals: 20
+deals: 30
 grid: {cards: [10, 20, 50, 100, 1000]}
 seatings: rotate
 reuse: true

@@ -2,7 +2,7 @@
 # The champion against two greedy bots: see docs/champion.md.
 game: clock
 seed: 2718
-deals: 200
+deals: 120
 grid: {cards: [1, 3]}
 seatings: rotate
 reuse: true

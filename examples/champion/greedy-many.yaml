@@ -2,7 +2,7 @@
 # The champion against two greedy bots: see docs/champion.md.
 game: clock
 seed: 2718
-deals: 6
+deals: 4
 grid: {cards: [10000, 100000]}
 seatings: rotate
 reuse: true

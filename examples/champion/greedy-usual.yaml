@@ -2,7 +2,7 @@
 # The champion against two greedy bots: see docs/champion.md.
 game: clock
 seed: 2718
-deals: 25
+deals: 16
 grid: {cards: [10, 20, 50, 100, 1000]}
 seatings: rotate
 reuse: true
