@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -113,14 +114,14 @@ var habits = map[string]func(*turn){
 	"close": func(*turn) { os.Stdout.Close(); time.Sleep(lifetime) },
 	"hog": func(t *turn) {
 		mebibytes, _ := strconv.Atoi(t.argument)
-		hoard = bytes.Repeat([]byte("x"), mebibytes<<20)
+		hoard := bytes.Repeat([]byte("x"), mebibytes<<20)
 		time.Sleep(lifetime)
+		runtime.KeepAlive(hoard)
 	},
 }
 
 var (
 	born  = time.Now()
-	hoard []byte
 	games int
 )
 
