@@ -51,6 +51,12 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, t.Close()) }()
+	var watched edits
+	if t.Protection.Files { // or else a bot could write to its own folder
+		if watched, err = watchEdits(ctx, s.Bots); err != nil {
+			return err
+		}
+	}
 	protection, err := json.Marshal(t.Protection)
 	if err != nil {
 		return err
@@ -64,12 +70,6 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	defer func() { err = errors.Join(err, run.Close()) }()
 
 	announce(run, options.Console)
-	var watched edits
-	if t.Protection.Files { // or else a bot could write to its own folder
-		if watched, err = watchEdits(ctx, s.Bots); err != nil {
-			return err
-		}
-	}
 	if err := play(ctx, t, run, watched, options.Console); err != nil && ctx.Err() == nil {
 		next := "finished games are kept, and the same command goes on from there"
 		if _, ok := errors.AsType[*referee.Error](err); ok {
