@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/setup"
 )
 
 func TestASlowStartCostsNoMoveTime(t *testing.T) {
@@ -74,8 +75,12 @@ func TestABusyMachineCausesNoTimeouts(t *testing.T) {
 	}
 	limits := patient
 	limits.Move, limits.Bank = 400*time.Millisecond, 0
-	if fault := open(t, clockSetup(3, limits)).against(bot("work", "2", "100ms")).Record.Seats[1].Fault; fault != nil {
-		t.Error(fault.Detail())
+	a := open(t, clockSetup(3, limits))
+	// The second spends its time waiting for the judge to empty a pipe.
+	for _, b := range []*setup.Bot{bot("work", "2", "100ms"), bot("stderr", "2")} {
+		if fault := a.against(b).Record.Seats[1].Fault; fault != nil {
+			t.Errorf("%s: %s", b.Name, fault.Detail())
+		}
 	}
 }
 

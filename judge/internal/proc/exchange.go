@@ -59,6 +59,7 @@ const (
 // returns when each is settled. An error is the context's, or Spoiled.
 func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 	clock := newPulse()
+	defer clock.stop()
 	for _, call := range calls {
 		call.Conn.Resume()
 		call.Line = call.Conn.write(call.Line)
@@ -90,8 +91,9 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 				}
 			}
 		}
-		if waited >= g.Glance {
+		if waited >= g.Glance && slices.ContainsFunc(calls, (*Call).pending) {
 			g.pauseBystanders(calls)
+			clock.watchQueue()
 		}
 	}
 	if slices.ContainsFunc(calls, func(call *Call) bool { return call.terminated }) {
@@ -178,9 +180,6 @@ func awaited(conn *Conn, calls []*Call) bool {
 }
 
 func (g *Group) pauseBystanders(calls []*Call) {
-	if !slices.ContainsFunc(calls, (*Call).pending) {
-		return
-	}
 	for _, conn := range g.Conns {
 		if conn != nil && !(conn.stdoutClosed && conn.stderrClosed) && !awaited(conn, calls) {
 			conn.Pause()

@@ -2,8 +2,10 @@ package proc
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -46,13 +48,39 @@ const (
 type pulse struct {
 	last          time.Time
 	continuations int64
+	// While watching, queued is how long this thread has waited for a core.
+	watching bool
+	queued   time.Duration
 }
 
 // A step is the time between two beats, and the part of it that the judge
-// meant to wait.
+// meant to wait and was not itself kept waiting.
 type step struct{ elapsed, attended time.Duration }
 
-func newPulse() pulse { return pulse{time.Now(), continuations().Load()} }
+func newPulse() pulse { return pulse{last: time.Now(), continuations: continuations().Load()} }
+
+// watchQueue starts to discount the judge's own waits for a core, during which
+// a bot may be stuck on a full pipe. They are counted by thread.
+func (p *pulse) watchQueue() {
+	if !p.watching {
+		runtime.LockOSThread()
+		p.watching, p.queued = true, queuedTime()
+	}
+}
+
+func (p *pulse) stop() {
+	if p.watching {
+		runtime.UnlockOSThread()
+	}
+}
+
+// queuedTime is zero where the system doesn't say.
+func queuedTime() (queued time.Duration) {
+	var running time.Duration
+	data, _ := os.ReadFile("/proc/thread-self/schedstat")
+	fmt.Sscan(string(data), &running, &queued)
+	return queued
+}
 
 func (p *pulse) beat(meant time.Duration) (step, error) {
 	now := time.Now()
@@ -65,7 +93,12 @@ func (p *pulse) beat(meant time.Duration) (step, error) {
 	if elapsed-meant > stall && p.wasContinued() {
 		return step{}, &Spoiled{errStopped}
 	}
-	return step{elapsed, min(elapsed, meant+lateness)}, nil
+	attended := elapsed
+	if p.watching {
+		queued := max(queuedTime(), p.queued)
+		attended, p.queued = max(elapsed-(queued-p.queued), 0), queued
+	}
+	return step{elapsed, min(attended, meant+lateness)}, nil
 }
 
 // wasContinued gives the signal a moment to be counted.

@@ -24,10 +24,12 @@ const (
 	descriptorsReserved   = 48
 )
 
+// cores is read before fit changes the setting, which allows for a container's quota.
+var cores = runtime.GOMAXPROCS(0)
+
 // fit returns how many games to play at once and how many idle processes to
 // keep, within the limit on open files.
 func (t *Tournament) fit(wanted, seats int) (jobs, spare int) {
-	cores := runtime.GOMAXPROCS(0)
 	jobs = cmp.Or(wanted, cores)
 	limit := syscall.Rlimit{Cur: 1024}
 	syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // on failure, assume the usual
@@ -41,6 +43,9 @@ func (t *Tournament) fit(wanted, seats int) (jobs, spare int) {
 		t.warn(fmt.Sprintf("%d jobs share %s: bots are not charged for waiting for one, but those that watch the clock get less done", jobs, text.Count(cores, "core")))
 		t.warnBusy = func() {}
 	}
+	// Workers spend their time in poll. With a P each and some to spare, none
+	// has to win its P back before it can look at a reply.
+	runtime.GOMAXPROCS(max(cores, jobs) + 2)
 	return jobs, max(min(jobs*seats*sparePerSeat, processes-jobs*seats), 0)
 }
 
