@@ -47,14 +47,17 @@ func (f *Folder) IsEmpty() bool {
 	if err != nil {
 		return false
 	}
-	// The buffer has room for ".", ".." and the longest name.
+	// A signal can cut a read short, even after ".", so only the end is proof.
 	var buf [2048]byte
-	n, err := unix.ReadDirent(f.fd, buf[:])
-	if err != nil {
-		return false
+	for {
+		n, err := unix.ReadDirent(f.fd, buf[:])
+		if err != nil || n == 0 {
+			return err == nil
+		}
+		if _, count, _ := unix.ParseDirent(buf[:n], 1, nil); count > 0 {
+			return false
+		}
 	}
-	_, count, _ := unix.ParseDirent(buf[:n], 1, nil)
-	return count == 0
 }
 
 func (f *Folder) Close() {
