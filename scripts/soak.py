@@ -193,6 +193,8 @@ def run(soak: Soak, kills: int, chance: random.Random) -> bool:
     }
     seats = sum(faults.values())
     retired = sum(count for (_, fault), count in faults.items() if fault)
+    # A short run ends while the heaps are still growing to their working size.
+    slack = 16 if soak.games >= 5000 else 48
     return all(
         [
             report(not lost, f"{lost} of {kills} kills lost a finished game"),
@@ -207,7 +209,7 @@ def run(soak: Soak, kills: int, chance: random.Random) -> bool:
                 f"{retired} of {seats} seats retired, "
                 f"{sum(wrong.values())} wrongly {wrong}",
             ),
-            flat(samples.mebibytes, 16, "MiB of the judge and its supervisor"),
+            flat(samples.mebibytes, slack, "MiB of the judge and its supervisor"),
             flat(samples.descriptors, 24, "their descriptors"),
         ]
     )
