@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"botarena/judge/internal/text"
 )
 
 // A Method is the main means of confinement.
@@ -61,11 +63,7 @@ func (p Protection) lacks() string {
 	if len(can) == 0 {
 		return ""
 	}
-	list := can[len(can)-1]
-	if len(can) > 1 {
-		list = strings.Join(can[:len(can)-1], ", ") + " and " + list
-	}
-	return fmt.Sprintf("bots can %s (%s)", list, p.Reason)
+	return fmt.Sprintf("bots can %s (%s)", text.And(can), p.Reason)
 }
 
 // ceilingVariable names the environment variable that makes the sandbox act as
