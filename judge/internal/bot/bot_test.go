@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
 )
@@ -198,7 +199,7 @@ func TestASubmissionsOwnPythonIsNeverAsked(t *testing.T) {
 	for _, line := range []string{"#!" + dir + "/b/python3", "#!/usr/bin/env b/python3", "#!/usr/bin/../.." + dir + "/b/python3", "#!/Users/al/env/bin/python"} {
 		files{"b/run*": line}.Write(t)
 		program := open(t, &Host{Dir: dir}, "b").Program
-		if _, err := os.Stat("ran"); err == nil || within(program.Argv[0], dir) || program.Python == nil {
+		if _, err := os.Stat("ran"); err == nil || access.Within(program.Argv[0], dir) || program.Python == nil {
 			t.Fatalf("%s: %+v", line, program)
 		}
 	}
@@ -215,7 +216,7 @@ func TestTheAdapterIsMendedAndNeedsNoHome(t *testing.T) {
 	files{path: "tampered"}.Write(t)
 	_, err = installAdapter()
 	must(t, err)
-	if content, _ := os.ReadFile(path); string(content) != courseAdapter || !within(path, dir) {
+	if content, _ := os.ReadFile(path); string(content) != courseAdapter || !access.Within(path, dir) {
 		t.Errorf("%s holds %.20q", path, content)
 	}
 	must(t, os.Chmod(filepath.Dir(path), 0o777))

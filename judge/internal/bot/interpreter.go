@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/text"
 )
 
@@ -170,10 +171,10 @@ func (h *Host) readable(in installation) []string {
 			return false
 		}
 		real := Real(path)
-		if inSystem(real) || withinAny(real, paths) {
+		if inSystem(real) || access.WithinAny(real, paths) {
 			return true
 		}
-		if real == "/" || slices.ContainsFunc(guarded, func(secret string) bool { return within(secret, real) }) {
+		if real == "/" || slices.ContainsFunc(guarded, func(secret string) bool { return access.Within(secret, real) }) {
 			return false
 		}
 		paths = append(paths, real)

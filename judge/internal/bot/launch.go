@@ -11,6 +11,7 @@ import (
 
 	"botarena/judge/internal/builtin"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -52,7 +53,7 @@ func (h *Host) plan(b *setup.Bot) (*launch, error) {
 	}
 	for _, file := range l.Files {
 		for _, private := range h.Private {
-			if within(private, file) {
+			if access.Within(private, file) {
 				return nil, fmt.Errorf("its files take in %s, which is private to the arena: keep its files in a folder of their own, and name only that", short(private))
 			}
 		}

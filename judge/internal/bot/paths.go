@@ -3,11 +3,11 @@ package bot
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/text"
 )
 
@@ -64,23 +64,14 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// within reports whether path is folder or lies inside it.
-func within(path, folder string) bool {
-	return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
-}
-
-func withinAny(path string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
-}
-
 // systemCommands are the folders in which a #! line usually names a command.
 var systemCommands = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin"}
 
 // inSystem reports whether path is part of the system, which every program may
 // read in any case. Containers keep projects in places like /usr/src.
 func inSystem(path string) bool {
-	return path == "/usr" || path == "/usr/local" || withinAny(path, systemCommands) ||
-		withinAny(path, []string{"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/libexec", "/System"})
+	return path == "/usr" || path == "/usr/local" || access.WithinAny(path, systemCommands) ||
+		access.WithinAny(path, []string{"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/libexec", "/System"})
 }
 
 // short writes a path for a message: from the working folder, if it is in it.

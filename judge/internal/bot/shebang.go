@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/access"
 )
 
 // planProgram launches an executable file. A script's interpreter is looked up
@@ -64,7 +65,7 @@ func withoutEnv(shebang []string) []string {
 
 // installed reports whether the teacher, and no submission, supplied a command.
 func (h *Host) installed(command string) bool {
-	if command != filepath.Clean(command) || !filepath.IsAbs(command) || withinAny(command, h.Private) || withinAny(Real(command), h.Private) {
+	if command != filepath.Clean(command) || !filepath.IsAbs(command) || access.WithinAny(command, h.Private) || access.WithinAny(Real(command), h.Private) {
 		return false
 	}
 	folders := append(filepath.SplitList(os.Getenv("PATH")), systemCommands...)
