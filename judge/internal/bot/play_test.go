@@ -47,7 +47,7 @@ func sit(t *testing.T) (play func(names ...string) *match.Result) {
 		for _, name := range names {
 			bots = append(bots, s.Bot(name))
 		}
-		result, err := hall.Host.Play(t.Context(), deal.Seat(bots))
+		result, err := hall.Host.NewWorker().Play(t.Context(), deal.Seat(bots))
 		must(t, err)
 		return result
 	}

@@ -149,7 +149,7 @@ func (s *subject) newHost() func(plan.Game) *match.Result {
 		box.Close()
 	})
 	return func(g plan.Game) *match.Result {
-		result, err := host.Play(context.Background(), g)
+		result, err := host.NewWorker().Play(context.Background(), g)
 		if err != nil {
 			s.t.Fatal(err)
 		}

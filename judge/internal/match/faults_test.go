@@ -134,7 +134,7 @@ func TestCancellingCutsAGameShort(t *testing.T) {
 	a := open(t, clockSetup(3, endless))
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	if result, err := a.host.Play(ctx, a.game(1, bot(), bot("hang", "2"), bot())); result != nil || !errors.Is(err, context.DeadlineExceeded) {
+	if result, err := a.host.NewWorker().Play(ctx, a.game(1, bot(), bot("hang", "2"), bot())); result != nil || !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v, %v", result, err)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"sync/atomic"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/plan"
 	"botarena/judge/internal/proc"
@@ -17,12 +17,13 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-// A Host plays a setup's games, any number at once.
+// A Host plays a setup's games, as many at once as it has workers.
 type Host struct {
 	setup       *setup.Setup
 	rules       game.Game
 	box         *sandbox.Sandbox
 	pool        *pool
+	cores       affinity.Registry
 	nonstarters nonstarters
 	delayed     atomic.Int64
 
@@ -55,36 +56,14 @@ type Result struct {
 	Logs   [][]byte // by seat; nil where a bot printed nothing
 }
 
-// Play plays one game. An error is never a bot's doing; after a *proc.Spoiled
-// the game may be tried again.
-func (h *Host) Play(ctx context.Context, g plan.Game) (*Result, error) {
-	t := h.newTable(ctx, g.Bots)
-	result, err := t.run(g, true)
-	if err != nil || !slices.ContainsFunc(t.seats, func(s seat) bool { return s.reused && s.fault != nil }) {
-		return result, err
-	}
-	// The cause may lie in an earlier game: a leak, or an answer to end that
-	// came late. New processes decide, so that reuse changes no result.
-	if result, err = h.newTable(ctx, g.Bots).run(g, false); err != nil {
-		return nil, err
-	}
-	for i, s := range t.seats {
-		again := result.Record.Seats[i].Fault
-		if s.reused && s.fault != nil && (again == nil || again.Kind != s.fault.Kind || again.Request != s.fault.Request) {
-			h.pool.bar(s.bot, s.fault)
-		}
-	}
-	return result, nil
-}
-
 // Unreusable returns the fault that a bot had only in a reused process, after
 // which its processes are no longer kept; or nil.
 func (h *Host) Unreusable(bot *setup.Bot) *game.Fault { return h.pool.barredFor(bot) }
 
-func (t *table) run(g plan.Game, mayReuse bool) (*Result, error) {
+func (t *table) run(g plan.Game) (*Result, error) {
 	h := t.host
 	defer t.close()
-	if err := t.start(g, mayReuse); err != nil {
+	if err := t.start(g); err != nil {
 		return nil, err
 	}
 	outcome, err := h.rules.Play(g.Deal, t)

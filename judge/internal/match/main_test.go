@@ -75,7 +75,12 @@ func (a arena) game(deal int, bots ...*setup.Bot) plan.Game {
 
 func (a arena) play(g plan.Game) *match.Result {
 	a.Helper()
-	result, err := a.host.Play(a.Context(), g)
+	return a.playWith(a.host.NewWorker(), g) // one game is too few for it to claim a core
+}
+
+func (a arena) playWith(worker *match.Worker, g plan.Game) *match.Result {
+	a.Helper()
+	result, err := worker.Play(a.Context(), g)
 	if err != nil {
 		a.Fatal(err)
 	}

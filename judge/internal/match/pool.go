@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/proc"
 	"botarena/judge/internal/setup"
@@ -15,6 +16,7 @@ type spare struct {
 	bot     *setup.Bot
 	conn    *proc.Conn
 	cpuUsed time.Duration
+	quick   bool
 	rested  bool // it was already here at the last sweep
 }
 
@@ -50,10 +52,10 @@ func (p *pool) barredFor(bot *setup.Bot) *game.Fault {
 func (p *pool) accepts(bot *setup.Bot) bool { return p.capacity > 0 && p.barredFor(bot) == nil }
 
 // take returns one of the bot's processes that is ready for a new game, or the
-// zero spare.
-func (p *pool) take(bot *setup.Bot) spare {
+// zero spare. It prefers one that is bound to core already, and then the latest.
+func (p *pool) take(bot *setup.Bot, core affinity.Core) spare {
 	for {
-		s, found := p.remove(bot)
+		s, found := p.remove(bot, core)
 		if !found || p.accepts(bot) && s.conn.NewGame() {
 			return s
 		}
@@ -61,16 +63,25 @@ func (p *pool) take(bot *setup.Bot) spare {
 	}
 }
 
-func (p *pool) remove(bot *setup.Bot) (spare, bool) {
+func (p *pool) remove(bot *setup.Bot, core affinity.Core) (spare, bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	best := -1
 	for i, s := range slices.Backward(p.spares) {
-		if s.bot == bot {
-			p.spares = slices.Delete(p.spares, i, i+1)
-			return s, true
+		if s.bot == bot && s.conn.Core() == core {
+			best = i
+			break
+		}
+		if s.bot == bot && best < 0 {
+			best = i
 		}
 	}
-	return spare{}, false
+	if best < 0 {
+		return spare{}, false
+	}
+	s := p.spares[best]
+	p.spares = slices.Delete(p.spares, best, best+1)
+	return s, true
 }
 
 func (p *pool) put(s spare) {

@@ -3,15 +3,24 @@ package match
 import (
 	"time"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/plan"
 	"botarena/judge/internal/proc"
 	"botarena/judge/internal/record"
 )
 
-// start gives every seat a process that is ready, or retires it. Only with
-// mayReuse are processes taken from the pool.
-func (t *table) start(g plan.Game, mayReuse bool) error {
+// takeSpares seats what processes the pool has, preferring those on a core.
+func (t *table) takeSpares(core affinity.Core) {
+	for i := range t.seats {
+		s := &t.seats[i]
+		idle := t.host.pool.take(s.bot, core)
+		t.group.Conns[i], s.cpuUsed, s.reused, s.quick = idle.conn, idle.cpuUsed, idle.conn != nil, idle.quick
+	}
+}
+
+// start gives every seat a process that is ready, or retires it.
+func (t *table) start(g plan.Game) error {
 	began := time.Now()
 	lines := make([][]byte, len(t.seats))
 	var reused, fresh []int
@@ -22,10 +31,6 @@ func (t *table) start(g plan.Game, mayReuse bool) error {
 		if s.patience, forfeit = t.host.nonstarters.patience(entrant{s.bot, g.Cell}, lines[i], s.patience); forfeit != nil {
 			t.Retire(i, forfeit)
 			continue
-		}
-		if mayReuse {
-			idle := t.host.pool.take(s.bot)
-			t.group.Conns[i], s.cpuUsed, s.reused = idle.conn, idle.cpuUsed, idle.conn != nil
 		}
 		if s.reused {
 			reused = append(reused, i)

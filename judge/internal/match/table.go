@@ -34,6 +34,7 @@ type seat struct {
 	patience time.Duration // for its answer to start
 	reusable bool
 	reused   bool          // its process has played before
+	quick    bool          // and hardly computed in its last game
 	cpuUsed  time.Duration // by its process in earlier games
 	fault    *game.Fault
 	timing   record.Timing
@@ -202,7 +203,7 @@ func (t *table) keep(seat int, end []byte) {
 	s.timing.CPU, s.timing.PeakMemory = record.InMicros(max(usage.CPU-s.cpuUsed, 0)), usage.PeakMemory
 	s.log = conn.TakeLog()
 	t.group.Conns[seat] = nil
-	t.host.pool.put(spare{bot: s.bot, conn: conn, cpuUsed: usage.CPU})
+	t.host.pool.put(spare{bot: s.bot, conn: conn, cpuUsed: usage.CPU, quick: wasQuick(s.timing)})
 }
 
 func (t *table) close() {

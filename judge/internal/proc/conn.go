@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/text"
 )
@@ -25,6 +26,7 @@ type Conn struct {
 	stdoutClosed, stderrClosed bool
 	asked                      bool // it has been sent something
 
+	core      affinity.Core
 	paused    bool
 	pausedCPU time.Duration
 }
@@ -35,7 +37,7 @@ func Start(box *sandbox.Sandbox, program *sandbox.Program) (*Conn, error) {
 	if err != nil {
 		return nil, &Spoiled{Cause: err}
 	}
-	return &Conn{process: process, confined: box.Protection().Files}, nil
+	return &Conn{process: process, confined: box.Protection().Files, core: affinity.Any}, nil
 }
 
 // Strict makes every line on stdout a reply unless it is blank, so that a
@@ -120,6 +122,17 @@ func (c *Conn) Resume() (stolen time.Duration) {
 	}
 	return stolen
 }
+
+// Bind keeps the program on a core, until it makes an exchange slow.
+func (c *Conn) Bind(core affinity.Core) {
+	if core != c.core {
+		c.process.Bind(core)
+		c.core = core
+	}
+}
+
+// Core is the core that the program is bound to.
+func (c *Conn) Core() affinity.Core { return c.core }
 
 // NewGame prepares a program that has played before, and reports whether it
 // is fit to: still there, and with nothing pending that could pass for a reply.

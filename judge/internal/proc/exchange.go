@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/game"
 )
 
@@ -40,8 +41,8 @@ type Group struct {
 	// Conns may hold nils.
 	Conns []*Conn
 	// Glance is how long an exchange lasts before the programs that are not
-	// being waited for are paused, and the others' CPU time is watched.
-	// Quicker exchanges would take several times as long with that.
+	// being waited for are paused, and the others get every core and have their
+	// CPU time watched. Quicker exchanges would take several times as long with that.
 	Glance time.Duration
 
 	fds    []unix.PollFd
@@ -92,7 +93,7 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 			}
 		}
 		if waited >= g.Glance && slices.ContainsFunc(calls, (*Call).pending) {
-			g.pauseBystanders(calls)
+			g.favourAwaited(calls)
 			clock.watchQueue()
 		}
 	}
@@ -179,9 +180,14 @@ func awaited(conn *Conn, calls []*Call) bool {
 	return slices.ContainsFunc(calls, func(call *Call) bool { return call.Conn == conn && call.pending() })
 }
 
-func (g *Group) pauseBystanders(calls []*Call) {
+// favourAwaited gives the awaited programs every core, and pauses the others.
+func (g *Group) favourAwaited(calls []*Call) {
 	for _, conn := range g.Conns {
-		if conn != nil && !(conn.stdoutClosed && conn.stderrClosed) && !awaited(conn, calls) {
+		switch {
+		case conn == nil || conn.stdoutClosed && conn.stderrClosed:
+		case awaited(conn, calls):
+			conn.Bind(affinity.Any)
+		default:
 			conn.Pause()
 		}
 	}

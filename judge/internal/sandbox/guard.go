@@ -112,6 +112,8 @@ func (g *guard) answerJudge() (exceeded Cap, kill bool) {
 	case opResume:
 		g.paused = false
 		g.tree.Continue()
+	case opBind:
+		g.tree.Bind(r.Core)
 	case opEmptyScratch:
 		g.tree.Stop()
 		if !scratch.Empty(g.scratch, 4*scratch.MaxFiles) {

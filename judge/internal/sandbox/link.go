@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"time"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
 )
 
@@ -58,13 +59,15 @@ const (
 	opTally // opUsage, answered with the root's pidfd too
 	opPause
 	opResume
+	opBind
 	opEmptyScratch
 )
 
 type request struct {
 	Op      operation
-	ID      int      `json:",omitempty"`
-	Program *Program `json:",omitempty"` // quoted; left out once the supervisor has it
+	ID      int           `json:",omitempty"`
+	Core    affinity.Core `json:",omitempty"`
+	Program *Program      `json:",omitempty"` // quoted; left out once the supervisor has it
 }
 
 // A reply answers a request. One with an Exit may also come unasked, and the lane

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/tree"
@@ -101,10 +102,10 @@ func (p *Process) listen() (r reply) {
 	return r
 }
 
-func (p *Process) do(op operation) {
+func (p *Process) do(r request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.ask(request{Op: op})
+	p.ask(r)
 }
 
 // CloseStdin sends the program an end of file.
@@ -185,10 +186,13 @@ func (p *Process) Tally() Usage {
 
 // Pause stops the whole tree. Unconfined, a child that has only just left the
 // process group runs on until the next Usage or poll.
-func (p *Process) Pause() { p.do(opPause) }
+func (p *Process) Pause() { p.do(request{Op: opPause}) }
 
 // Resume undoes Pause.
-func (p *Process) Resume() { p.do(opResume) }
+func (p *Process) Resume() { p.do(request{Op: opResume}) }
+
+// Bind keeps the whole tree on a core, where the system allows that.
+func (p *Process) Bind(core affinity.Core) { p.do(request{Op: opBind, Core: core}) }
 
 // NewGame empties the scratch folder of a process that is to play again. One
 // that prevents this is killed. An error means that the sandbox broke.

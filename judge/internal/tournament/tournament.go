@@ -126,8 +126,10 @@ func (t *Tournament) Play(ctx context.Context, all iter.Seq[plan.Game], done fun
 	})
 	for range t.jobs {
 		group.Go(func() error {
+			worker := t.Host.NewWorker()
+			defer worker.Close()
 			for g := range queue {
-				result, err := t.play(ctx, g)
+				result, err := t.play(ctx, worker, g)
 				if err != nil {
 					return err
 				}
@@ -157,9 +159,9 @@ const (
 	delaysWorthAWarning = 3
 )
 
-func (t *Tournament) play(ctx context.Context, g plan.Game) (*match.Result, error) {
+func (t *Tournament) play(ctx context.Context, worker *match.Worker, g plan.Game) (*match.Result, error) {
 	for attempt := 0; ctx.Err() == nil; attempt++ {
-		result, err := t.Host.Play(ctx, g)
+		result, err := worker.Play(ctx, g)
 		if t.Host.Delayed() >= delaysWorthAWarning {
 			t.warnBusy()
 		}

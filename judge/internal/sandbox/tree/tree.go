@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
 )
 
@@ -94,6 +95,28 @@ func (t *Tree) signal(sig unix.Signal) {
 		members, _ := t.walk() // the sample's pids may have been reused
 		for _, m := range members {
 			unix.Kill(m.pid, sig)
+		}
+	}
+}
+
+// Bind keeps the tree's threads on a core.
+func (t *Tree) Bind(core affinity.Core) {
+	// A thread born during a pass may inherit the old core, so it takes another.
+	const mostPasses = 4
+	bound := map[int]bool{}
+	for range mostPasses {
+		before := len(bound)
+		members, _ := t.walk()
+		for _, m := range members {
+			for _, tid := range m.tids {
+				if !bound[tid] {
+					affinity.Bind(tid, core)
+					bound[tid] = true
+				}
+			}
+		}
+		if len(bound) == before {
+			return
 		}
 	}
 }
