@@ -1,8 +1,14 @@
 package sandbox
 
 import (
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
+
+	"botarena/judge/internal/affinity"
 )
 
 func TestUsageCoversChildren(t *testing.T) {
@@ -62,5 +68,43 @@ time.sleep(600)`)
 		}
 		s.Resume()
 		eventually(t, "it runs again", func() bool { return s.Usage().CPU > before+20*time.Millisecond })
+	})
+}
+
+func TestBindCoversThreadsAndChildren(t *testing.T) {
+	if runtime.NumCPU() < 2 {
+		t.Skip("there is only one core")
+	}
+	p := python(t, `
+import os, sys, threading, time
+def cores():
+    return " ".join(map(str, sorted(os.sched_getaffinity(0))))
+def report(asked):
+    while os.read(asked, 1):
+        os.write(1, cores().encode() + b"\n")
+to_child, to_thread = os.pipe(), os.pipe()
+if os.fork() == 0:
+    report(to_child[0])
+threading.Thread(target=report, args=[to_thread[0]]).start()
+while True:
+    os.write(1, cores().encode() + b"\n")
+    input()
+    os.write(to_child[1], b"?")
+    os.write(to_thread[1], b"?")`)
+	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+		s := start(t, box, p)
+		all := s.line()
+		first, _, _ := strings.Cut(all, " ")
+		core, err := strconv.Atoi(first)
+		must(t, err)
+		for _, step := range []struct {
+			core affinity.Core
+			want string
+		}{{affinity.Core(core), first}, {affinity.Any, all}} {
+			s.Bind(step.core)
+			if got := []string{s.say(""), s.line(), s.line()}; !slices.Equal(got, slices.Repeat([]string{step.want}, 3)) {
+				t.Errorf("bound to %d, its three threads may run on %q, want %q", step.core, got, step.want)
+			}
+		}
 	})
 }

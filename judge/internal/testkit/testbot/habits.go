@@ -75,6 +75,15 @@ var habits = map[string]func(*turn){
 		}
 		fmt.Fprintln(os.Stderr, cpuTime().Milliseconds())
 	},
+	// It logs its cores, waits until they are several, and logs them again. For Linux.
+	"await-cores": func(*turn) {
+		first := cores()
+		last := first
+		for ; !strings.ContainsAny(last, ",-") && time.Since(born) < lifetime; last = cores() {
+			time.Sleep(time.Millisecond)
+		}
+		fmt.Fprintln(os.Stderr, "cores:", first, last)
+	},
 	"linger": func(*turn) {
 		signal.Ignore(syscall.SIGTERM)
 		spawnSleeper()
@@ -148,6 +157,14 @@ func spawnSleeper() {
 func (t *turn) duration() time.Duration {
 	d, _ := time.ParseDuration(t.argument)
 	return d
+}
+
+// cores lists where the process may run, as in "0-3,6".
+func cores() string {
+	status, _ := os.ReadFile("/proc/self/status")
+	_, rest, _ := strings.Cut(string(status), "Cpus_allowed_list:\t")
+	list, _, _ := strings.Cut(rest, "\n")
+	return list
 }
 
 func cpuTime() time.Duration {
