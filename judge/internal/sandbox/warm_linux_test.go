@@ -33,6 +33,8 @@ print([(f.encoding, f.errors, f.line_buffering, f.seekable()) for f in (sys.stdi
 		"exit code":    "sys.exit(259)",
 		"exit message": "sys.exit('why')",
 		"at exit":      "import atexit, threading, time\natexit.register(print, 'last')\nthreading.Thread(target=lambda: [time.sleep(.02), print('thread')]).start()",
+		"idle pool":    "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor()\nprint(pool.submit(abs, -1).result())",
+		"C's buffers":  "__import__('ctyp' + 'es').CDLL(None).printf(b'unflushed')",
 		"warning":      "x = 1\nprint(x is 1)",
 		"missing":      "try:\n    import not_installed\nexcept ImportError as e:\n    print(e)",
 		"encoding":     "print('é', input.__name__)",
@@ -50,6 +52,15 @@ print([(f.encoding, f.errors, f.line_buffering, f.seekable()) for f in (sys.stdi
 			}
 		}
 	})
+}
+
+func TestWarmStartsWithAnyAllocator(t *testing.T) {
+	box := off.open(t, Config{})
+	for _, allocator := range []string{"malloc", "debug"} {
+		p := python(t, sayWarm)
+		p.Env = []string{"PYTHONMALLOC=" + allocator}
+		runWarm(t, box, p).want(t, "")
+	}
 }
 
 func TestWarmGamesShareNothing(t *testing.T) {

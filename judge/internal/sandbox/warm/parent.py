@@ -6,6 +6,10 @@ as a cold start would be confined, and then acts as `python script` does.
 
 Arguments: the settings as JSON, the seccomp filter in hex, the scratch folder, and
 the imports. Descriptor 3 is a socket to the supervisor.
+
+Most of a start's cost is in copying the pages that are written after the fork, and
+collecting or even using an object writes to it. So the code that runs for each game
+keeps to few and plain calls.
 """
 
 import sys
@@ -18,6 +22,7 @@ sys.path_importer_cache.clear()
 
 import _frozen_importlib_external as loaders
 import _socket
+import _thread
 import atexit
 import builtins
 import ctypes
@@ -34,6 +39,7 @@ FILTER = bytes.fromhex(sys.argv[2])
 CONTROL = 3
 SCRIPT_PATH_MARK = "."
 MAX_DESCRIPTORS = 8
+PATH_ENCODING = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
@@ -47,10 +53,15 @@ SECCOMP_SET_MODE_FILTER = 1
 CAPABILITY_VERSION_3 = 0x20080522
 TWISTER_BYTES = 624 * 4
 
+SMALL_OBJECT_SIZES = range(16, 513, 16)
+MOST_GAP_BYTES = 256 << 10  # of each size
+UNUSED_SPACE_BYTES = 8 << 10  # so much in one piece is no gap
+
 # PyDLL holds on to the interpreter's lock, as os.fork does.
 LIBC = ctypes.PyDLL(None, use_errno=True)
 LIBC.syscall.argtypes = [ctypes.c_long] * 6
 LIBC.syscall.restype = ctypes.c_long
+FLUSH_C_STREAMS = LIBC.fflush
 
 FILTER_CODE = ctypes.create_string_buffer(FILTER)
 FILTER_PROGRAM = (ctypes.c_uint64 * 2)(len(FILTER) // 8, ctypes.addressof(FILTER_CODE))
@@ -71,13 +82,17 @@ def syscall(
     return result
 
 
+def framed(message: bytes) -> bytes:
+    return len(message).to_bytes(4, sys.byteorder) + message
+
+
 def send(sock: _socket.socket, message: bytes, fd: int = -1) -> None:
     rights = (
         [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, fd.to_bytes(4, sys.byteorder))]
         if fd >= 0
         else []
     )
-    sock.sendmsg([len(message).to_bytes(4, sys.byteorder) + message], rights)
+    sock.sendmsg([framed(message)], rights)
 
 
 def receive(sock: _socket.socket) -> tuple[bytes, list[int]]:
@@ -87,7 +102,7 @@ def receive(sock: _socket.socket) -> tuple[bytes, list[int]]:
     if not header:
         os._exit(0)
     length = int.from_bytes(header, sys.byteorder)
-    message = sock.recv(length, _socket.MSG_WAITALL) if length else b""
+    message = sock.recvmsg(length, 0, _socket.MSG_WAITALL)[0] if length else b""
     return message, memoryview(rights[0][2]).cast("i").tolist() if rights else []
 
 
@@ -146,6 +161,20 @@ def loaded_modules() -> list[str]:
     return marks + sorted(set(sys.modules) - PRESENT_AT_START)
 
 
+def fill_gaps() -> None:
+    """Uses up the gaps between objects, so that a child's new ones share pages."""
+    allocate = ctypes.pythonapi.PyObject_Malloc
+    allocate.argtypes, allocate.restype = [ctypes.c_size_t], ctypes.c_size_t
+    for size in SMALL_OBJECT_SIZES:
+        last = stride = even_steps = 0
+        for _ in range(MOST_GAP_BYTES // size):
+            at = allocate(size)
+            even_steps = even_steps + 1 if at - last == stride else 0
+            last, stride = at, at - last
+            if even_steps * size >= UNUSED_SPACE_BYTES:
+                break
+
+
 def serve() -> _socket.socket:
     """Forks for each socket that arrives. Returns only in a child."""
     control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, CONTROL)
@@ -165,20 +194,19 @@ def serve() -> _socket.socket:
     )  # amd64 and arm64 differ in the order
 
     send(control, " ".join(loaded_modules()).encode())
-    # Most of a start's cost is in copying the pages that the child writes to, and
-    # collecting or even releasing an object writes to it.
     gc.collect()
     gc.freeze()
+    fill_gaps()
     while True:
         _, fds = receive(control)
-        sock = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, fds[0])
         pid = LIBC.syscall(*clone)
         if pid == 0:
-            control.close()
-            return sock
+            os.dup2(fds[0], CONTROL)
+            os.close(fds[0])
+            return control
         if pid > 0:
-            send(sock, b"%d" % pid)
-        sock.close()
+            os.write(fds[0], framed(b"%d" % pid))
+        os.close(fds[0])
 
 
 def confine(directory: str, fds: list[int]) -> int:
@@ -207,10 +235,9 @@ def confine(directory: str, fds: list[int]) -> int:
 def load_compiled(cache: int, sources: list[str]) -> Compiled:
     """Reads the bot's code from the cache, or fills a cache that is still empty."""
     compiled: Compiled = {}
-    size = os.fstat(cache).st_size
     try:
-        if size:
-            compiled = marshal.loads(os.pread(cache, size, 0))
+        if cached := read_all(cache):
+            compiled = marshal.loads(cached)
             return compiled
         with warnings.catch_warnings():
             warnings.simplefilter("error")  # Such a file must warn in every game.
@@ -228,8 +255,15 @@ def load_compiled(cache: int, sources: list[str]) -> Compiled:
 
 
 def read(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.readall()
+    fd = os.open(path, os.O_RDONLY)
+    try:
+        return read_all(fd)
+    finally:
+        os.close(fd)
+
+
+def read_all(fd: int) -> bytes:
+    return os.pread(fd, os.lseek(fd, 0, os.SEEK_END), 0)
 
 
 def look_up(compiled: Compiled, path: str, source: bytes) -> "CodeType | None":
@@ -252,7 +286,7 @@ def use_compiled(compiled: Compiled) -> None:
 
 def become_bot(sock: _socket.socket, hooks: list[Hook]) -> tuple[str, Compiled]:
     message, fds = receive(sock)
-    fields = os.fsdecode(message).split("\0")
+    fields = message.decode(*PATH_ENCODING).split("\0")
     passed, count, directory, home, script, script_dir, *rest = fields
     if len(fds) != int(passed):
         os._exit(1)
@@ -313,12 +347,13 @@ def run(script: str, compiled: Compiled) -> int:
 def leave(status: int) -> None:
     """Ends as Python does, but without taking every object apart."""
     try:
-        if "threading" in sys.modules:
-            sys.modules["threading"]._shutdown()
+        threading = sys.modules.get("threading")
+        if threading and (_thread._count() or threading._threading_atexits):
+            threading._shutdown()
         atexit._run_exitfuncs()
         sys.stdout.flush()
         sys.stderr.flush()
-        LIBC.fflush(None)
+        FLUSH_C_STREAMS(None)
     finally:
         os._exit(status)
 
