@@ -14,6 +14,18 @@ type Core int
 // Any stands for all the cores that this process was started with.
 const Any Core = -1
 
+// Enter binds the calling goroutine to a core until it calls Leave.
+func Enter(core Core) {
+	runtime.LockOSThread()
+	Bind(callingThread, core)
+}
+
+// Leave undoes Enter.
+func Leave() {
+	Bind(callingThread, Any)
+	runtime.UnlockOSThread()
+}
+
 // A Registry gives out cores, each to one goroutine at a time.
 type Registry struct {
 	mutex sync.Mutex
@@ -29,15 +41,14 @@ func (r *Registry) Claim() Core {
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	first := max(slices.Index(allowed, current()), 0)
+	first := max(slices.Index(allowed, Current()), 0)
 	for i := range allowed {
 		if core := allowed[(first+i)%len(allowed)]; !r.taken[core] {
 			if r.taken == nil {
 				r.taken = map[Core]bool{}
 			}
 			r.taken[core] = true
-			runtime.LockOSThread()
-			Bind(callingThread, core)
+			Enter(core)
 			return core
 		}
 	}
@@ -49,8 +60,7 @@ func (r *Registry) Release(core Core) {
 	if core == Any {
 		return
 	}
-	Bind(callingThread, Any)
-	runtime.UnlockOSThread()
+	Leave()
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	delete(r.taken, core)

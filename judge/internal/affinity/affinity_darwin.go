@@ -6,4 +6,5 @@ var allowed []Core
 // Bind does nothing.
 func Bind(int, Core) {}
 
-func current() Core { return Any }
+// Current is unknown.
+func Current() Core { return Any }

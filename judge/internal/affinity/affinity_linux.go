@@ -29,7 +29,8 @@ func Bind(thread int, core Core) {
 	unix.SchedSetaffinity(thread, &set)
 }
 
-func current() Core {
+// Current is the core that the caller is running on.
+func Current() Core {
 	var core uint32
 	unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&core)), 0, 0)
 	return Core(core)

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/tree"
@@ -86,7 +87,7 @@ func rule(action, match string, paths ...string) (text string) {
 	return text
 }
 
-func (j *jailer) start(in *inmate, streams []int) (c *cell, err error) {
+func (j *jailer) start(in *inmate, streams []int, _ affinity.Core) (c *cell, err error) {
 	c = &cell{}
 	if err := j.giveScratch(c, j.protection.Files); err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/landlock"
 	"botarena/judge/internal/sandbox/seccomp"
@@ -91,7 +92,7 @@ func (j *jailer) rehearse() error {
 	if err != nil {
 		return err
 	}
-	c, err := j.start(in, []int{0, 1, 2})
+	c, err := j.start(in, []int{0, 1, 2}, affinity.Any)
 	if err == nil {
 		c.tree.Kill()
 		c.release()

@@ -45,7 +45,7 @@ func (s *supervisor) start(r request, streams []int) (*cell, error) {
 	if len(streams) != 3 {
 		return nil, os.NewSyscallError("recvmsg", unix.EMFILE)
 	}
-	c, err := s.jailer.start(in, streams)
+	c, err := s.jailer.start(in, streams, r.Core)
 	if err != nil {
 		return nil, err
 	}

@@ -7,10 +7,9 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
+	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
@@ -18,12 +17,8 @@ import (
 	"botarena/judge/internal/sandbox/landlock"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/seccomp"
-	"botarena/judge/internal/sandbox/tree"
 	"botarena/judge/internal/sandbox/warm"
 )
-
-// forkWaitMilliseconds is how long a parent may take to fork.
-const forkWaitMilliseconds = 10_000
 
 // A parent is a Python process that has imported libraries, and forks on request.
 // See warm/parent.py for its side.
@@ -35,6 +30,9 @@ type parent struct {
 
 	modules string // the names of those that it has loaded, with spaces between
 	size    int64
+
+	orders atomic.Int32 // for children, not yet met
+	turn   sync.Mutex   // keeps it on one core for the length of a fork
 }
 
 // startParent starts a parent. The bot chooses what it imports, so it has no
@@ -149,96 +147,4 @@ func (p *parent) awaitImports() error {
 func (p *parent) stop() {
 	p.cell.tree.Kill()
 	p.cell.release()
-}
-
-// fork starts a bot in its cell. After an error, nothing has touched the streams.
-func (p *parent) fork(in *inmate, c *cell, streams []int) error {
-	j, w := p.jailer, in.python
-	ends, err := descriptor.SocketPair()
-	if err != nil {
-		return err
-	}
-	defer descriptor.Close(ends[0])
-	err = descriptor.Send(p.control, nil, ends[1])
-	descriptor.Close(ends[1])
-	if err != nil {
-		return err
-	}
-	if !descriptor.Readable(ends[0], forkWaitMilliseconds) {
-		p.cell.tree.Abort()
-	}
-	answer, _, err := descriptor.Receive(ends[0])
-	if err != nil {
-		return err
-	}
-	pid, err := strconv.Atoi(string(answer))
-	if err != nil {
-		return err
-	}
-	c.tree.Root = pid
-	if err = w.instruct(j, in, c, ends[0], streams); err != nil {
-		c.tree.Kill()
-	} else {
-		err = j.takeReport(c, ends[0])
-	}
-	if err != nil {
-		c.tree = tree.Tree{Grouped: c.tree.Grouped}
-	}
-	return err
-}
-
-// instruct tells a new child what to run, and passes it what it needs to do so.
-func (w *warmStart) instruct(j *jailer, in *inmate, c *cell, socket int, streams []int) error {
-	cache, err := w.openCache(j, c)
-	if err != nil {
-		return err
-	}
-	defer descriptor.Close(cache)
-	fds := append(slices.Clone(streams), cache)
-
-	rules, err := j.ruleset(in, c)
-	if err != nil {
-		return err
-	}
-	if rules != nil {
-		defer rules.Close()
-		fds = append(fds, rules.FD)
-		if err := rules.Allow(landlock.Read, "/proc/"+strconv.Itoa(c.tree.Root)); err != nil {
-			return err
-		}
-	}
-	if c.root != "" {
-		root, err := unix.Open(c.root, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-		if err != nil {
-			return err
-		}
-		defer descriptor.Close(root)
-		fds = append(fds, root)
-	}
-
-	argv, dir := in.Argv[in.Python.Script:], in.Dir
-	if dir == "" {
-		dir = c.home
-	}
-	header := []string{strconv.Itoa(len(fds)), strconv.Itoa(len(argv)), dir, c.home, w.script, w.scriptDir}
-	return descriptor.Send(socket, []byte(strings.Join(slices.Concat(header, argv, w.Sources), "\x00")), fds...)
-}
-
-// openCache opens the bot's compiled code. Until there is any, it returns a new
-// file, which the child fills and closes before it runs any code of the bot's.
-func (w *warmStart) openCache(j *jailer, c *cell) (int, error) {
-	if cache := w.cache.Load(); cache != nil {
-		return unix.Open(*cache, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	}
-	dir, err := j.make()
-	if err != nil {
-		return -1, err
-	}
-	path := filepath.Join(dir, "code")
-	c.onRelease(func() {
-		if info, err := os.Stat(path); err != nil || info.Size() == 0 || !w.cache.CompareAndSwap(nil, &path) {
-			scratch.Remove(dir)
-		}
-	})
-	return unix.Open(path, unix.O_RDWR|unix.O_CREAT|unix.O_CLOEXEC, 0o600)
 }

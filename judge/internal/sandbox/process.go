@@ -19,8 +19,9 @@ type Process struct {
 	// The judge's ends of three pipes: non-blocking, and closed by Close.
 	Stdin, Stdout, Stderr int
 
-	box     *Sandbox
-	scratch scratch.Folder
+	box         *Sandbox
+	startedFrom affinity.Core
+	scratch     scratch.Folder
 
 	mu     sync.Mutex
 	lane   link
@@ -153,7 +154,7 @@ func (p *Process) Close() {
 	p.scratch.Close()
 	descriptor.Close(p.Stdin, p.Stdout, p.Stderr)
 	p.Stdin, p.Stdout, p.Stderr = -1, -1, -1
-	p.box.release(p.lane, err == nil)
+	p.box.release(p.lane, p.startedFrom, err == nil)
 }
 
 // Usage measures the whole tree, which takes a fraction of a millisecond.

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/descriptor"
 )
@@ -31,8 +33,15 @@ type Sandbox struct {
 
 	mu     sync.Mutex
 	closed bool
-	idle   []link // lanes to the supervisor that no process is using
+	idle   []idleLane
 	known  map[*Program]*registration
+}
+
+// An idleLane is a lane to the supervisor that no process is using. Its thread
+// there is likely to wake on the core of its last start.
+type idleLane struct {
+	lane link
+	core affinity.Core
 }
 
 // A registration is how the supervisor knows a program.
@@ -86,7 +95,7 @@ func (s *Sandbox) Start(program *Program) (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting a program: %w", err)
 	}
-	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, box: s, lane: lane}
+	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, box: s, lane: lane, startedFrom: start.Core}
 	if err := p.start(start); err != nil {
 		p.Close()
 		return nil, fmt.Errorf("starting a program: %w", err)
@@ -111,24 +120,25 @@ func (s *Sandbox) reserve(program *Program) (link, request, error) {
 		known = &registration{id: len(s.known)}
 		s.known[program] = known
 	}
-	start := request{Op: opStart, ID: known.id}
+	start := request{Op: opStart, ID: known.id, Core: affinity.Current()}
 	if !known.delivered {
 		start.Program = quoted(program)
 	}
-	if last := len(s.idle) - 1; last >= 0 {
-		lane := s.idle[last]
-		s.idle = s.idle[:last]
-		return lane, start, nil
+	for i, idle := range slices.Backward(s.idle) {
+		if idle.core == start.Core || i == 0 {
+			s.idle = slices.Delete(s.idle, i, i+1)
+			return idle.lane, start, nil
+		}
 	}
 	lane, err := s.supervisor.newLane()
 	return lane, start, err
 }
 
-func (s *Sandbox) release(lane link, reusable bool) {
+func (s *Sandbox) release(lane link, core affinity.Core, reusable bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if reusable && !s.closed {
-		s.idle = append(s.idle, lane)
+		s.idle = append(s.idle, idleLane{lane, core})
 	} else {
 		descriptor.Close(int(lane))
 	}
@@ -142,8 +152,8 @@ func (s *Sandbox) Close() error {
 		return nil
 	}
 	s.closed = true
-	for _, lane := range s.idle {
-		descriptor.Close(int(lane))
+	for _, idle := range s.idle {
+		descriptor.Close(int(idle.lane))
 	}
 	return s.supervisor.stop()
 }

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
 	"botarena/judge/internal/sandbox/landlock"
 	"botarena/judge/internal/sandbox/vfork"
@@ -24,8 +25,9 @@ const (
 // usualDescriptors undoes, for an unconfined program, Go's raising of the limit.
 const usualDescriptors = 1024
 
-// start starts a program warm if it can, and otherwise cold.
-func (j *jailer) start(in *inmate, streams []int) (*cell, error) {
+// start starts a program warm if it can, and otherwise cold. The judge waits
+// for it on core.
+func (j *jailer) start(in *inmate, streams []int, core affinity.Core) (*cell, error) {
 	var parent *parent
 	if in.python != nil {
 		parent = j.parents.await(in.python)
@@ -34,7 +36,7 @@ func (j *jailer) start(in *inmate, streams []int) (*cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	if parent != nil && parent.fork(in, c, streams) == nil {
+	if parent != nil && parent.fork(in, c, streams, core) == nil {
 		return c, nil
 	}
 	if err := j.startCold(in, c, streams); err != nil {

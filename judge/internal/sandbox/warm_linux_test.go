@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -61,6 +62,17 @@ func TestWarmStartsWithAnyAllocator(t *testing.T) {
 		p.Env = []string{"PYTHONMALLOC=" + allocator}
 		runWarm(t, box, p).want(t, "")
 	}
+}
+
+func TestEveryStartHasEveryCore(t *testing.T) {
+	p := python(t, sayWarm+"import os\nprint(len(os.sched_getaffinity(0)))")
+	all := fmt.Sprint(runtime.NumCPU())
+	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+		for range 3 {
+			runWarm(t, box, p).want(t, all)
+			run(t, box, cold(p)).want(t, "False\n"+all)
+		}
+	})
 }
 
 func TestWarmGamesShareNothing(t *testing.T) {

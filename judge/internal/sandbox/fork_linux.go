@@ -1,0 +1,140 @@
+package sandbox
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/affinity"
+	"botarena/judge/internal/sandbox/descriptor"
+	"botarena/judge/internal/sandbox/landlock"
+	"botarena/judge/internal/sandbox/scratch"
+	"botarena/judge/internal/sandbox/tree"
+)
+
+// forkWaitMilliseconds is how long a parent may take to fork.
+const forkWaitMilliseconds = 10_000
+
+// maxOrdersInTurn is how many starts may wait to have a parent on their own core.
+// More mean that the parent is the bottleneck, and had better not pause between forks.
+const maxOrdersInTurn = 2
+
+// fork starts a bot in its cell. After an error, nothing has touched the streams.
+//
+// Each step waits for the one before, so all are taken on the core where the judge
+// waits for them. On another they would queue behind some other game.
+func (p *parent) fork(in *inmate, c *cell, streams []int, core affinity.Core) error {
+	affinity.Enter(core)
+	defer affinity.Leave()
+	socket, pid, err := p.newChild(core)
+	if err != nil {
+		return err
+	}
+	defer descriptor.Close(socket)
+	c.tree.Root = pid
+	if err = in.python.instruct(p.jailer, in, c, socket, streams); err != nil {
+		c.tree.Kill()
+	} else {
+		err = p.jailer.takeReport(c, socket)
+	}
+	if err != nil {
+		c.tree = tree.Tree{Grouped: c.tree.Grouped}
+	}
+	return err
+}
+
+// newChild returns a child that has every core, and waits on a socket to be instructed.
+func (p *parent) newChild(core affinity.Core) (socket, pid int, err error) {
+	ends, err := descriptor.SocketPair()
+	if err != nil {
+		return -1, 0, err
+	}
+	defer func() {
+		if err != nil {
+			descriptor.Close(ends[0])
+		}
+	}()
+	defer p.orders.Add(-1)
+	if p.orders.Add(1) <= maxOrdersInTurn {
+		p.turn.Lock()
+		defer p.turn.Unlock()
+		affinity.Bind(p.cell.tree.Root, core)
+	}
+	err = descriptor.Send(p.control, nil, ends[1])
+	descriptor.Close(ends[1])
+	if err != nil {
+		return -1, 0, err
+	}
+	if !descriptor.Readable(ends[0], forkWaitMilliseconds) {
+		p.cell.tree.Abort()
+	}
+	answer, _, err := descriptor.Receive(ends[0])
+	if err != nil {
+		return -1, 0, err
+	}
+	if pid, err = strconv.Atoi(string(answer)); err != nil {
+		return -1, 0, err
+	}
+	affinity.Bind(pid, affinity.Any)
+	return ends[0], pid, nil
+}
+
+// instruct tells a new child what to run, and passes it what it needs to do so.
+func (w *warmStart) instruct(j *jailer, in *inmate, c *cell, socket int, streams []int) error {
+	cache, err := w.openCache(j, c)
+	if err != nil {
+		return err
+	}
+	defer descriptor.Close(cache)
+	fds := append(slices.Clone(streams), cache)
+
+	rules, err := j.ruleset(in, c)
+	if err != nil {
+		return err
+	}
+	if rules != nil {
+		defer rules.Close()
+		fds = append(fds, rules.FD)
+		if err := rules.Allow(landlock.Read, "/proc/"+strconv.Itoa(c.tree.Root)); err != nil {
+			return err
+		}
+	}
+	if c.root != "" {
+		root, err := unix.Open(c.root, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return err
+		}
+		defer descriptor.Close(root)
+		fds = append(fds, root)
+	}
+
+	argv, dir := in.Argv[in.Python.Script:], in.Dir
+	if dir == "" {
+		dir = c.home
+	}
+	header := []string{strconv.Itoa(len(fds)), strconv.Itoa(len(argv)), dir, c.home, w.script, w.scriptDir}
+	return descriptor.Send(socket, []byte(strings.Join(slices.Concat(header, argv, w.Sources), "\x00")), fds...)
+}
+
+// openCache opens the bot's compiled code. Until there is any, it returns a new
+// file, which the child fills and closes before it runs any code of the bot's.
+func (w *warmStart) openCache(j *jailer, c *cell) (int, error) {
+	if cache := w.cache.Load(); cache != nil {
+		return unix.Open(*cache, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	}
+	dir, err := j.make()
+	if err != nil {
+		return -1, err
+	}
+	path := filepath.Join(dir, "code")
+	c.onRelease(func() {
+		if info, err := os.Stat(path); err != nil || info.Size() == 0 || !w.cache.CompareAndSwap(nil, &path) {
+			scratch.Remove(dir)
+		}
+	})
+	return unix.Open(path, unix.O_RDWR|unix.O_CREAT|unix.O_CLOEXEC, 0o600)
+}
