@@ -10,9 +10,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"botarena/judge/internal/arena"
+	"botarena/judge/internal/engine"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
-	"botarena/judge/internal/tournament"
 )
 
 // playFlags are shared by the commands that play an arena's games.
@@ -22,8 +22,8 @@ func playFlags(others ...cli.Flag) []cli.Flag {
 		&cli.StringFlag{Name: "seed-file", Usage: "read the seed from `FILE`, to keep it secret", TakesFile: true},
 		&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "play `N` games at once", DefaultText: "one for each core",
 			Action: func(_ *cli.Context, jobs int) error {
-				if jobs < 1 || jobs > tournament.MaxJobs {
-					return fmt.Errorf("--jobs must be from 1 to %d, not %d", tournament.MaxJobs, jobs)
+				if jobs < 1 || jobs > engine.MaxJobs {
+					return fmt.Errorf("--jobs must be from 1 to %d, not %d", engine.MaxJobs, jobs)
 				}
 				return nil
 			}},
@@ -31,11 +31,11 @@ func playFlags(others ...cli.Flag) []cli.Flag {
 }
 
 // playOptions reads playFlags.
-func playOptions(c *cli.Context, hidden ...string) tournament.Options {
+func playOptions(c *cli.Context, hidden ...string) engine.Options {
 	if c.IsSet("seed-file") {
 		hidden = append(hidden, c.String("seed-file"))
 	}
-	return tournament.Options{Jobs: c.Int("jobs"), Hidden: hidden, Warn: console.Warn}
+	return engine.Options{Jobs: c.Int("jobs"), Hidden: hidden, Warn: console.Warn}
 }
 
 const maxSeedFile = 4 << 10

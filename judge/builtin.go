@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/builtin"
+	"botarena/judge/internal/bot/builtin"
 	"botarena/judge/internal/games"
 	"botarena/judge/internal/text"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/check"
+	"botarena/judge/internal/command/check"
 )
 
 func checkCommand() *cli.Command {

@@ -9,11 +9,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"botarena/judge/internal/arena"
-	"botarena/judge/internal/compare"
-	"botarena/judge/internal/plan"
-	"botarena/judge/internal/runner"
+	"botarena/judge/internal/command/compare"
+	"botarena/judge/internal/command/run"
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
-	"botarena/judge/internal/tournament"
 )
 
 func compareCommand() *cli.Command {
@@ -53,8 +53,8 @@ func compareBots(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	results := filepath.Dir(filepath.Dir(runner.DefaultDir(s, plan.Shard{})))
-	t, err := tournament.Open(c.Context, s, playOptions(c, results))
+	results := filepath.Dir(filepath.Dir(run.DefaultDir(s, schedule.Shard{})))
+	t, err := engine.Open(c.Context, s, playOptions(c, results))
 	if err != nil {
 		return err
 	}

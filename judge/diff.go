@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/diff"
+	"botarena/judge/internal/command/diff"
 	"botarena/judge/internal/store"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/feedback"
-	"botarena/judge/internal/tables"
+	"botarena/judge/internal/report/feedback"
+	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/text"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/starter"
+	"botarena/judge/internal/command/starter"
 	"botarena/judge/internal/text"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/progress"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/text/progress"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/runner"
+	"botarena/judge/internal/command/run"
 )
 
 func mergeCommand() *cli.Command {
@@ -22,7 +22,7 @@ func mergeCommand() *cli.Command {
 			if c.String("out") == "" {
 				return errors.New("merge needs a folder for the whole run: add --out DIR")
 			}
-			return runner.Merge(c.Context, c.Args().Slice(), output(c, c.String("out")))
+			return run.Merge(c.Context, c.Args().Slice(), output(c, c.String("out")))
 		},
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/replay"
 	"botarena/judge/internal/report"
+	"botarena/judge/internal/report/replay"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"

@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"botarena/judge/internal/report"
+	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/store"
-	"botarena/judge/internal/tables"
 	"botarena/judge/internal/text"
 )
 

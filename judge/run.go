@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"botarena/judge/internal/arena"
-	"botarena/judge/internal/plan"
-	"botarena/judge/internal/runner"
+	"botarena/judge/internal/command/run"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/store"
 )
 
@@ -28,18 +28,18 @@ func runCommand() *cli.Command {
 			switchFlag("build-only", "build and check the bots, without playing"),
 			switchFlag("no-build", "use the bots as they were last built"),
 		),
-		Action: run,
+		Action: runArena,
 	}
 }
 
-func run(c *cli.Context) error {
+func runArena(c *cli.Context) error {
 	if err := expectArguments(c, 1, 1); err != nil {
 		return err
 	}
-	var shard plan.Shard
+	var shard schedule.Shard
 	if c.IsSet("shard") {
 		var err error
-		if shard, err = plan.ParseShard(c.String("shard")); err != nil {
+		if shard, err = schedule.ParseShard(c.String("shard")); err != nil {
 			return fmt.Errorf("--shard: %w", err)
 		}
 	}
@@ -47,18 +47,18 @@ func run(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	tooLarge := runner.CheckSize(s)
+	tooLarge := run.CheckSize(s)
 	if c.Bool("dry-run") {
 		if tooLarge != nil {
 			console.Warn(tooLarge.Error())
 		}
-		_, err := fmt.Fprintln(c.App.Writer, runner.Describe(s, shard))
+		_, err := fmt.Fprintln(c.App.Writer, run.Describe(s, shard))
 		return err
 	}
 	if tooLarge != nil {
 		return tooLarge
 	}
-	dir := cmp.Or(c.String("out"), runner.DefaultDir(s, shard))
+	dir := cmp.Or(c.String("out"), run.DefaultDir(s, shard))
 	// Building would replace files under a judge that is already playing there.
 	if err := store.CheckUnlocked(dir); err != nil {
 		return err
@@ -66,7 +66,7 @@ func run(c *cli.Context) error {
 	if err := arena.Prepare(c.Context, s, options); err != nil || c.Bool("build-only") {
 		return err
 	}
-	return runner.Run(c.Context, s, runner.Options{
+	return run.Run(c.Context, s, run.Options{
 		Output: output(c, dir),
 		Play:   playOptions(c),
 		Shard:  shard,
@@ -74,6 +74,6 @@ func run(c *cli.Context) error {
 	})
 }
 
-func output(c *cli.Context, dir string) runner.Output {
-	return runner.Output{Dir: dir, Version: version(), Standings: c.App.Writer, Console: console}
+func output(c *cli.Context, dir string) run.Output {
+	return run.Output{Dir: dir, Version: version(), Standings: c.App.Writer, Console: console}
 }

@@ -44,4 +44,4 @@ variant keeps-6 's/maxKept = 30/maxKept = 6/'
 play cards clock 1500 'cards: [1, 3, 50]' '{name: mine, builtin: greedy}, builtin: greedy, builtin: random'
 play memory memory 1500 'pairs: 4' '{name: mine, builtin: random}, builtin: champion'
 
-go run -C "$root" ./judge/internal/simulate "$PWD/runs"
+go run -C "$root" ./judge/scripts/simulate "$PWD/runs"

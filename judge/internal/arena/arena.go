@@ -18,7 +18,7 @@ import (
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
-	"botarena/judge/internal/textfile"
+	"botarena/judge/internal/text/textfile"
 )
 
 const (

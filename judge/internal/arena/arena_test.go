@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/plan"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
 )
@@ -155,7 +155,7 @@ func TestABillionGamesAreOnlyCounted(t *testing.T) {
 	testkit.Enter(t, nil)
 	s, err := read(t, clock+"deals: 1000000000\ngrid: {cards: [1, 2]}")
 	must(t, err)
-	if games := plan.Measure(s).Games.String(); games != "12000000000" {
+	if games := schedule.Measure(s).Games.String(); games != "12000000000" {
 		t.Errorf("%s games", games)
 	}
 }
@@ -186,7 +186,7 @@ func TestDealsFileChoosesCells(t *testing.T) {
 	for grid, want := range map[string]string{"": "[map[cards:0] map[cards:1]] 3", "grid: {cards: [1, 5]}": "[map[cards:1]] 2"} {
 		files{"arena.yaml": clock + "deals: d.jsonl\n" + grid}.Write(t)
 		s, warnings := prepared(t)
-		if got := fmt.Sprint(s.Cells, " ", plan.Measure(s).Deals); got != want || !slices.Contains(s.Private, dir+"/d.jsonl") {
+		if got := fmt.Sprint(s.Cells, " ", schedule.Measure(s).Deals); got != want || !slices.Contains(s.Private, dir+"/d.jsonl") {
 			t.Errorf("%q: got %s, private %q", grid, got, s.Private)
 		}
 		if strings.Contains(warnings, "no deal with cards=5") != (grid != "") {

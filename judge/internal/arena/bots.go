@@ -13,7 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
-	"botarena/judge/internal/builtin"
+	"botarena/judge/internal/bot/builtin"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )

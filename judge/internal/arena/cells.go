@@ -9,10 +9,9 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
-	"botarena/judge/internal/deals"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/text"
-	"botarena/judge/internal/textfile"
+	"botarena/judge/internal/text/textfile"
 )
 
 // MaxCells bounds the combinations of a grid.
@@ -33,7 +32,7 @@ func (l *loader) readDeals(node *yaml.Node) []game.Params {
 		return nil
 	}
 	path := bot.Resolve(l.dir, word)
-	data, err := textfile.Read(path, deals.MaxBytes)
+	data, err := textfile.Read(path, maxDealsBytes)
 	if os.IsNotExist(err) {
 		err = bot.Missing(path, err)
 	}
@@ -49,7 +48,7 @@ func (l *loader) readDeals(node *yaml.Node) []game.Params {
 		return nil
 	}
 	var mistakes textfile.Mistakes
-	if s.FileDeals, mistakes = deals.Parse(shown(l.name, l.dir, path), data, l.dealReader); len(mistakes) > 0 {
+	if s.FileDeals, mistakes = parseDeals(shown(l.name, l.dir, path), data, l.dealReader); len(mistakes) > 0 {
 		l.mistakes = append(l.mistakes, mistakes...)
 		return nil
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"botarena/judge/internal/testkit"
-	"botarena/judge/internal/textfile"
+	"botarena/judge/internal/text/textfile"
 )
 
 func TestEachMistakeHasItsLineAndFix(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/setup"
-	"botarena/judge/internal/textfile"
+	"botarena/judge/internal/text/textfile"
 )
 
 // Prepare makes the bots of a loaded setup ready to play: it runs their builds,

@@ -6,9 +6,9 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
-	"botarena/judge/internal/referee"
+	"botarena/judge/internal/games/external"
 	"botarena/judge/internal/sandbox"
-	"botarena/judge/internal/textfile"
+	"botarena/judge/internal/text/textfile"
 )
 
 var refereeKeys = []string{"run", "files"}
@@ -32,7 +32,7 @@ func (l *loader) readReferee(ctx context.Context, node *yaml.Node) {
 		return
 	}
 	l.setup.Referee, l.setup.Private = found, append(l.setup.Private, found.Program.Files...)
-	rules, err := referee.Open(ctx, found)
+	rules, err := external.Open(ctx, found)
 	if err == nil {
 		l.use(rules)
 		err = rules.Close()

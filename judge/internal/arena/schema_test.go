@@ -13,8 +13,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
 
+	"botarena/judge/internal/command/starter"
 	"botarena/judge/internal/games"
-	"botarena/judge/internal/starter"
 	"botarena/judge/internal/testkit"
 	"botarena/schema"
 )

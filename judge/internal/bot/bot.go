@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/builtin"
+	"botarena/judge/internal/bot/builtin"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
-	"botarena/judge/internal/textfile"
+	"botarena/judge/internal/text/textfile"
 )
 
 // DefaultPython runs .py bots where nothing else is said.

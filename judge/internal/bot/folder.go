@@ -14,7 +14,7 @@ import (
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
-	"botarena/judge/internal/textfile"
+	"botarena/judge/internal/text/textfile"
 )
 
 // MaxBots bounds the bots of an arena, and so the entries of a drop folder.

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"botarena/judge/internal/text"
-	"botarena/judge/internal/textfile"
+	"botarena/judge/internal/text/textfile"
 )
 
 func executable(path string) bool { return isFile(path) && unix.Access(path, unix.X_OK) == nil }

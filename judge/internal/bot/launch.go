@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"botarena/judge/internal/builtin"
+	"botarena/judge/internal/bot/builtin"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"

@@ -11,13 +11,12 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"botarena/judge/internal/arena"
+	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/match"
-	"botarena/judge/internal/plan"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
-	"botarena/judge/internal/tournament"
 )
 
 func TestMain(m *testing.M) {
@@ -33,16 +32,16 @@ func must(t *testing.T, err error) {
 }
 
 // sit prepares arena.yaml, and returns what plays its first deal in the sandbox.
-func sit(t *testing.T) (play func(names ...string) *match.Result) {
+func sit(t *testing.T) (play func(names ...string) *engine.Result) {
 	options := arena.Options{AnyBots: true, Warn: func(warning string) { t.Error(warning) }}
 	s, err := arena.Load(t.Context(), "arena.yaml", options)
 	must(t, err)
 	must(t, arena.Prepare(t.Context(), s, options))
-	hall, err := tournament.Open(t.Context(), s, tournament.Options{Jobs: 1})
+	hall, err := engine.Open(t.Context(), s, engine.Options{Jobs: 1})
 	must(t, err)
 	t.Cleanup(func() { must(t, hall.Close()) })
-	deal := slices.Collect(plan.Deals(s, 0))[0]
-	return func(names ...string) *match.Result {
+	deal := slices.Collect(schedule.Deals(s, 0))[0]
+	return func(names ...string) *engine.Result {
 		var bots []*setup.Bot
 		for _, name := range names {
 			bots = append(bots, s.Bot(name))
@@ -66,7 +65,7 @@ func TestCoursePlayers(t *testing.T) {
 	}
 	testkit.Enter(t, files)
 	play := sit(t)
-	sound := func(names ...string) *match.Result {
+	sound := func(names ...string) *engine.Result {
 		result := play(names...)
 		for _, seat := range result.Record.Seats {
 			if seat.Fault != nil {
@@ -75,7 +74,7 @@ func TestCoursePlayers(t *testing.T) {
 		}
 		return result
 	}
-	replies := func(result *match.Result) string { return fmt.Sprintf("%s", result.Record.Play.Replies) }
+	replies := func(result *engine.Result) string { return fmt.Sprintf("%s", result.Record.Play.Replies) }
 
 	sound("interface", "interface", "interface")
 	if got, want := replies(sound("hour_zero", "hour_above_twelve", "by_the_clock")), `{"hour":12,"letter":"A"} {"hour":12,"letter":"I"} {"hour":1,"letter":"Q"}`; !strings.Contains(got, want) {

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strconv"
 
-	"botarena/judge/internal/seed"
+	"botarena/judge/internal/game/seed"
 )
 
 // A Game is a set of rules. Its methods are called from many goroutines.

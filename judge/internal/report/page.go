@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/store"
-	"botarena/judge/internal/tables"
 	"botarena/judge/internal/text"
 )
 

@@ -15,15 +15,15 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"botarena/judge/internal/feedback"
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/plan"
-	"botarena/judge/internal/replay"
-	"botarena/judge/internal/replay/replaytest"
 	"botarena/judge/internal/report"
-	"botarena/judge/internal/runtest"
+	"botarena/judge/internal/report/feedback"
+	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/store"
-	"botarena/judge/internal/tables"
+	"botarena/judge/internal/testkit/replaytest"
+	"botarena/judge/internal/testkit/runtest"
 	"botarena/judge/internal/text"
 )
 
@@ -226,7 +226,7 @@ func TestAClassIsShownOneBotAtATime(t *testing.T) {
 func TestRunsWithFewOrNoGames(t *testing.T) {
 	s := replaytest.Setup("clock", []int{3, 10}, 1, "ada", "bo", "eve", "zed")
 	for played, want := range map[int]string{0: "No game has been played yet.", 1: "Intervals need two deals."} {
-		summary, err := tables.Summarize(runtest.Run(t, s, plan.Shard{Index: 1, Count: 2}, firstOnly(played)))
+		summary, err := tables.Summarize(runtest.Run(t, s, schedule.Shard{Index: 1, Count: 2}, firstOnly(played)))
 		check(t, err)
 		tab := openTab(t, writeReport(t, summary), "")
 		tab.expect("header .notice", fmt.Sprintf("These results are partial: they cover %d of 24 games. This is shard 1/2 alone. “judge merge” joins the shards into the whole run.", played))

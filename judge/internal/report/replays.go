@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/replay"
+	"botarena/judge/internal/report/replay"
 	"botarena/judge/internal/text"
 )
 

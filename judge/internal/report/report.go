@@ -10,10 +10,10 @@ import (
 	"unicode"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/replay"
+	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
-	"botarena/judge/internal/tables"
 	"botarena/judge/internal/text"
 )
 

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/plan"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/replay"
-	"botarena/judge/internal/replay/replaytest"
 	"botarena/judge/internal/report"
+	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
-	"botarena/judge/internal/tables"
+	"botarena/judge/internal/testkit/replaytest"
 )
 
 const largestPage = 10_000_000
@@ -48,8 +48,8 @@ func class(size int) (names []string) {
 }
 
 // firstOnly plays the first n games, as a run does that is interrupted.
-func firstOnly(n int) func(plan.Game) *record.Game {
-	return func(g plan.Game) *record.Game {
+func firstOnly(n int) func(schedule.Game) *record.Game {
+	return func(g schedule.Game) *record.Game {
 		if n--; n < 0 {
 			return nil
 		}

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/affinity"
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
 	"botarena/judge/internal/sandbox/landlock"
 	"botarena/judge/internal/sandbox/scratch"

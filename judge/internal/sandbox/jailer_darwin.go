@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/tree"
 )

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/landlock"
 	"botarena/judge/internal/sandbox/seccomp"
 	"botarena/judge/internal/sandbox/tree"

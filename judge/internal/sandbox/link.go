@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"time"
 
-	"botarena/judge/internal/affinity"
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"botarena/judge/internal/affinity"
 	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"botarena/judge/internal/affinity"
+	"botarena/judge/internal/sandbox/affinity"
 )
 
 func TestUsageCoversChildren(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"botarena/judge/internal/plan"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 )
 
@@ -26,12 +26,12 @@ const (
 
 // A Manifest is run.json.
 type Manifest struct {
-	Format  int        `json:"format"`
-	Version string     `json:"judge_version"`
-	Games   int        `json:"games"`
-	Played  int        `json:"played"`
-	Partial bool       `json:"partial"`
-	Shard   plan.Shard `json:"shard,omitzero"`
+	Format  int            `json:"format"`
+	Version string         `json:"judge_version"`
+	Games   int            `json:"games"`
+	Played  int            `json:"played"`
+	Partial bool           `json:"partial"`
+	Shard   schedule.Shard `json:"shard,omitzero"`
 	// Reused says that some games may have been played with reuse, whatever
 	// the setup says now.
 	Reused bool `json:"reused,omitempty"`
@@ -76,7 +76,7 @@ func plannable(s *setup.Setup) bool {
 			return false
 		}
 	}
-	return !plan.Measure(s).TooLarge()
+	return !schedule.Measure(s).TooLarge()
 }
 
 func readDeals(path string) ([]setup.FileDeal, error) {

@@ -5,18 +5,18 @@ import (
 	"iter"
 	"runtime"
 
-	"botarena/judge/internal/plan"
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/text"
 )
 
 // A Result is a finished game without its moves.
 type Result struct {
-	plan.Game
+	schedule.Game
 	Seats []record.Seat
 }
 
-func (r *Run) result(game plan.Game) (Result, error) {
+func (r *Run) result(game schedule.Game) (Result, error) {
 	seats, err := r.journal.Seats(game.Key)
 	if err == nil && len(seats) != len(game.Bots) {
 		err = fmt.Errorf("%s: game %s has %s: delete its line, and the next run plays it again",
@@ -45,8 +45,8 @@ func (r *Run) Results() iter.Seq2[Result, error] {
 			return true
 		}
 		const batchSize, mostAhead = 256, 8
-		var games []plan.Game
-		for game := range plan.Games(r.Setup, r.Shard) {
+		var games []schedule.Game
+		for game := range schedule.Games(r.Setup, r.Shard) {
 			if r.journal.Has(game.Key) {
 				games = append(games, game)
 			}
@@ -69,7 +69,7 @@ type batch struct {
 	done    chan struct{}
 }
 
-func (r *Run) decode(games []plan.Game) *batch {
+func (r *Run) decode(games []schedule.Game) *batch {
 	b := &batch{results: make([]Result, 0, len(games)), done: make(chan struct{})}
 	go func() {
 		defer close(b.done)

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"botarena/judge/internal/journal"
-	"botarena/judge/internal/plan"
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/store/journal"
 	"botarena/judge/internal/text"
 )
 
@@ -53,7 +53,7 @@ func Open(path string) (*Run, error) {
 // of the manifest.
 func (r *Run) count() {
 	r.Games, r.Played = 0, 0
-	for game := range plan.Games(r.Setup, r.Shard) {
+	for game := range schedule.Games(r.Setup, r.Shard) {
 		r.Games++
 		if r.journal.Has(game.Key) {
 			r.Played++
@@ -71,15 +71,15 @@ func (r *Run) Path(elements ...string) string {
 func (r *Run) JournalPath() string { return r.Path(journalName) }
 
 // Record returns all of a finished game.
-func (r *Run) Record(game plan.Game) (*record.Game, error) { return r.journal.Game(game.Key) }
+func (r *Run) Record(game schedule.Game) (*record.Game, error) { return r.journal.Game(game.Key) }
 
 // Find returns the finished game whose ID starts with prefix.
 func (r *Run) Find(prefix string) (Result, error) {
 	const shown = 3
 	wanted := "g" + strings.TrimPrefix(strings.ToLower(prefix), "g")
-	var found plan.Game
+	var found schedule.Game
 	var ids []string
-	for game := range plan.Games(r.Setup, r.Shard) {
+	for game := range schedule.Games(r.Setup, r.Shard) {
 		if strings.HasPrefix(game.ID, wanted) && r.journal.Has(game.Key) {
 			if found, ids = game, append(ids, game.ID); len(ids) == shown {
 				break

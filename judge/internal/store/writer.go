@@ -10,10 +10,10 @@ import (
 	"os"
 	"slices"
 
-	"botarena/judge/internal/journal"
-	"botarena/judge/internal/plan"
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/store/journal"
 	"botarena/judge/internal/text"
 )
 
@@ -37,7 +37,7 @@ type Writer struct {
 // Options say how to begin a run.
 type Options struct {
 	Version    string
-	Shard      plan.Shard
+	Shard      schedule.Shard
 	Protection []json.RawMessage
 	Reused     bool
 	Fresh      bool
@@ -83,9 +83,9 @@ func sameJSON(a, b json.RawMessage) bool {
 func (w *Writer) Damaged() []int { return w.journal.Damaged }
 
 // Pending yields the games that are not yet played.
-func (w *Writer) Pending() iter.Seq[plan.Game] {
-	return func(yield func(plan.Game) bool) {
-		for game := range plan.Games(w.Setup, w.Shard) {
+func (w *Writer) Pending() iter.Seq[schedule.Game] {
+	return func(yield func(schedule.Game) bool) {
+		for game := range schedule.Games(w.Setup, w.Shard) {
 			if !w.appender.Has(game.Key) && !yield(game) {
 				return
 			}
@@ -105,7 +105,7 @@ func (w *Writer) Add(game *record.Game, logs [][]byte) error {
 
 // Copy takes over a finished game and its logs from another run, unless this
 // one has it already.
-func (w *Writer) Copy(from *Run, game plan.Game) error {
+func (w *Writer) Copy(from *Run, game schedule.Game) error {
 	if w.appender.Has(game.Key) {
 		return nil
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/seed"
+	"botarena/judge/internal/game/seed"
 	"botarena/judge/internal/text"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"botarena/judge/internal/seed"
+	"botarena/judge/internal/game/seed"
 	"botarena/judge/internal/testkit"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/seed"
+	"botarena/judge/internal/game/seed"
 )
 
 // A script replies with its cards, and then crashes.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/affinity"
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
 )
 

@@ -1,0 +1,138 @@
+package check
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/text"
+)
+
+const (
+	exchangesShown = 3
+	logLinesShown  = 15
+	lineShown      = 400
+)
+
+// explain shows a trial's fault: the exchange, the log and the cure.
+func (c *checker) explain(t *trial) (finding, error) {
+	transcript, err := engine.Replay(c.setup, t.game, t.Record)
+	if err != nil {
+		return finding{}, err
+	}
+	fault := t.result().Fault
+	own := slices.DeleteFunc(transcript.Exchanges, func(e engine.Exchange) bool { return e.Seat != t.seat })
+	shown := own[max(0, len(own)-exchangesShown):]
+	lines := []string{strings.TrimSpace(fmt.Sprintf("In seat %d %s", t.seat, c.at(t.game.Deal.Params))) + ":"}
+	if earlier := len(own) - len(shown); earlier > 0 {
+		lines = append(lines, "  ("+text.Count(earlier, "earlier exchange")+")")
+	}
+	for i, exchange := range shown {
+		reply := string(exchange.Reply)
+		if i == len(shown)-1 && (fault.Kind == game.Malformed || fault.Kind == game.Illegal) && fault.Output != "" {
+			reply = fault.Output
+		} else if i == len(shown)-1 && fault.Kind == game.Timeout && fault.Output != "" {
+			reply = "(no reply, only " + fault.Output + ")"
+		}
+		lines = append(lines, said("judge", string(exchange.Sent)), said("bot", reply))
+	}
+	evidence := []string{strings.Join(lines, "\n")}
+	if strings.TrimSpace(t.log()) != "" {
+		evidence = append(evidence, logTail(t))
+	}
+	cure := strings.TrimSuffix(fault.Cure, ".")
+	if cure != "" {
+		evidence = append(evidence, "Fix: "+cure+".")
+	}
+	if hint := c.hint(t); hint != "" && (cure == "" || !strings.EqualFold(hint, cure+".")) {
+		evidence = append(evidence, hint)
+	}
+	return finding{Failed, fmt.Sprintf("%s: %s", fault.Kind, fault.What), evidence}, nil
+}
+
+func said(who, line string) string {
+	if line == "" {
+		line = "(no reply)"
+	}
+	return fmt.Sprintf("  %-6s %s", who+":", text.Line(text.Clip(line, lineShown)))
+}
+
+func logTail(t *trial) string {
+	lines := strings.Split(strings.TrimSpace(t.log()), "\n")
+	tail := "Its log ends:"
+	for _, line := range lines[max(0, len(lines)-logLinesShown):] {
+		tail += "\n  " + text.Clip(line, lineShown)
+	}
+	return tail
+}
+
+// hint names a cause that the fault itself can't know of.
+func (c *checker) hint(t *trial) string {
+	if c.setup.Sandbox != sandbox.Off {
+		why := sandbox.Explain(t.log())
+		// A file that it tried to write may lie there from a run outside the judge.
+		if wanted := c.neighbourIn(t.log()); wanted != "" && why != sandbox.WriteAdvice {
+			return fmt.Sprintf("The sandbox hides %s, since a bot that is one file may read only that file. Put both in a folder, with the bot as main.py or run, and check the folder.", wanted)
+		}
+		if why != "" {
+			return why
+		}
+	}
+	if c.Game == "" && c.Arena == "" && c.bot.Adapter == "" && len(c.trials) == 0 && looksLikeAnotherGame(t) {
+		return "This was " + c.setup.Game.Name + ". For a bot that plays another game, add --game or --arena."
+	}
+	return ""
+}
+
+// looksLikeAnotherGame reports whether the bot ignored its first request, or
+// missed a key in a message.
+func looksLikeAnotherGame(t *trial) bool {
+	fault := t.result().Fault
+	return fault.Request == 1 && fault.Kind == game.Timeout || fault.Request <= 1 && strings.Contains(t.log(), "KeyError")
+}
+
+// neighbourIn finds, in a log, the name of something that lies beside a
+// single-file bot.
+func (c *checker) neighbourIn(log string) string {
+	if c.bot.Path == "" || c.bot.Program.Dir == c.bot.Path {
+		return ""
+	}
+	neighbours, _ := bot.Candidates(c.bot.Program.Dir) // with none, there is no hint
+	for _, path := range neighbours {
+		name := filepath.Base(path)
+		imported := strings.Contains(log, "No module named '"+strings.TrimSuffix(name, ".py")+"'")
+		opened := slices.ContainsFunc([]string{"'" + name + "'", "/" + name + "'", "'" + name + "/", " " + name + ":"}, func(s string) bool { return strings.Contains(log, s) })
+		if (imported || opened) && !slices.Contains(c.bot.Program.Files, path) {
+			return name
+		}
+	}
+	return ""
+}
+
+// difference shows where the bot first replied otherwise in two plays of one
+// game. It is empty if it never did.
+func (c *checker) difference(first, second *trial) (string, error) {
+	a, err := engine.Replay(c.setup, first.game, first.Record)
+	if err != nil {
+		return "", err
+	}
+	b, err := engine.Replay(c.setup, second.game, second.Record)
+	if err != nil {
+		return "", err
+	}
+	for i := range min(len(a.Exchanges), len(b.Exchanges)) {
+		if x, y := a.Exchanges[i], b.Exchanges[i]; !bytes.Equal(x.Reply, y.Reply) {
+			if first.game.Bots[x.Seat] != c.bot {
+				break // an opponent ran out of time, and the games parted there
+			}
+			return strings.Join([]string{said("judge", string(x.Sent)), said("once", string(x.Reply)), said("then", string(y.Reply))}, "\n"), nil
+		}
+	}
+	return "", nil
+}

@@ -1,0 +1,231 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"botarena/judge/internal/arena"
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/text"
+)
+
+func (c *checker) steps() []step {
+	sizes := sizesOf(c.setup.Game)
+	if c.Arena != "" {
+		sizes = sizesAmong(c.setup.Cells)
+	}
+	var first *trial
+	steps := []step{
+		{"launch", c.launch},
+		{startUp, func(ctx context.Context) (found finding, err error) {
+			if first, err = c.play(ctx, c.fresh, sizes.usual, 0); err != nil {
+				return found, err
+			}
+			if fault := first.result().Fault; fault != nil && fault.Request == 0 {
+				return c.explain(first)
+			}
+			return passed("ready after %s", brief(first.result().Timing.Startup.Duration())), nil
+		}},
+		{"first game", func(context.Context) (finding, error) {
+			if first.result().Fault != nil {
+				return c.explain(first)
+			}
+			c.trials = append(c.trials, first)
+			return passed("%s", strings.TrimSpace(fmt.Sprintf("scored %s %s", game.Float(first.result().Score), c.at(sizes.usual)))), nil
+		}},
+	}
+	if c.setup.Game.Seats > 1 {
+		steps = append(steps, step{"every seat", func(ctx context.Context) (finding, error) { return c.otherSeats(ctx, sizes.usual) }})
+	}
+	for _, group := range []struct {
+		name     string
+		cells    []game.Params
+		required bool
+	}{{"small deals", sizes.small, true}, {"large deals", sizes.large, true}, {"largest deal", sizes.largest, false}} {
+		if len(group.cells) > 0 {
+			steps = append(steps, step{group.name, func(ctx context.Context) (finding, error) { return c.cells(ctx, group.cells, group.required) }})
+		}
+	}
+	return append(steps, step{"speed", c.speed}, step{"sandbox", c.refusals}, step{"repeatable", c.repeatable}, step{"reuse", c.reuse})
+}
+
+func (c *checker) launch(ctx context.Context) (finding, error) {
+	host := bot.HostFor(c.setup)
+	err := arena.Build(ctx, c.setup, c.Console)[c.bot]
+	if err == nil {
+		err = host.Ready(ctx, c.bot)
+	}
+	if _, ofHost := errors.AsType[bot.HostError](err); ofHost || ctx.Err() != nil {
+		return finding{}, errors.Join(err, ctx.Err())
+	} else if err != nil {
+		return finding{verdict: Failed, summary: err.Error()}, nil
+	}
+	c.opponent = c.bot
+	if slices.Contains(builtin.Kinds(c.setup.Game.Name), "random") && c.setup.Referee == nil {
+		if c.opponent, err = host.Open(ctx, "builtin:random", ""); err != nil {
+			return finding{}, err
+		}
+	}
+	c.setup.Reuse = false
+	if c.fresh, err = engine.Open(ctx, c.setup, engine.Options{Jobs: 1, Warn: c.Console.Warn}); err != nil {
+		return finding{}, err
+	}
+	return passed("%s", text.Command(c.bot.Program.Argv...)), nil
+}
+
+func (c *checker) otherSeats(ctx context.Context, cell game.Params) (finding, error) {
+	seats := c.setup.Game.Seats
+	// Against itself, it has had every seat already, and gets one more deal.
+	for seat := 1; seat < seats && (c.opponent != c.bot || seat == 1); seat++ {
+		t, err := c.play(ctx, c.fresh, cell, seat)
+		if err != nil {
+			return finding{}, err
+		}
+		if t.result().Fault != nil {
+			return c.explain(t)
+		}
+		c.trials = append(c.trials, t)
+	}
+	if c.opponent == c.bot {
+		return passed("played seats 0 to %d against itself", seats-1), nil
+	}
+	return passed("played seats 0 to %d against %s", seats-1, c.opponent.Name), nil
+}
+
+// cells plays one game in each. Where they are not required, running out of
+// time or memory is only a warning.
+func (c *checker) cells(ctx context.Context, cells []game.Params, required bool) (finding, error) {
+	var played []string
+	for _, cell := range cells {
+		t, err := c.play(ctx, c.fresh, cell, len(c.trials)%c.setup.Game.Seats)
+		if err != nil {
+			return finding{}, err
+		}
+		switch fault := t.result().Fault; {
+		case fault == nil:
+			if required {
+				c.trials = append(c.trials, t)
+			}
+			played = append(played, c.setup.Game.Describe(cell))
+		case !required && (fault.Kind == game.Timeout || fault.Kind == game.Memory):
+			return finding{verdict: Warned, summary: fmt.Sprintf("%s %s, which matters only if your arena goes that far: %s", fault.Kind, c.at(cell), fault.What)}, nil
+		default:
+			return c.explain(t)
+		}
+	}
+	return passed("played %s", strings.Join(played, "; ")), nil
+}
+
+// speed warns of a limit that a machine half as fast would break.
+func (c *checker) speed(context.Context) (finding, error) {
+	limits := c.setup.Limits
+	var most record.Timing
+	var risks []string
+	for _, t := range c.trials {
+		used := t.result().Timing
+		most.Startup, most.Slowest = max(most.Startup, used.Startup), max(most.Slowest, used.Slowest)
+		most.BankUsed, most.PeakMemory = max(most.BankUsed, used.BankUsed), max(most.PeakMemory, used.PeakMemory)
+	}
+	if 2*most.Startup.Duration() > limits.Startup {
+		risks = append(risks, fmt.Sprintf("Its start-up took %s of the %v allowed. Fix: do less before replying to start.", brief(most.Startup.Duration()), limits.Startup))
+	}
+	if slices.ContainsFunc(c.trials, func(t *trial) bool {
+		used := t.result().Timing
+		return 2*used.BankUsed.Duration() > limits.Bank || 2*used.Slowest.Duration() > limits.Move+limits.Bank ||
+			2*used.Total.Duration() > time.Duration(used.Requests)*limits.Move+limits.Bank
+	}) {
+		risks = append(risks, "On a machine half as fast, it could run out of time. Fix: do less for each request, or stop by move_ms and bank_ms.")
+	}
+	if 4*most.PeakMemory > 3*limits.Memory {
+		risks = append(risks, "It came close to the memory limit. Fix: keep less.")
+	}
+	found := passed("slowest reply %s of %v; bank %s of %v; memory %s of %s", brief(most.Slowest.Duration()), limits.Move,
+		brief(most.BankUsed.Duration()), limits.Bank, text.Bytes(most.PeakMemory), text.Bytes(limits.Memory))
+	if len(risks) > 0 {
+		found.verdict, found.evidence = Warned, risks
+	}
+	return found, nil
+}
+
+// refusals looks for what the sandbox denied a bot that then carried on.
+func (c *checker) refusals(context.Context) (finding, error) {
+	if c.setup.Sandbox == sandbox.Off {
+		return passed("off in this arena"), nil
+	}
+	for _, t := range c.trials {
+		if why := sandbox.Explain(t.log()); why != "" {
+			return finding{Warned, "it played on, but its log reads as if the sandbox refused it something", []string{logTail(t), why}}, nil
+		}
+	}
+	return passed("its log shows no refusal (protection: %s)", c.fresh.Protection.Method), nil
+}
+
+func (c *checker) repeatable(ctx context.Context) (finding, error) {
+	repeated := c.trials[:min(len(c.trials), 2)]
+	for _, before := range repeated {
+		again, err := c.repeat(ctx, c.fresh, before)
+		if err != nil {
+			return finding{}, err
+		}
+		if again.result().Fault != nil {
+			return c.explain(again)
+		}
+		if difference, err := c.difference(before, again); difference != "" || err != nil {
+			c.varies = true
+			return finding{Warned, "it played the same game in two ways, so its results can't be reproduced", []string{difference,
+				"Fix: draw all randomness from the seed in start, and do a fixed amount of work rather than watching the clock."}}, err
+		}
+	}
+	return passed("the same replies when %s played again", map[int]string{1: "a game was", 2: "two games were"}[len(repeated)]), nil
+}
+
+// reuse plays games again as an arena with reuse would: in one process, if the
+// bot says that it is reusable.
+func (c *checker) reuse(ctx context.Context) (found finding, err error) {
+	reusing := *c.setup
+	reusing.Reuse = true
+	shared, err := engine.Open(ctx, &reusing, engine.Options{Jobs: 1})
+	if err != nil {
+		return found, err
+	}
+	defer func() { err = errors.Join(err, shared.Close()) }()
+	const cure = `Fix: reset all that it knows of a game at each start, or leave "reusable" out of its reply.`
+	for _, before := range []*trial{c.trials[min(1, len(c.trials)-1)], c.trials[0]} {
+		again, err := c.repeat(ctx, shared, before)
+		if err != nil {
+			return found, err
+		}
+		if fault := shared.Host.Unreusable(c.bot); fault != nil {
+			return finding{Failed, fmt.Sprintf("%s: %s", fault.Kind, fault.What), []string{fault.Output, "It finishes this game in a new process. " + cure}}, nil
+		}
+		if again.result().Fault != nil {
+			return c.explain(again)
+		}
+		if difference, err := c.difference(before, again); difference != "" && !c.varies || err != nil {
+			return finding{Warned, "it plays differently after an earlier game in the same process", []string{difference, cure}}, err
+		}
+	}
+	return passed("two games in a row, as under reuse: true"), nil
+}
+
+// brief writes a measured time to about three digits.
+func brief(d time.Duration) string {
+	switch {
+	case d >= time.Second:
+		return d.Round(10 * time.Millisecond).String()
+	case d >= 10*time.Millisecond:
+		return d.Round(time.Millisecond).String()
+	case d == 0:
+		return "0s"
+	}
+	return fmt.Sprintf("%.1fms", d.Seconds()*1000)
+}

@@ -1,0 +1,63 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+)
+
+// A trial is one game, seen from a seat of the bot: where it has several, the
+// one that failed.
+type trial struct {
+	*engine.Result
+	game schedule.Game
+	seat int
+}
+
+func (t *trial) result() record.Seat { return t.Record.Seats[t.seat] }
+func (t *trial) log() string         { return string(t.Logs[t.seat]) }
+
+// play seats the bot at a deal that it hasn't seen.
+func (c *checker) play(ctx context.Context, in *engine.Tournament, cell game.Params, seat int) (*trial, error) {
+	bots := slices.Repeat([]*setup.Bot{c.opponent}, c.setup.Game.Seats)
+	bots[seat] = c.bot
+	single := *c.setup
+	single.Cells = []game.Params{cell}
+	return c.repeat(ctx, in, &trial{game: schedule.Generated(&single, 0, len(c.trials)+1).Seat(bots), seat: seat})
+}
+
+// repeat plays an earlier trial's game.
+func (c *checker) repeat(ctx context.Context, in *engine.Tournament, earlier *trial) (*trial, error) {
+	t := &trial{game: earlier.game, seat: earlier.seat}
+	err := in.Play(ctx, slices.Values([]schedule.Game{t.game}), func(_ schedule.Game, result *engine.Result) error {
+		t.Result = result
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for seat, result := range t.Record.Seats {
+		switch {
+		case result.Fault == nil || t.result().Fault != nil:
+		case t.game.Bots[seat] == c.bot:
+			t.seat = seat
+		case c.Arena == "": // an arena's limits may be too tight for any bot
+			return nil, fmt.Errorf("the judge's own bot failed, so nothing can be checked: %s", result.Fault.Detail())
+		}
+	}
+	return t, nil
+}
+
+// at says which cell, for a game that has parameters.
+func (c *checker) at(cell game.Params) string {
+	if len(cell) == 0 {
+		return ""
+	}
+	return "at " + c.setup.Game.Describe(cell)
+}

@@ -1,0 +1,144 @@
+// Package compare plays two bots on the same deals until it can say which is
+// the better.
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"sync"
+
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// DefaultBudget is how many games a comparison may take, unless told otherwise.
+const DefaultBudget = 20_000
+
+// Options say what to compare.
+type Options struct {
+	New, Old string   // the bots' names or paths
+	Margin   *float64 // see Trial
+	Budget   int      // in games
+}
+
+// A Player plays games in any order, as tournament.Tournament does.
+type Player interface {
+	Play(ctx context.Context, games iter.Seq[schedule.Game], done func(schedule.Game, *engine.Result) error) error
+}
+
+// A Comparison is one trial of a new bot against an old one. Its verdict is
+// taken round by round in order, so it can't depend on which games end first.
+type Comparison struct {
+	fixture *fixture
+	budget  int
+
+	mutex   sync.Mutex
+	waiting map[int]*round // by number
+	trial   Trial
+	result  Result
+}
+
+// A round holds the candidates' results until its turn comes.
+type round struct {
+	missing int
+	seats   [][sides]*record.Seat // by cell, then seat
+}
+
+// New checks the options, and plays nothing yet.
+func New(s *setup.Setup, options Options) (*Comparison, error) {
+	f, err := newFixture(s, options.New, options.Old)
+	if err != nil {
+		return nil, err
+	}
+	if least := f.size(1); options.Budget < least || options.Budget > schedule.MaxGames {
+		return nil, fmt.Errorf("--max-games must be from %s, which is one deal, to %s, not %d", text.Number(least), text.Number(schedule.MaxGames), options.Budget)
+	}
+	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, trial: Trial{Margin: options.Margin}}
+	c.result = Result{Format: format, Verdict: Undecided, New: Side{Bot: f.candidates[newSide].Name}, Old: Side{Bot: f.candidates[oldSide].Name}, Opponents: []string{}, spec: s.Game}
+	if s.Game.Seats > 1 {
+		for _, bot := range f.opponents {
+			c.result.Opponents = append(c.result.Opponents, bot.Name)
+		}
+	}
+	return c, nil
+}
+
+var errDecided = errors.New("decided")
+
+// Run plays until there is a verdict, or the budget or the deals run out.
+// After an error, Result still has what was learnt.
+func (c *Comparison) Run(ctx context.Context, player Player) error {
+	err := player.Play(ctx, c.fixture.games(c.budget), c.add)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	switch {
+	case c.result.Verdict != Undecided:
+		c.result.Stopped = byVerdict
+		return nil
+	case err != nil:
+		c.result.Stopped = byInterruption
+	case c.fixture.size(c.result.Deals+1) == 0:
+		c.result.Stopped = byDeals
+	default:
+		c.result.Stopped = byBudget
+	}
+	return err
+}
+
+func (c *Comparison) add(g schedule.Game, played *engine.Result) error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	s, number := c.fixture.setup, g.Deal.Number
+	if c.waiting[number] == nil {
+		c.waiting[number] = &round{c.fixture.size(number), make([][sides]*record.Seat, len(s.Cells)*s.Game.Seats)}
+	}
+	side, seat := c.fixture.role(g)
+	c.waiting[number].seats[g.Cell*s.Game.Seats+seat][side] = &played.Record.Seats[seat]
+	c.waiting[number].missing--
+
+	for c.result.Verdict == Undecided {
+		next := c.waiting[c.result.Deals+1]
+		if next == nil || next.missing > 0 {
+			return nil
+		}
+		delete(c.waiting, c.result.Deals+1)
+		c.weigh(next)
+	}
+	return errDecided
+}
+
+func (c *Comparison) weigh(r *round) {
+	var scores []Score
+	for i, seats := range r.seats {
+		if seats[newSide] == nil {
+			continue // the deals file has no more for this cell
+		}
+		scores = append(scores, Score{i / c.fixture.setup.Game.Seats, seats[newSide].Score, seats[oldSide].Score})
+		c.result.New.add(seats[newSide])
+		c.result.Old.add(seats[oldSide])
+	}
+	c.result.Deals++
+	c.result.Games += sides * len(scores)
+	c.result.Verdict = c.trial.Add(scores)
+}
+
+// Result is how things stand. It may be called while Run is going on.
+func (c *Comparison) Result() Result {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	result, gain := c.result, c.trial.Gain()
+	result.Difference, result.Margin, result.MaxGames = gain.Value, c.trial.Margin, c.budget
+	result.Low, result.High = gain.Ends()
+	result.Cells = []Cell{}
+	for i, cell := range c.trial.cells {
+		if cell[newSide].Games > 0 {
+			result.Cells = append(result.Cells, Cell{c.fixture.setup.Cells[i], sides * cell[newSide].Games, cell[newSide].Value(), cell[oldSide].Value()})
+		}
+	}
+	return result
+}

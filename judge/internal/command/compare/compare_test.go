@@ -1,0 +1,169 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/stats"
+	"botarena/judge/internal/testkit/runtest"
+)
+
+// A pretender keeps jobs games going, and finishes them in a random order.
+type pretender struct {
+	rule runtest.Rule
+	jobs int
+}
+
+func (p pretender) Play(ctx context.Context, games iter.Seq[schedule.Game], done func(schedule.Game, *engine.Result) error) error {
+	next, stop := iter.Pull(games)
+	defer stop()
+	random := rand.New(rand.NewPCG(1, 2))
+	var going []schedule.Game
+	for ctx.Err() == nil {
+		if g, more := next(); more {
+			if going = append(going, g); len(going) < p.jobs {
+				continue
+			}
+		} else if len(going) == 0 {
+			return nil
+		}
+		i := random.IntN(len(going))
+		if err := done(going[i], &engine.Result{Record: p.rule.Record(going[i])}); err != nil {
+			return err
+		}
+		going = slices.Delete(going, i, i+1)
+	}
+	return ctx.Err()
+}
+
+// skill gives every bot its seat's luck, and "new" a gain and some noise too.
+func skill(gain float64, noise int) runtest.Rule {
+	return func(g schedule.Game, seat int) record.Seat {
+		score := runtest.Luck(g, 40, strconv.Itoa(seat))
+		if g.Bots[seat].Name == "new" {
+			score += gain + runtest.Luck(g, 2*noise+1, "noise", strconv.Itoa(seat)) - float64(noise)
+		}
+		return record.Seat{Score: score}
+	}
+}
+
+func run(t *testing.T, s *setup.Setup, options Options, player Player) (Result, string) {
+	t.Helper()
+	options.New, options.Old = "new", "old"
+	c, err := New(s, options)
+	if err == nil {
+		err = c.Run(t.Context(), player)
+	}
+	var out strings.Builder
+	if err := errors.Join(err, c.Result().Print(&out)); err != nil {
+		t.Fatal(err)
+	}
+	runtest.Conforms(t, "compare.schema.json", c.Result())
+	return c.Result(), out.String()
+}
+
+func class() *setup.Setup { return runtest.Setup(3, 1, "new", "old", "x", "y", "z") }
+
+func TestVerdicts(t *testing.T) {
+	constant := func(schedule.Game, int) record.Seat { return record.Seat{Score: -15} }
+	for name, c := range map[string]struct {
+		rule    runtest.Rule
+		options Options
+		want    Verdict
+	}{
+		"a gain":             {skill(1, 5), Options{Budget: DefaultBudget}, Better},
+		"a loss":             {skill(-1, 5), Options{Budget: DefaultBudget}, Worse},
+		"a copy":             {skill(0, 0), Options{Budget: DefaultBudget}, Same},
+		"an equal":           {skill(0, 5), Options{Budget: DefaultBudget}, Same},
+		"no luck at all":     {constant, Options{Budget: DefaultBudget}, Same},
+		"no margin":          {skill(0, 5), Options{Budget: 3000, Margin: new(0.0)}, Undecided},
+		"within the warm-up": {skill(9, 0), Options{Budget: 6*stats.WarmUp - 1}, Undecided},
+	} {
+		result, out := run(t, class(), c.options, pretender{c.rule, 1})
+		if result.Verdict != c.want || result.Games > c.options.Budget || !strings.Contains(out, "verdict: "+string(c.want)) {
+			t.Errorf("%s: want %s, got\n%s", name, c.want, out)
+		}
+		if other, _ := run(t, class(), c.options, pretender{c.rule, 50}); !reflect.DeepEqual(result, other) {
+			t.Errorf("%s: one job gave %+v, and fifty %+v", name, result, other)
+		}
+	}
+}
+
+func TestBothBotsMeetTheSameOpponentsInEverySeat(t *testing.T) {
+	f, err := newFixture(class(), "new", "old")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var tables [sides][]string
+	for g := range f.games(600) {
+		side, seat := f.role(g)
+		names := []string{g.Bots[0].Name, g.Bots[1].Name, g.Bots[2].Name}
+		names[seat] = "*"
+		tables[side] = append(tables[side], strings.Join(names, ""))
+	}
+	// Three seats, and six ways to seat two of three others.
+	if distinct := slices.Compact(slices.Sorted(slices.Values(tables[newSide]))); !slices.Equal(tables[newSide], tables[oldSide]) || len(distinct) != 18 {
+		t.Errorf("%v", tables)
+	}
+}
+
+func TestTheOldBotFillsSeatsInAnArenaOfTwo(t *testing.T) {
+	for _, seats := range []int{1, 2, 3} {
+		result, _ := run(t, runtest.Setup(seats, 1, "new", "old"), Options{Budget: DefaultBudget}, pretender{skill(5, 0), 4})
+		if result.Verdict != Better || result.Difference != 5 || result.Games != 2*seats*result.Deals || len(result.Opponents) != min(seats-1, 1) {
+			t.Errorf("%d seats: %+v", seats, result)
+		}
+	}
+}
+
+func TestADealsFileRunsOutCellByCell(t *testing.T) {
+	s := class()
+	s.Deals, s.DealsFile = 0, "deals.jsonl"
+	s.Cells = append(s.Cells, game.Params{"size": game.Int(2), "mode": game.Text("a")})
+	for i, size := range []int{1, 2, 2, 2} {
+		s.FileDeals = append(s.FileDeals, setup.FileDeal{ID: strconv.Itoa(i), Params: game.Params{"size": game.Int(size)}, Data: []byte("{}")})
+	}
+	result, out := run(t, s, Options{Budget: DefaultBudget}, pretender{skill(1, 0), 9})
+	if result.Stopped != byDeals || result.Cells[0].Games != 6 || result.Cells[1].Games != 18 || !strings.Contains(out, "no more deals") {
+		t.Errorf("%+v\n%s", result, out)
+	}
+}
+
+func TestFaultsAreCountedAndShownAsText(t *testing.T) {
+	result, out := run(t, class(), Options{Budget: 12}, pretender{func(g schedule.Game, seat int) record.Seat {
+		if g.Bots[seat].Name == "new" && seat == 1 {
+			return record.Seat{Fault: &game.Fault{Kind: game.Crash, What: "exited", Output: "\x1b[2J" + g.Deal.ID}}
+		}
+		return record.Seat{}
+	}, 12})
+	if result.Old.Faults != 0 || !strings.Contains(out, "new was retired in 2 of its 6 games") || !strings.Contains(out, `«\x1b[2J1»`) {
+		t.Error(out)
+	}
+}
+
+func TestAnInterruptionIsNoVerdict(t *testing.T) {
+	c, _ := New(class(), Options{New: "new", Old: "old", Budget: DefaultBudget})
+	ctx, cancel := context.WithCancel(t.Context())
+	err := c.Run(ctx, pretender{func(g schedule.Game, seat int) record.Seat {
+		if g.Deal.Number == 4 {
+			cancel()
+		}
+		return record.Seat{}
+	}, 1})
+	cancel()
+	if result := c.Result(); !errors.Is(err, context.Canceled) || result.Stopped != byInterruption || result.Deals != 3 {
+		t.Errorf("%v, %+v", err, result)
+	}
+}

@@ -1,0 +1,142 @@
+package compare
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/stats"
+	"botarena/judge/internal/text"
+)
+
+// format is the version of Result as JSON: see schema/compare.schema.json.
+const format = 1
+
+// A Result is what a comparison found, from whole rounds only.
+type Result struct {
+	Format  int     `json:"format"`
+	Verdict Verdict `json:"verdict"`
+	Stopped stop    `json:"stopped_by"`
+	// Difference is the new bot's mean score less the old one's.
+	Difference float64  `json:"difference"`
+	Low        *float64 `json:"ci_low"`
+	High       *float64 `json:"ci_high"`
+	Margin     *float64 `json:"margin"`
+	Deals      int      `json:"deals"`
+	Games      int      `json:"games"`
+	MaxGames   int      `json:"max_games"`
+	New        Side     `json:"new"`
+	Old        Side     `json:"old"`
+	Opponents  []string `json:"opponents"`
+	Cells      []Cell   `json:"cells"`
+
+	spec game.Spec
+}
+
+// A stop is what ended a comparison.
+type stop string
+
+const (
+	byVerdict      stop = "verdict"
+	byBudget       stop = "budget"
+	byDeals        stop = "deals"
+	byInterruption stop = "interruption"
+)
+
+// A Side is how one of the two bots did.
+type Side struct {
+	Bot        string  `json:"bot"`
+	MeanScore  float64 `json:"mean_score"`
+	Faults     int     `json:"faults"`
+	FirstFault string  `json:"first_fault,omitempty"`
+
+	scores stats.Mean
+}
+
+func (s *Side) add(seat *record.Seat) {
+	s.scores.Add(1, seat.Score)
+	s.MeanScore = s.scores.Value()
+	if seat.Fault != nil {
+		if s.Faults++; s.Faults == 1 {
+			s.FirstFault = string(seat.Fault.Kind) + ": " + seat.Fault.Detail()
+		}
+	}
+}
+
+// A Cell is the two bots' mean scores in one cell.
+type Cell struct {
+	Params   game.Params `json:"cell"`
+	Games    int         `json:"games"`
+	NewScore float64     `json:"new_mean_score"`
+	OldScore float64     `json:"old_mean_score"`
+}
+
+// Status is the running estimate, as one line.
+func (r Result) Status() string {
+	return fmt.Sprintf("%s, %s: %s", text.Count(r.Deals, "deal"), text.Count(r.Games, "game"), r.estimate())
+}
+
+func (r Result) estimate() string {
+	estimate := tables.Signed(r.Difference) + " a game"
+	if r.Low == nil {
+		return estimate + " (too few deals for an interval)"
+	}
+	return fmt.Sprintf("%s (95%%: %s to %s)", estimate, tables.Signed(*r.Low), tables.Signed(*r.High))
+}
+
+// Print writes the result for a terminal, with the verdict last.
+func (r Result) Print(w io.Writer) error {
+	heading := fmt.Sprintf("%s and %s took the same seats on %s", r.New.Bot, r.Old.Bot, text.Count(r.Deals, "deal"))
+	const mostNamed = 4
+	if len(r.Opponents) > mostNamed {
+		heading += ", against the arena's " + text.Count(len(r.Opponents), "other bot")
+	} else if len(r.Opponents) > 0 {
+		heading += ", against " + text.And(r.Opponents)
+	}
+	sections := []string{text.Line(heading) + "\n" + r.table()}
+	for _, side := range []Side{r.New, r.Old} {
+		if side.Faults > 0 {
+			sections = append(sections, fmt.Sprintf("%s was retired in %s of its %s; `judge check` helps to mend it\n  first: %s\n",
+				text.Line(side.Bot), text.Number(side.Faults), text.Count(r.Games/sides, "game"), text.Line(side.FirstFault)))
+		}
+	}
+	sections = append(sections, fmt.Sprintf("difference: %s\nverdict: %s. %s\n", r.estimate(), r.Verdict, text.Line(r.meaning())))
+	_, err := io.WriteString(w, strings.Join(sections, "\n"))
+	return err
+}
+
+func (r Result) table() string {
+	if r.Games == 0 {
+		return ""
+	}
+	grid := tables.NewGrid("<", "games", " "+r.New.Bot, " "+r.Old.Bot, "difference")
+	add := func(label string, cell Cell) {
+		grid.Add(label, text.Number(cell.Games), tables.Decimal(cell.NewScore), tables.Decimal(cell.OldScore), tables.Signed(cell.NewScore-cell.OldScore))
+	}
+	for _, cell := range r.Cells {
+		add(r.spec.Describe(cell.Params), cell)
+	}
+	if len(r.Cells) > 1 {
+		add("all", Cell{Games: r.Games, NewScore: r.New.MeanScore, OldScore: r.Old.MeanScore})
+	}
+	return grid.String()
+}
+
+func (r Result) meaning() string {
+	switch {
+	case r.Verdict == Better:
+		return fmt.Sprintf("%s scores more than %s, beyond luck.", r.New.Bot, r.Old.Bot)
+	case r.Verdict == Worse:
+		return fmt.Sprintf("%s scores less than %s, beyond luck.", r.New.Bot, r.Old.Bot)
+	case r.Verdict == Same:
+		return fmt.Sprintf("Any difference is within the margin of %s a game, which --margin sets.", game.Float(*r.Margin))
+	case r.Stopped == byBudget:
+		return fmt.Sprintf("The budget of %s is spent: raise --max-games, or accept a wider --margin.", text.Count(r.MaxGames, "game"))
+	case r.Stopped == byDeals:
+		return "The deals file has no more deals: add some, or use generated ones."
+	}
+	return "The comparison was cut short."
+}

@@ -1,0 +1,114 @@
+// Package diff says what changed between two runs, and whether it is more than luck.
+package diff
+
+import (
+	"context"
+	"fmt"
+
+	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/stats"
+	"botarena/judge/internal/store"
+)
+
+// Runs compares run b with run a. Unless all is set, the report keeps only as
+// many changed games, and prints only as many scores, as suit a terminal.
+func Runs(ctx context.Context, a, b *store.Run, all bool) (*Report, error) {
+	r := &Report{
+		Format: format, A: Run{a.Dir, a.Played, a.Partial}, B: Run{b.Dir, b.Played, b.Partial},
+		SameSeed: a.Setup.Seed == b.Setup.Seed, Setup: settings(a, b), Scores: []Score{}, ChangedGames: []Game{},
+		spec: b.Setup.Game, otherGame: a.Setup.Game.Name != b.Setup.Game.Name || a.Setup.Game.Seats != b.Setup.Game.Seats, all: all,
+	}
+	if r.otherGame {
+		r.Games = Counts{OnlyInA: a.Played, OnlyInB: b.Played}
+		return r, nil
+	}
+	games := newMatcher(a, b, r)
+	before, err := summarize(ctx, a, games.remember)
+	if err != nil {
+		return nil, err
+	}
+	after, err := summarize(ctx, b, games.match)
+	if err != nil {
+		return nil, err
+	}
+	games.finish()
+	r.Same = r.Games == Counts{Shared: r.Games.Shared}
+
+	r.Scores = Scores(before, after, !r.SameSeed && sameContest(a.Setup, b.Setup))
+	return r, nil
+}
+
+// Scores compares each bot in each cell that both runs have, and marks the
+// changes that stand out even among so many.
+func Scores(a, b *tables.Summary, pool bool) []Score {
+	before := make(map[string]tables.Cell, len(a.Cells))
+	for _, cell := range a.Cells {
+		before[fmt.Sprintf("%#v", cell.Params)] = cell
+	}
+	rows := []Score{}
+	for _, cell := range b.Cells {
+		rows = append(rows, cellScores(before[fmt.Sprintf("%#v", cell.Params)], cell, pool)...)
+	}
+	ps := make([]float64, len(rows))
+	for i, row := range rows {
+		ps[i] = row.P
+	}
+	for i, adjusted := range stats.Holm(ps) {
+		rows[i].AdjustedP, rows[i].BeyondLuck = adjusted, adjusted < stats.Alpha
+	}
+	return rows
+}
+
+func summarize(ctx context.Context, run *store.Run, each func(store.Result) error) (*tables.Summary, error) {
+	return tables.SummarizeEach(run, func(result store.Result) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return each(result)
+	})
+}
+
+// cellScores compares one cell of both runs, in B's order or, if pooled, in that order.
+func cellScores(a, b tables.Cell, pool bool) (rows []Score) {
+	before, after := byName(a.Standings), byName(b.Standings)
+	order := b.Standings
+	if pool {
+		order = nil
+		for _, is := range b.Standings {
+			was := before[is.Bot]
+			order = append(order, tables.NewStanding(is.Bot, stats.Pool(was.Series, is.Series), was.Faults+is.Faults))
+		}
+		tables.Place(order)
+	}
+	for _, bot := range order {
+		was, is := before[bot.Bot], after[bot.Bot]
+		if was.Games == 0 || is.Games == 0 {
+			continue
+		}
+		change := stats.Subtract(is.Series, was.Series)
+		row := Score{Cell: b.Params, Bot: bot.Bot, A: standing(was), B: standing(is), Change: change.Value, P: change.P}
+		row.Low, row.High = change.Ends()
+		if pool {
+			row.Pooled = new(standing(bot))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func byName(standings []tables.Standing) map[string]tables.Standing {
+	named := make(map[string]tables.Standing, len(standings))
+	for _, standing := range standings {
+		named[standing.Bot] = standing
+	}
+	return named
+}
+
+func standing(s tables.Standing) Standing {
+	out := Standing{Place: s.Place, Games: s.Games, MeanScore: s.Score.Value, Faults: s.Faults}
+	out.Low, out.High = s.Score.Ends()
+	if s.Lead != nil {
+		out.ClearOfNext = &s.Lead.Clear
+	}
+	return out
+}

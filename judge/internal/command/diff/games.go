@@ -1,0 +1,167 @@
+package diff
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"hash/maphash"
+	"math"
+	"slices"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/stats"
+	"botarena/judge/internal/store"
+)
+
+// mostGames is how many changed games a terminal is shown.
+const mostGames = 10
+
+// A matcher pairs off the two runs' games by ID, keeping a few bytes of each.
+type matcher struct {
+	a, b   *store.Run
+	report *Report
+	seed   maphash.Seed
+	inA    map[uint64]trace // by the hash of the ID
+}
+
+type trace struct {
+	key     schedule.Key
+	luck    stats.Deal
+	outcome uint64
+}
+
+func newMatcher(a, b *store.Run, report *Report) *matcher {
+	return &matcher{a, b, report, maphash.MakeSeed(), make(map[uint64]trace, a.Played)}
+}
+
+// trace covers all that games.csv says about a game.
+func (m *matcher) trace(result store.Result) trace {
+	var outcome maphash.Hash
+	outcome.SetSeed(m.seed)
+	for _, seat := range result.Seats {
+		maphash.WriteComparable(&outcome, seat.Score)
+		maphash.WriteComparable(&outcome, seat.Rank)
+		outcome.WriteString(string(faultKind(seat)) + ",")
+		for _, detail := range seat.Details {
+			outcome.WriteString(string(detail) + ",")
+		}
+	}
+	return trace{result.Key, tables.Luck(result.Deal), outcome.Sum64()}
+}
+
+func (m *matcher) remember(result store.Result) error {
+	m.inA[maphash.String(m.seed, result.ID)] = m.trace(result)
+	return nil
+}
+
+func (m *matcher) match(result store.Result) error {
+	counts := &m.report.Games
+	was, shared := m.inA[maphash.String(m.seed, result.ID)]
+	if !shared {
+		counts.OnlyInB++
+		return nil
+	}
+	counts.Shared++
+	is := m.trace(result)
+	if was == is {
+		return nil // the same bots made the same of the same deal
+	}
+	if !m.report.SameSeed || was.luck != is.luck {
+		if was.outcome != is.outcome {
+			counts.Changed++
+		}
+		return nil
+	}
+
+	before, err := m.a.Record(schedule.Game{Key: was.key})
+	if err != nil {
+		return err
+	}
+	after, err := m.b.Record(result.Game)
+	if err != nil {
+		return err
+	}
+	if move := firstMove(before, after); move != nil || was.outcome != is.outcome {
+		counts.Changed++
+		m.list(changedGame(before, after, move))
+	}
+	return nil
+}
+
+func (m *matcher) list(g Game) {
+	r := m.report
+	r.listable++
+	if r.ChangedGames = append(r.ChangedGames, g); !r.all && len(r.ChangedGames) > mostGames {
+		sortGames(r.ChangedGames)
+		r.ChangedGames = r.ChangedGames[:mostGames]
+	}
+}
+
+func (m *matcher) finish() {
+	m.report.Games.OnlyInA = len(m.inA) - m.report.Games.Shared
+	sortGames(m.report.ChangedGames)
+}
+
+func sortGames(games []Game) {
+	slices.SortStableFunc(games, func(a, b Game) int { return cmp.Compare(b.size(), a.size()) })
+}
+
+// size is how far the score moved for the bot that first played differently,
+// or else for whichever moved most.
+func (g Game) size() (size float64) {
+	if g.FirstMove != nil {
+		return math.Abs(g.Seats[g.FirstMove.Seat].Change)
+	}
+	for _, seat := range g.Seats {
+		size = max(size, math.Abs(seat.Change))
+	}
+	return size
+}
+
+func changedGame(a, b *record.Game, first *Move) Game {
+	g := Game{ID: b.ID, Cell: b.Cell, Deal: b.Deal, FirstMove: first}
+	for seat, is := range b.Seats {
+		was := a.Seats[seat]
+		g.Seats = append(g.Seats, Seat{is.Bot, was.Score, is.Score, is.Score - was.Score, faultKind(was), faultKind(is)})
+	}
+	return g
+}
+
+func faultKind(seat record.Seat) game.FaultKind {
+	if seat.Fault == nil {
+		return ""
+	}
+	return seat.Fault.Kind
+}
+
+// firstMove finds the first reply that differs, or nil if none does before
+// the two games' referees part ways.
+func firstMove(a, b *record.Game) *Move {
+	for seat := range b.Seats {
+		if was, is := startReply(a.Seats[seat]), startReply(b.Seats[seat]); !bytes.Equal(was, is) {
+			return &Move{seat, b.Seats[seat].Bot, 0, was, is}
+		}
+	}
+	asked := make([]int, len(b.Seats))
+	for i := range min(len(a.Play.Seats), len(b.Play.Seats), len(a.Play.Replies), len(b.Play.Replies)) {
+		seat := b.Play.Seats[i]
+		if seat != a.Play.Seats[i] || seat < 0 || seat >= len(asked) {
+			break
+		}
+		asked[seat]++
+		if was, is := a.Play.Replies[i], b.Play.Replies[i]; !bytes.Equal(was, is) {
+			return &Move{seat, b.Seats[seat].Bot, asked[seat], was, is}
+		}
+	}
+	return nil
+}
+
+func startReply(seat record.Seat) json.RawMessage {
+	if seat.Fault != nil && seat.Fault.Request == 0 {
+		return json.RawMessage("null")
+	}
+	return json.RawMessage(`{"ready":true}`)
+}

@@ -1,0 +1,102 @@
+// Package starter writes a first arena, with bots to start from.
+package starter
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/text/textfile"
+	samplebots "botarena/sample-bots"
+	"botarena/schema"
+)
+
+// These are paths within the new folder.
+const (
+	Arena     = "arena.yaml"
+	PythonBot = "starter-bots/my_bot.py"
+)
+
+//go:embed arena.yaml.in
+var arenaPattern string
+
+const (
+	withPython    = "  - " + PythonBot + "   # a copy of greedy for you to improve"
+	withoutPython = "  - {builtin: random, name: random-2}   # fills the third seat\n" +
+		"  # With Python 3 installed, a copy of greedy for you to improve:\n  # - " + PythonBot
+
+	dropFolderNote = `Drop bots into this folder, and the next "judge run arena.yaml" plays them.
+
+A bot is an executable file, a .py or .jar file, or a subfolder that holds main.py
+or an executable named run. "judge check PATH" tries one out.
+`
+)
+
+// A Result says what Write did. Its paths are within the folder.
+type Result struct {
+	Written, Kept []string
+	Python        bool // whether the Python starter can run here
+}
+
+// Write fills dir, and leaves alone every file that is already there.
+func Write(ctx context.Context, dir string) (Result, error) {
+	result := Result{Python: (&bot.Host{}).HasPython(ctx)}
+	if ctx.Err() != nil {
+		return result, ctx.Err()
+	}
+	starter := withoutPython
+	if result.Python {
+		starter = withPython
+	}
+	for _, file := range []struct{ path, content string }{
+		{Arena, strings.Replace(arenaPattern, "@STARTER@", starter, 1)},
+		{"arena.schema.json", schema.Arena},
+		{"bots/README.md", dropFolderNote},
+		{PythonBot, sample("python/greedy.py")},
+		{"starter-bots/go/go.mod", "module mybot\n\ngo 1.22\n"},
+		{"starter-bots/go/main.go", sample("go/greedy/main.go")},
+		{"starter-bots/go/strategy.go", sample("go/greedy/strategy.go")},
+	} {
+		path := filepath.Join(dir, file.path)
+		switch err := create(path, file.content); {
+		case err == nil:
+			result.Written = append(result.Written, file.path)
+		case errors.Is(err, fs.ErrExist):
+			result.Kept = append(result.Kept, file.path)
+		default:
+			return result, fmt.Errorf("%s can't be written (%v): name another folder", path, textfile.Cause(err))
+		}
+	}
+	return result, nil
+}
+
+func sample(name string) string {
+	content, err := samplebots.Starters.ReadFile(name)
+	if err != nil {
+		panic(err) // the names are fixed at build time
+	}
+	return string(content)
+}
+
+// create writes a new file whole or not at all, since a later Write would keep
+// half of one.
+func create(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return errors.New(textfile.Cause(err).Error()) // a link in the way is not a file to keep
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		os.Remove(path)
+	}
+	return err
+}

@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/setup"
+)
+
+// A Feeding is how a bot answered the lines of a recorded seat.
+type Feeding struct {
+	// Matched counts the exchanges that went as recorded. If that is not all
+	// of them, the next one drew this Reply or this Fault. A recorded fault
+	// that left no reply and happens again stops the feeding in the same way.
+	Matched int
+	Reply   json.RawMessage
+	Fault   *game.Fault
+	Log     []byte
+}
+
+// Feed sends one seat's exchanges to a new process of bot, under the setup's
+// limits, and stops at the first reply that differs from the recorded one.
+func (h *Host) Feed(ctx context.Context, bot *setup.Bot, exchanges []Exchange) (*Feeding, error) {
+	t := h.newTable(ctx, []*setup.Bot{bot})
+	defer t.close()
+	feeding := &Feeding{}
+	for _, exchange := range exchanges {
+		reply, err := t.feed(exchange)
+		if err != nil {
+			return nil, err
+		}
+		if fault := t.seats[0].fault; fault != nil || !bytes.Equal(reply, exchange.Reply) && !bytes.Equal(abridge(reply), exchange.Reply) {
+			feeding.Reply, feeding.Fault = reply, fault
+			break
+		}
+		feeding.Matched++
+	}
+	t.close()
+	feeding.Log = t.seats[0].log
+	return feeding, t.err
+}
+
+func (t *table) feed(exchange Exchange) (json.RawMessage, error) {
+	s, line := &t.seats[0], append(slices.Clip(exchange.Sent), '\n')
+	switch exchange.kind {
+	case starting:
+		faults, err := t.greet([]int{0}, [][]byte{line})
+		if err != nil {
+			return nil, err
+		}
+		if s.reusable = false; faults[0] != nil {
+			t.Retire(0, faults[0])
+			return nil, nil
+		}
+		return ready, nil
+	case ending:
+		return nil, t.finish(line)
+	}
+	request := game.Request{Message: exchange.Sent, Keys: exchange.keys}
+	call := t.call(request)
+	call.Line = line // it has its clocks already
+	if err := t.group.Exchange(t.ctx, call); err != nil {
+		return nil, err
+	}
+	t.settle(request)
+	return t.play.Replies[s.lastEntry], nil
+}

@@ -1,0 +1,100 @@
+package engine_test
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/games/clock"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/testkit"
+)
+
+var testbot string
+
+func TestMain(m *testing.M) {
+	sandbox.Init()
+	dir, err := os.MkdirTemp("", "match-test-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	if testbot, err = testkit.Build(dir, testkit.Testbot); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+}
+
+func bot(args ...string) *setup.Bot {
+	return &setup.Bot{Name: fmt.Sprint(args), Program: sandbox.Program{
+		Argv: append([]string{testbot}, args...), Dir: filepath.Dir(testbot), Files: []string{testbot},
+	}}
+}
+
+// patient limits let no load on the machine fail a sound bot.
+var patient = setup.Limits{Startup: time.Minute, Move: time.Second, Bank: time.Minute, Memory: 1 << 30}
+
+// hasty limits are for bots that are meant to time out.
+var hasty = setup.Limits{Startup: time.Minute, Move: 200 * time.Millisecond, Bank: 300 * time.Millisecond, Memory: 1 << 30}
+
+func clockSetup(cards int, limits setup.Limits) *setup.Setup {
+	return &setup.Setup{Game: clock.Game{}.Spec(), Seed: "1", Cells: []game.Params{{"cards": game.Int(cards)}}, Limits: limits}
+}
+
+type arena struct {
+	*testing.T
+	setup *setup.Setup
+	host  *engine.Host
+}
+
+func open(t *testing.T, s *setup.Setup) arena {
+	box, err := sandbox.Open(sandbox.Config{Mode: sandbox.Auto, Memory: s.Limits.Memory})
+	if err != nil {
+		t.Fatal(err)
+	}
+	host := engine.NewHost(s, clock.Game{}, box, 6)
+	t.Cleanup(func() {
+		host.Close()
+		if err := box.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return arena{t, s, host}
+}
+
+func (a arena) game(deal int, bots ...*setup.Bot) schedule.Game {
+	return schedule.Generated(a.setup, 0, deal).Seat(bots)
+}
+
+func (a arena) play(g schedule.Game) *engine.Result {
+	a.Helper()
+	return a.playWith(a.host.NewWorker(), g) // one game is too few for it to claim a core
+}
+
+func (a arena) playWith(worker *engine.Worker, g schedule.Game) *engine.Result {
+	a.Helper()
+	result, err := worker.Play(a.Context(), g)
+	if err != nil {
+		a.Fatal(err)
+	}
+	return result
+}
+
+// against plays a bot in seat 1 between two sound ones, which must have no fault.
+func (a arena) against(b *setup.Bot) *engine.Result {
+	a.Helper()
+	result := a.play(a.game(1, bot(), b, bot()))
+	for _, seat := range []int{0, 2} {
+		if fault := result.Record.Seats[seat].Fault; fault != nil {
+			a.Errorf("the sound bot in seat %d has a fault: %s", seat, fault.Detail())
+		}
+	}
+	return result
+}

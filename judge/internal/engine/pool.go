@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"botarena/judge/internal/engine/proc"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/sandbox/affinity"
+	"botarena/judge/internal/setup"
+)
+
+// A spare is a process between two games.
+type spare struct {
+	bot     *setup.Bot
+	conn    *proc.Conn
+	cpuUsed time.Duration
+	quick   bool
+	rested  bool // it was already here at the last sweep
+}
+
+// A pool keeps a bounded number of spares, and pauses those that wait for
+// long, so that they can't compute between games.
+type pool struct {
+	capacity int
+	barred   sync.Map // from bot to fault
+	mutex    sync.Mutex
+	spares   []spare // the longest idle first
+	stop     chan struct{}
+}
+
+const sweepEvery = 25 * time.Millisecond
+
+func newPool(capacity int) *pool {
+	p := &pool{capacity: capacity, stop: make(chan struct{})}
+	if capacity > 0 {
+		go p.keepSweeping()
+	}
+	return p
+}
+
+// bar stops the reuse of a bot's processes, for a fault that it caused.
+func (p *pool) bar(bot *setup.Bot, fault *game.Fault) { p.barred.LoadOrStore(bot, fault) }
+
+func (p *pool) barredFor(bot *setup.Bot) *game.Fault {
+	stored, _ := p.barred.Load(bot)
+	fault, _ := stored.(*game.Fault)
+	return fault
+}
+
+func (p *pool) accepts(bot *setup.Bot) bool { return p.capacity > 0 && p.barredFor(bot) == nil }
+
+// take returns one of the bot's processes that is ready for a new game, or the
+// zero spare. It prefers one that is bound to core already, and then the latest.
+func (p *pool) take(bot *setup.Bot, core affinity.Core) spare {
+	for {
+		s, found := p.remove(bot, core)
+		if !found || p.accepts(bot) && s.conn.NewGame() {
+			return s
+		}
+		s.conn.Close()
+	}
+}
+
+func (p *pool) remove(bot *setup.Bot, core affinity.Core) (spare, bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	best := -1
+	for i, s := range slices.Backward(p.spares) {
+		if s.bot == bot && s.conn.Core() == core {
+			best = i
+			break
+		}
+		if s.bot == bot && best < 0 {
+			best = i
+		}
+	}
+	if best < 0 {
+		return spare{}, false
+	}
+	s := p.spares[best]
+	p.spares = slices.Delete(p.spares, best, best+1)
+	return s, true
+}
+
+func (p *pool) put(s spare) {
+	p.mutex.Lock()
+	var evicted *proc.Conn
+	if p.spares = append(p.spares, s); len(p.spares) > p.capacity {
+		evicted = p.spares[0].conn
+		p.spares = slices.Delete(p.spares, 0, 1)
+	}
+	p.mutex.Unlock()
+	if evicted != nil {
+		evicted.Close()
+	}
+}
+
+func (p *pool) keepSweeping() {
+	ticker := time.NewTicker(sweepEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-p.stop:
+			return
+		case <-ticker.C:
+			p.mutex.Lock()
+			for i := range p.spares {
+				if s := &p.spares[i]; s.rested {
+					s.conn.Pause()
+				} else {
+					s.rested = true
+				}
+			}
+			p.mutex.Unlock()
+		}
+	}
+}
+
+func (p *pool) close() {
+	close(p.stop)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, s := range p.spares {
+		s.conn.Close()
+	}
+	p.spares = nil
+}

@@ -1,0 +1,180 @@
+// Package proc trades lines with running programs under deadlines.
+//
+// One goroutine serves all the programs of a game with poll(2), so a reply is
+// timed when it arrives, and a quick exchange costs three system calls.
+package proc
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/affinity"
+	"botarena/judge/internal/text"
+)
+
+// A Conn is the judge's end of one running program.
+type Conn struct {
+	process                    *sandbox.Process
+	confined                   bool
+	stdout                     lines
+	stderr                     streamLog
+	stdoutClosed, stderrClosed bool
+	asked                      bool // it has been sent something
+
+	core      affinity.Core
+	paused    bool
+	pausedCPU time.Duration
+}
+
+// Start starts a program. An error is the machine's and never the program's.
+func Start(box *sandbox.Sandbox, program *sandbox.Program) (*Conn, error) {
+	process, err := box.Start(program)
+	if err != nil {
+		return nil, &Spoiled{Cause: err}
+	}
+	return &Conn{process: process, confined: box.Protection().Files, core: affinity.Any}, nil
+}
+
+// Strict makes every line on stdout a reply unless it is blank, so that a
+// program that must not chatter is caught at once.
+func (c *Conn) Strict() { c.stdout.strict = true }
+
+// Stderr is the start and the end of what the program has written there.
+func (c *Conn) Stderr() string { return c.stderr.String() }
+
+const chunkSize = 64 << 10
+
+var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+
+// read takes one chunk from a stream, and reports whether there was any.
+func (c *Conn) read(fd int) bool {
+	chunk := chunks.Get().(*[chunkSize]byte)
+	defer chunks.Put(chunk)
+	n, err := unix.Read(fd, chunk[:])
+	switch {
+	case err == unix.EAGAIN || err == unix.EINTR:
+	case fd == c.process.Stdout && n > 0:
+		c.stdout.write(chunk[:n])
+		c.stdout.peek()
+	case fd == c.process.Stdout:
+		c.stdoutClosed = true
+	case n > 0:
+		c.stderr.write(chunk[:n])
+	default:
+		c.stderrClosed = true
+	}
+	return n > 0
+}
+
+// drain reads what the pipes hold now, however fast they are being refilled.
+func (c *Conn) drain() {
+	const largestPipe = 1 << 20
+	for left := largestPipe; left > 0 && !c.stdoutClosed && !c.stdout.full() && c.read(c.process.Stdout); {
+		left -= chunkSize
+	}
+	for left := largestPipe; left > 0 && !c.stderrClosed && c.read(c.process.Stderr); {
+		left -= chunkSize
+	}
+}
+
+// write sends as much of data as the pipe takes, and returns the rest. If the
+// program has closed its stdin, what it says or how it exits tells more.
+func (c *Conn) write(data []byte) []byte {
+	if len(data) == 0 {
+		return nil
+	}
+	n, err := unix.Write(c.process.Stdin, data)
+	if err != nil && err != unix.EAGAIN && err != unix.EINTR {
+		return nil
+	}
+	return data[max(n, 0):]
+}
+
+// Tell sends a short line that needs no reply, and reports whether it all went.
+func (c *Conn) Tell(line []byte) bool { return len(c.write(line)) == 0 }
+
+// Pause suspends the program until Resume.
+func (c *Conn) Pause() {
+	if !c.paused {
+		c.process.Pause()
+		c.paused, c.pausedCPU = true, c.process.Usage().CPU
+	}
+}
+
+// Resume returns the CPU time that the program took in spite of a pause, as it
+// can by having a timer wake it.
+func (c *Conn) Resume() (stolen time.Duration) {
+	if !c.paused {
+		return 0
+	}
+	// Stopping takes a moment, and CPU time is counted in ticks.
+	const noise = 30 * time.Millisecond
+	stolen = c.process.Usage().CPU - c.pausedCPU
+	c.process.Resume()
+	c.paused = false
+	if stolen < noise {
+		return 0
+	}
+	return stolen
+}
+
+// Bind keeps the program on a core, until it makes an exchange slow.
+func (c *Conn) Bind(core affinity.Core) {
+	if core != c.core {
+		c.process.Bind(core)
+		c.core = core
+	}
+}
+
+// Core is the core that the program is bound to.
+func (c *Conn) Core() affinity.Core { return c.core }
+
+// NewGame prepares a program that has played before, and reports whether it
+// is fit to: still there, and with nothing pending that could pass for a reply.
+func (c *Conn) NewGame() bool {
+	c.read(c.process.Stdout)
+	if c.stdoutClosed || len(bytes.TrimSpace(c.stdout.buffer)) > 0 || c.process.Exited() || c.process.NewGame() != nil {
+		return false
+	}
+	c.Resume()
+	return true
+}
+
+// Tally is the CPU time and memory that the program has used since it started.
+func (c *Conn) Tally() sandbox.Usage { return c.process.Tally() }
+
+// Close kills the program and its children, keeping their last output for
+// TakeLog. An error means that the sandbox broke. It may be called again.
+func (c *Conn) Close() (sandbox.Exit, error) {
+	exit, err := c.process.Kill()
+	c.drain()
+	c.stdout.flush()
+	c.stdoutClosed, c.stderrClosed = true, true
+	c.process.Close()
+	if err != nil {
+		return exit, &Spoiled{Cause: err}
+	}
+	return exit, nil
+}
+
+// TakeLog returns, as harmless text, what the program has printed other than
+// replies, and forgets it. The streams are kept apart, because the order
+// between them would differ from run to run.
+func (c *Conn) TakeLog() []byte {
+	var log []byte
+	for _, stream := range []struct {
+		name string
+		*streamLog
+	}{{"stdout", &c.stdout.chatter}, {"stderr", &c.stderr}} {
+		if stream.total > 0 {
+			log = append(log, "--- "+stream.name+" ---\n"+strings.TrimSuffix(text.Block(stream.String()), "\n")+"\n"...)
+			*stream.streamLog = streamLog{}
+		}
+	}
+	return log
+}

@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"botarena/judge/internal/engine/proc"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/text"
+)
+
+// parseReply reads a line that starts with { into reply, keeping only keys
+// unless that is nil. The values share the line's memory.
+func parseReply(reply game.Reply, line []byte, keys []string) *game.Fault {
+	if !json.Valid(line) {
+		return malformed(line, json.Unmarshal(line, new(game.Reply)))
+	}
+	// Splitting valid JSON here is several times quicker than json.Unmarshal,
+	// which would be the judge's largest cost outside the kernel.
+	for rest := bytes.TrimSpace(line[1:]); len(rest) > 0 && rest[0] == '"'; {
+		var name, value []byte
+		name, rest = cutValue(rest)
+		value, rest = cutValue(rest)
+		if key := game.Value(name).String(); keys == nil || slices.Contains(keys, key) {
+			reply[key] = value
+		}
+	}
+	return nil
+}
+
+// cutValue splits the inside of a valid object after its next key or value,
+// dropping the colon, comma or brace that follows it.
+func cutValue(object []byte) (value, rest []byte) {
+	for i, depth := 0, 0; ; i++ {
+		switch c := object[i]; {
+		case c == '"':
+			for i++; object[i] != '"'; i++ {
+				if object[i] == '\\' {
+					i++
+				}
+			}
+		case depth == 0 && (c == ':' || c == ',' || c == '}'):
+			return bytes.TrimSpace(object[:i]), bytes.TrimSpace(object[i+1:])
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+}
+
+// debuggingAdvice is for a line that may never have been meant as a reply.
+const debuggingAdvice = "if that line was for debugging, print it to stderr, since any line that starts with { is taken for the reply"
+
+func malformed(line []byte, err error) *game.Fault {
+	fault := &game.Fault{
+		Kind:   game.Malformed,
+		What:   "its reply is not JSON",
+		Cure:   "write one JSON object a line with a JSON library",
+		Output: quote(line),
+	}
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case !ok:
+	case syntax.Error() == "unexpected end of JSON input":
+		fault.What, fault.Cure = "its reply stops before the object ends", "write the whole object on one line, without indentation"
+	case line[syntax.Offset-1] == '\'' || bytes.HasPrefix(line[syntax.Offset-1:], []byte("True")):
+		fault.What, fault.Cure = "its reply looks like a Python dict, not JSON", "print json.dumps(reply), which writes double quotes"
+	default:
+		fault.What += fmt.Sprintf(" from byte %d on", syntax.Offset)
+	}
+	fault.Cure += "; " + debuggingAdvice
+	return fault
+}
+
+func quote(line []byte) string {
+	return text.Clip(string(line[:min(len(line), proc.QuoteLength+1)]), proc.QuoteLength)
+}
+
+// parseReady reads the reply to start.
+func parseReady(line []byte) (reusable bool, fault *game.Fault) {
+	reply := game.Reply{}
+	if fault = parseReply(reply, line, nil); fault != nil {
+		return false, fault
+	}
+	if string(reply["ready"]) != "true" {
+		fault = game.Refuse(`answer start with {"ready":true}`, "it did not say that it was ready")
+		fault.Output = quote(line)
+		return false, fault
+	}
+	return string(reply["reusable"]) == "true", nil
+}
+
+// canonical writes a reply with its keys sorted and without white space, so
+// that the same move is the same bytes.
+func canonical(reply game.Reply) json.RawMessage {
+	keys := make([]string, 0, 4)
+	for key := range reply {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	stored := append(make([]byte, 0, 32), '{')
+	for i, key := range keys {
+		if i > 0 {
+			stored = append(stored, ',')
+		}
+		stored = append(append(append(stored, game.Text(key)...), ':'), reply[key]...)
+	}
+	if stored = append(stored, '}'); bytes.ContainsAny(stored, " \t\r\n") {
+		var compact bytes.Buffer
+		json.Compact(&compact, stored) // its parts were valid in the reply
+		stored = compact.Bytes()
+	}
+	if !utf8.Valid(stored) {
+		return bytes.ToValidUTF8(stored, []byte("\ufffd"))
+	}
+	return stored
+}
+
+// longestUnchecked bounds a stored reply whose size no rule has bounded.
+const longestUnchecked = 4 << 10
+
+// abridge stands a digest in for a long reply, so that a bot can't fill the
+// disk through the journal.
+func abridge(reply json.RawMessage) json.RawMessage {
+	if len(reply) <= longestUnchecked {
+		return reply
+	}
+	return fmt.Appendf(nil, `{"abridged":"%d bytes, sha256 %x"}`, len(reply), sha256.Sum256(reply))
+}

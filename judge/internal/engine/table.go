@@ -1,0 +1,213 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"botarena/judge/internal/engine/proc"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/setup"
+)
+
+// A table is a game.Table of running bots.
+type table struct {
+	ctx   context.Context
+	host  *Host
+	seats []seat
+	group proc.Group // holds each seat's process, or nil once it has gone
+	play  record.Play
+	err   error // from Retire, which can't return it
+
+	// Space that each Ask uses again.
+	calls   []*proc.Call
+	replies []game.Reply
+}
+
+type seat struct {
+	bot      *setup.Bot
+	bank     time.Duration // below zero, it shortens every move
+	patience time.Duration // for its answer to start
+	reusable bool
+	reused   bool          // its process has played before
+	quick    bool          // and hardly computed in its last game
+	cpuUsed  time.Duration // by its process in earlier games
+	fault    *game.Fault
+	timing   record.Timing
+	log      []byte
+
+	// Of its last request. The first three keep their space for the next.
+	line       []byte
+	call       proc.Call
+	reply      game.Reply
+	bankBefore time.Duration
+	lastReply  []byte
+	lastEntry  int // in the table's play
+}
+
+// Ask implements game.Table.
+func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
+	t.calls, t.replies = t.calls[:0], t.replies[:0]
+	for _, request := range requests {
+		if t.seats[request.Seat].fault == nil {
+			t.calls = append(t.calls, t.call(request))
+		}
+	}
+	if err := errors.Join(t.err, t.group.Exchange(t.ctx, t.calls...)); err != nil {
+		return nil, err
+	}
+	for _, request := range requests {
+		var reply game.Reply
+		if t.seats[request.Seat].fault == nil {
+			reply = t.settle(request)
+		}
+		t.replies = append(t.replies, reply)
+	}
+	return t.replies, t.err
+}
+
+// call notes a request in the record, and prepares to send it.
+func (t *table) call(request game.Request) *proc.Call {
+	s, conn, limits := &t.seats[request.Seat], t.group.Conns[request.Seat], t.host.setup.Limits
+	s.bank -= conn.Resume()
+	s.bankBefore = s.bank
+	s.timing.Requests++
+	s.lastEntry, s.lastReply = len(t.play.Seats), nil
+
+	t.play.Seats, t.play.Replies = append(t.play.Seats, request.Seat), append(t.play.Replies, nil)
+	if t.host.setup.Referee != nil {
+		t.play.Requests = append(t.play.Requests, bytes.Clone(request.Message))
+	}
+	bankMS := max(s.bank, 0).Milliseconds()
+	if bankMS != limits.Bank.Milliseconds() {
+		if t.play.Banks == nil {
+			t.play.Banks = map[int]int64{}
+		}
+		t.play.Banks[s.lastEntry] = bankMS
+	}
+	const room = 1 << 10 // for most requests, so that the line need not grow
+	s.line = appendRequest(slices.Grow(s.line[:0], room), request.Message, limits.Move.Milliseconds(), bankMS)
+	s.call = proc.Call{Conn: conn, Line: s.line, Allowed: max(limits.Move+s.bank, 0), Limit: t.host.moveLimit}
+	if s.bank < 0 {
+		s.call.Limit += ", less what it computed during others' turns"
+	}
+	return &s.call
+}
+
+// settle charges a seat for its call, and returns its reply or retires it.
+func (t *table) settle(request game.Request) game.Reply {
+	s, limits := &t.seats[request.Seat], t.host.setup.Limits
+	call := &s.call
+	s.bank -= max(call.Took-limits.Move, 0)
+	s.timing.Total += record.InMicros(call.Took)
+	s.timing.Slowest = max(s.timing.Slowest, record.InMicros(call.Took))
+	s.timing.BankUsed = record.InMicros(limits.Bank - max(s.bank, 0))
+
+	if call.Excused() > max(limits.Move/4, 20*time.Millisecond) {
+		t.host.delayed.Add(1)
+	}
+
+	fault := call.Fault
+	if fault == nil {
+		clear(s.reply)
+		fault = parseReply(s.reply, call.Reply, request.Keys)
+	}
+	if fault != nil {
+		t.Retire(request.Seat, fault)
+		return nil
+	}
+	s.lastReply = call.Reply
+	t.play.Replies[s.lastEntry] = t.host.stored(s.reply)
+	return s.reply
+}
+
+// stored is a reply as the journal keeps it. An outside referee may accept
+// replies of any size.
+func (h *Host) stored(reply game.Reply) json.RawMessage {
+	if h.setup.Referee != nil {
+		return abridge(canonical(reply))
+	}
+	return canonical(reply)
+}
+
+// Retire implements game.Table.
+func (t *table) Retire(seat int, fault *game.Fault) {
+	s := &t.seats[seat]
+	if s.fault != nil {
+		return
+	}
+	s.fault = new(*fault)
+	s.fault.Request = s.timing.Requests
+	if s.fault.Kind == game.Timeout && s.bankBefore < t.host.setup.Limits.Bank/2 {
+		s.fault.What += ", after earlier replies had used up most of its bank"
+		s.fault.Cure = "take less than move_ms for most replies, and watch bank_ms"
+	}
+	if s.lastReply != nil {
+		s.fault.Output = quote(s.lastReply)
+		if string(t.play.Replies[s.lastEntry]) == "{}" {
+			s.fault.Cure += "; " + debuggingAdvice
+		}
+		t.play.Replies[s.lastEntry] = abridge(t.play.Replies[s.lastEntry])
+	}
+	t.dismiss(seat)
+}
+
+// dismiss ends a seat's process, and keeps its log and what it used.
+func (t *table) dismiss(seat int) {
+	s, conn := &t.seats[seat], t.group.Conns[seat]
+	if conn == nil {
+		return
+	}
+	t.group.Conns[seat] = nil
+	exit, err := conn.Close()
+	t.err = errors.Join(t.err, err)
+	s.timing.CPU, s.timing.PeakMemory = record.InMicros(max(exit.CPU-s.cpuUsed, 0)), exit.PeakMemory
+	s.log = conn.TakeLog()
+}
+
+// exitGrace is how long a bot has after end to write its last log lines.
+const exitGrace = 100 * time.Millisecond
+
+// finish sends end to the seats that are still there, and lets them go.
+func (t *table) finish(end []byte) error {
+	var calls []*proc.Call
+	for seat, conn := range t.group.Conns {
+		if conn == nil {
+			continue
+		}
+		if s := &t.seats[seat]; s.reusable && t.host.pool.accepts(s.bot) {
+			t.keep(seat, end)
+		} else {
+			calls = append(calls, &proc.Call{Conn: conn, Line: end, Allowed: exitGrace, Last: true})
+		}
+	}
+	t.group.Glance = exitGrace / 2
+	err := t.group.Exchange(t.ctx, calls...)
+	t.close()
+	return errors.Join(t.err, err)
+}
+
+// keep hands a seat's process to the pool, unless it has grown so large that
+// it might soon pass the limit.
+func (t *table) keep(seat int, end []byte) {
+	s, conn := &t.seats[seat], t.group.Conns[seat]
+	conn.Resume()
+	usage := conn.Tally()
+	if !conn.Tell(end) || usage.PeakMemory > t.host.setup.Limits.Memory/2 {
+		return
+	}
+	s.timing.CPU, s.timing.PeakMemory = record.InMicros(max(usage.CPU-s.cpuUsed, 0)), usage.PeakMemory
+	s.log = conn.TakeLog()
+	t.group.Conns[seat] = nil
+	t.host.pool.put(spare{bot: s.bot, conn: conn, cpuUsed: usage.CPU, quick: wasQuick(s.timing)})
+}
+
+func (t *table) close() {
+	for seat := range t.seats {
+		t.dismiss(seat)
+	}
+}

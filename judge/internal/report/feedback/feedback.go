@@ -1,0 +1,198 @@
+// Package feedback writes a folder for each bot's team. Whatever goes into one
+// is that bot's own, or was sent to it in a game.
+package feedback
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"botarena/judge/internal/record/columns"
+	"botarena/judge/internal/report"
+	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+const (
+	// sampledGames is how many games a team gets besides its highlights.
+	sampledGames = 20
+	// ownerName marks a folder as one that feedback may be written over in.
+	ownerName = ".judge-feedback"
+
+	readmeName, pageName  = "README.txt", "feedback.html"
+	gamesName, faultsName = "games.csv", "faults.csv"
+	logsName, replaysName = "logs", "replays"
+)
+
+// A team is one bot's folder, in the making.
+type team struct {
+	tables.Bot
+	summary       *tables.Summary
+	dir           string
+	selection     *replay.Selection
+	games, faults *sheet
+	seen          int // of its games
+}
+
+// Write fills out with a folder for each bot and each submission that was left
+// out. In those of an earlier export it replaces its own files, and leaves any others.
+func Write(ctx context.Context, summary *tables.Summary, out string) error {
+	run := summary.Run
+	if summary.Games == 0 {
+		return fmt.Errorf("%s has no finished game to give feedback on: play some with 'judge run'", run.Dir)
+	}
+	if err := claim(out); err != nil {
+		return err
+	}
+	if err := noteExport(run); err != nil {
+		return err
+	}
+	for _, submission := range run.Setup.LeftOut {
+		if err := writeLeftOut(submission, out); err != nil {
+			return err
+		}
+	}
+	teams, err := newTeams(summary, out)
+	if err != nil {
+		return err
+	}
+	for result, err := range run.Results() {
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		for seat, bot := range result.Bots {
+			if err := teams[bot.Name].add(result, seat); err != nil {
+				return err
+			}
+		}
+	}
+	for _, bot := range summary.Bots {
+		if err := errors.Join(ctx.Err(), teams[bot.Name].finish()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// claim makes sure that nobody else's files can be written over in out.
+func claim(out string) error {
+	if _, err := os.Stat(filepath.Join(out, ownerName)); err == nil {
+		return nil
+	}
+	if entries, _ := os.ReadDir(out); len(entries) > 0 {
+		return fmt.Errorf("%s holds other files, so it is left alone: choose a new or empty folder with --out", out)
+	}
+	if err := os.MkdirAll(out, 0o777); err != nil {
+		return fmt.Errorf("%w; choose another folder with --out", err)
+	}
+	return os.WriteFile(filepath.Join(out, ownerName), nil, 0o666)
+}
+
+// removeEarlier takes an earlier export's files out of a team's folder.
+func removeEarlier(dir string) error {
+	for _, name := range []string{readmeName, pageName, gamesName, faultsName, logsName, replaysName} {
+		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func newTeams(summary *tables.Summary, out string) (map[string]*team, error) {
+	teams := map[string]*team{}
+	for _, bot := range summary.Bots {
+		t := &team{Bot: bot, summary: summary, dir: filepath.Join(out, text.FileName(bot.Name)), selection: replay.Highlights(bot)}
+		if err := removeEarlier(t.dir); err != nil {
+			return nil, err
+		}
+		t.games, t.faults = newSheet(t.path(gamesName), tables.GamesHeader(summary.Run.Setup.Game)), newSheet(t.path(faultsName), columns.Faults)
+		teams[bot.Name] = t
+	}
+	for _, bot := range summary.Bots {
+		err := os.MkdirAll(teams[bot.Name].dir, 0o777)
+		if err == nil {
+			err = os.Mkdir(teams[bot.Name].path(replaysName), 0o777)
+		}
+		if errors.Is(err, fs.ErrExist) {
+			return nil, fmt.Errorf("%s would share its folder with another bot, since this disk ignores case: choose another disk with --out", bot.Name)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return teams, nil
+}
+
+func (t *team) path(elements ...string) string {
+	return filepath.Join(append([]string{t.dir}, elements...)...)
+}
+
+// add takes in one of the bot's games, and samples them evenly.
+func (t *team) add(result store.Result, seat int) error {
+	if t.seen*sampledGames%t.Games < sampledGames {
+		t.selection.Add(result.Game)
+	}
+	t.seen++
+	if result.Seats[seat].Fault != nil {
+		if err := t.faults.add(faultRow(result, seat)); err != nil {
+			return err
+		}
+	}
+	return t.games.add(tables.GameRow(t.summary.Run.Setup.Game, result, seat))
+}
+
+func (t *team) finish() error {
+	var replays []*replay.Replay
+	for r, err := range t.selection.Load(t.summary.Run) {
+		if err == nil {
+			err = t.writeReplay(r)
+		}
+		if err != nil {
+			return err
+		}
+		replays = append(replays, r)
+	}
+	return errors.Join(
+		t.games.flush(), t.faults.flush(), t.copyLogs(),
+		write(t.path(pageName), func(w io.Writer) error { return report.WriteTeam(w, t.summary, t.Bot, replays) }),
+		write(t.path(readmeName), t.writeReadme),
+	)
+}
+
+func (t *team) writeReplay(r *replay.Replay) error {
+	seat := r.SeatOf(t.Name)
+	return errors.Join(
+		write(t.path(replaysName, r.ID+".jsonl"), func(w io.Writer) error { return r.WriteLines(w, seat) }),
+		write(t.path(replaysName, r.ID+".txt"), func(w io.Writer) error {
+			return r.WriteText(w, seat, func(int) string { return reproduce(r.ID) })
+		}),
+	)
+}
+
+func (t *team) copyLogs() error {
+	logs := t.summary.Run.LogDir(t.Name)
+	if _, err := os.Stat(logs); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return os.CopyFS(t.path(logsName), os.DirFS(logs))
+}
+
+// reproduce needs neither the judge nor the run, which a team doesn't have.
+func reproduce(gameID string) string {
+	return replay.Field("reproduce", "YOUR-BOT < "+replaysName+"/"+gameID+".jsonl")
+}
+
+// write spares the wait for the disk that store.WriteFile has: a class has
+// thousands of these files, and they can all be made again.
+func write(path string, content func(io.Writer) error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(content(file), file.Close())
+}

@@ -1,0 +1,111 @@
+package feedback_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"botarena/judge/internal/report/feedback"
+	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/testkit/replaytest"
+	"botarena/judge/internal/text"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t *testing.T, elements ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(elements...))
+	check(t, err)
+	return string(data)
+}
+
+func TestAFolderHoldsNothingOfOtherTeams(t *testing.T) {
+	names := []string{"../crasher-one", "crasher-two", "third"}
+	summary := replaytest.Run(t, replaytest.Setup("clock", []int{4}, 1, names...))
+	out := t.TempDir()
+	check(t, feedback.Write(t.Context(), summary, out))
+	for _, name := range names {
+		dir := filepath.Join(out, text.FileName(name))
+		var all string
+		check(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				all += read(t, path)
+			}
+			return err
+		}))
+		for _, other := range names {
+			if strings.Contains(all, other) != (other == name) {
+				t.Errorf("the folder of %s is wrong to name, or not to name, %s", name, other)
+			}
+		}
+		if strings.Contains(all, replaytest.Seed) || strings.Contains(all, summary.Run.Dir) || strings.Contains(all, "log: private") != (name != "third") {
+			t.Errorf("the folder of %s holds the seed or the run's path, or the wrong logs", name)
+		}
+
+		for result, err := range summary.Run.Results() {
+			check(t, err)
+			r, err := replay.Load(summary.Run, result.Game)
+			check(t, err)
+			files := read(t, dir, "replays", r.ID+".txt") + read(t, dir, "replays", r.ID+".jsonl")
+			_, embedded, _ := strings.Cut(read(t, dir, "feedback.html"), `"id":"`+r.ID)
+			embedded, _, _ = strings.Cut(strings.ReplaceAll(embedded, `\u003c`, "<"), `"id":"`)
+			for seat, bot := range r.Bots {
+				var keep struct{ Cards []string }
+				check(t, json.Unmarshal(r.Heard(seat)[1].Sent, &keep))
+				own, longest := bot.Name == name, keep.Cards[3]
+				if strings.Contains(files, longest) != own || strings.Contains(embedded, longest) != own || strings.Contains(files, fmt.Sprint(r.Deal.BotSeed(seat))) != own {
+					t.Errorf("in game %s, %s is wrongly shown, or not shown, the cards or seed of %s", r.ID, name, bot.Name)
+				}
+			}
+		}
+	}
+}
+
+func TestATeamGetsAllItsRowsAndASampleOfReplays(t *testing.T) {
+	summary := replaytest.Run(t, replaytest.Setup("clock", []int{2}, 150, "ada", "bo", "crasher"))
+	out := t.TempDir()
+	check(t, feedback.Write(t.Context(), summary, out))
+	var want strings.Builder
+	for line := range strings.Lines(read(t, summary.Run.Path("games.csv"))) {
+		if want.Len() == 0 || strings.Contains(line, ",crasher,") {
+			want.WriteString(line)
+		}
+	}
+	if read(t, out, "crasher", "games.csv") != want.String() {
+		t.Error("the team's games.csv is not its rows of the run's")
+	}
+	if rows := strings.Count(read(t, out, "crasher", "faults.csv"), "\n") - 1; rows != 900 {
+		t.Errorf("faults.csv has %d rows, want 900", rows)
+	}
+	if replays, _ := filepath.Glob(filepath.Join(out, "ada", "replays", "*.txt")); len(replays) < 20 || len(replays) > 22 {
+		t.Errorf("ada has %d replays, want 20 with its best and worst", len(replays))
+	}
+}
+
+func TestTheReadmeSaysWhichPlaceIsWhich(t *testing.T) {
+	readme := func(cells ...int) string {
+		summary := replaytest.Run(t, replaytest.Setup("clock", cells, 1, "ada", "bo", "crasher"))
+		for i := range summary.Ratings {
+			summary.Ratings[i].Place, summary.Ratings[i].Value = 2, 1600 // the crasher is third in the standings
+		}
+		out := t.TempDir()
+		check(t, feedback.Write(t.Context(), summary, out))
+		return read(t, out, "crasher", "README.txt")
+	}
+	if one := readme(2); !strings.Contains(one, "\n\nPlace 3 of 3, by mean score.") || strings.Contains(one, "2 of 3") {
+		t.Errorf("with one cell:\n%s", one)
+	}
+	if two := readme(2, 3); !strings.Contains(two, "place by mean score, in each") || !strings.Contains(two, "rating of 1600 is in place 2 of 3") {
+		t.Errorf("with two cells:\n%s", two)
+	}
+}

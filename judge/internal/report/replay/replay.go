@@ -1,0 +1,95 @@
+// Package replay shows a recorded game, and plays a seat's part in it again.
+package replay
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+// quotedBytes is how much of a message a person is shown.
+const quotedBytes = 600
+
+// A Replay is one game of a run, in full. Methods that take a point of view,
+// a seat or game.Everyone, show only what was known from there.
+type Replay struct {
+	Run *store.Run
+	schedule.Game
+	Seats []record.Seat
+	*engine.Transcript
+	// Reasons say why it was picked, if it was.
+	Reasons []Reason
+}
+
+// Load rebuilds a finished game.
+func Load(run *store.Run, g schedule.Game) (*Replay, error) {
+	rec, err := run.Record(g)
+	if err != nil {
+		return nil, err
+	}
+	transcript, err := engine.Replay(run.Setup, g, rec)
+	if err != nil {
+		return nil, err
+	}
+	return &Replay{Run: run, Game: g, Seats: rec.Seats, Transcript: transcript}, nil
+}
+
+// Knows reports whether a point of view knows who sits in seat, and all that
+// happened to it. Of other seats, a bot is told only their scores.
+func Knows(from, seat int) bool { return from == game.Everyone || from == seat }
+
+// Heard lists the exchanges known from a point of view.
+func (r *Replay) Heard(from int) []engine.Exchange {
+	var heard []engine.Exchange
+	for _, exchange := range r.Exchanges {
+		if Knows(from, exchange.Seat) {
+			heard = append(heard, exchange)
+		}
+	}
+	return heard
+}
+
+// Frames is the game as text that is safe to print, a frame a step. Where the
+// game has none for a point of view, the requests and replies stand in.
+func (r *Replay) Frames(from int) []string {
+	frames := []string{}
+	for _, frame := range r.Story.Frames(from) {
+		frames = append(frames, text.Block(frame))
+	}
+	if len(frames) > 0 {
+		return frames
+	}
+	// The first exchanges are each seat's start, which holds a seed.
+	for _, exchange := range r.Exchanges[len(r.Seats):] {
+		if !Knows(from, exchange.Seat) {
+			continue
+		}
+		frame := fmt.Sprintf("Seat %d is sent  %s", exchange.Seat, quote(exchange.Sent))
+		if exchange.Reply != nil {
+			frame += "\n   and replies  " + quote(exchange.Reply)
+		}
+		frames = append(frames, frame)
+	}
+	return frames
+}
+
+// Title names the game, its cell and its deal.
+func (r *Replay) Title() string {
+	spec := r.Run.Setup.Game
+	cell := strings.TrimSpace(spec.Name + " " + spec.Describe(r.Deal.Params))
+	return text.Line(fmt.Sprintf("%s: %s, deal %s", r.ID, cell, r.Deal.ID))
+}
+
+func quote(message []byte) string { return text.Line(text.Clip(string(message), quotedBytes)) }
+
+// SeatOf is the seat of a bot that is in the game.
+func (r *Replay) SeatOf(bot string) int {
+	return slices.IndexFunc(r.Seats, func(seat record.Seat) bool { return seat.Bot == bot })
+}

@@ -1,0 +1,234 @@
+package tables
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"time"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record/columns"
+	"botarena/judge/internal/stats"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+// Write is Summarize that also replaces the CSV files in the run's folder.
+func Write(run *store.Run) (summary *Summary, err error) {
+	spec := run.Setup.Game
+	params := textCells(paramNames(spec))
+	err = writeCSV(run, "games.csv", GamesHeader(spec), func(games *csv.Writer) error {
+		return writeCSV(run, "faults.csv", columns.Faults, func(faults *csv.Writer) error {
+			summary, err = SummarizeEach(run, func(result store.Result) error { return writeSeats(spec, result, games, faults) })
+			return err
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, table := range []struct {
+		name   string
+		header []string
+		write  func(*csv.Writer) error
+	}{
+		{"standings.csv", slices.Concat(params, columns.Standings), summary.writeStandings},
+		{"head-to-head.csv", slices.Concat(params, columns.HeadToHead), summary.writeHeadToHead},
+		{"ratings.csv", columns.Ratings, summary.writeRatings},
+		{"timings.csv", columns.Timings, summary.writeTimings},
+	} {
+		if err := writeCSV(run, table.name, table.header, table.write); err != nil {
+			return nil, err
+		}
+	}
+	return summary, nil
+}
+
+func writeCSV(run *store.Run, name string, header []string, writeRows func(*csv.Writer) error) error {
+	return run.WriteFile(name, func(file io.Writer) error {
+		w := csv.NewWriter(file)
+		if err := w.Write(header); err != nil {
+			return err
+		}
+		if err := writeRows(w); err != nil {
+			return err
+		}
+		w.Flush()
+		return w.Error()
+	})
+}
+
+// writeSeats adds a game to the two tables that have a row for a seat.
+func writeSeats(spec game.Spec, result store.Result, games, faults *csv.Writer) error {
+	for seat, outcome := range result.Seats {
+		if err := games.Write(GameRow(spec, result, seat)); err != nil {
+			return err
+		}
+		if fault := outcome.Fault; fault != nil {
+			// "." keeps the file the same bytes wherever the folder is.
+			detail := fault.Detail() + " Reproduce: " + Reproduce(".", result.ID, seat)
+			if err := faults.Write(textCells([]string{result.ID, strconv.Itoa(seat), result.Bots[seat].Name, string(fault.Kind), detail})); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// GamesHeader is the first row of games.csv.
+func GamesHeader(spec game.Spec) []string {
+	return slices.Concat(columns.Games[:1], textCells(paramNames(spec)), columns.Games[1:], textCells(spec.Details))
+}
+
+// GameRow is a seat's row of games.csv.
+func GameRow(spec game.Spec, result store.Result, seat int) []string {
+	outcome, fault := result.Seats[seat], ""
+	if outcome.Fault != nil {
+		fault = text.Cell(string(outcome.Fault.Kind))
+	}
+	row := append(make([]string, 0, len(columns.Games)+len(spec.Params)+len(spec.Details)), result.ID)
+	row = append(row, paramCells(spec, result.Deal.Params)...)
+	row = append(row, textOrNumber(result.Deal.ID), strconv.Itoa(seat), text.Cell(result.Bots[seat].Name),
+		string(game.Float(outcome.Score)), strconv.Itoa(outcome.Rank), fault)
+	details := make([]game.Value, len(spec.Details))
+	copy(details, outcome.Details)
+	for _, detail := range details {
+		row = append(row, valueCell(detail))
+	}
+	return row
+}
+
+func (s *Summary) writeStandings(w *csv.Writer) error {
+	spec := s.Run.Setup.Game
+	for _, cell := range s.Cells {
+		byName := slices.SortedFunc(slices.Values(cell.Standings), func(a, b Standing) int { return cmp.Compare(a.Bot, b.Bot) })
+		for _, standing := range byName {
+			if err := w.Write(append(paramCells(spec, cell.Params), standing.cells(spec.Seats)...)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s Standing) cells(seats int) []string {
+	if s.Games == 0 {
+		return []string{text.Cell(s.Bot), "", "0", "", "", "", "", "", "0", "", ""}
+	}
+	var winRate, isClear, moreDeals string
+	if seats > 1 {
+		winRate = Decimal(s.WinRate)
+	}
+	if s.Lead != nil {
+		isClear = strconv.FormatBool(s.Lead.Clear)
+		if s.Lead.MoreDeals > 0 {
+			moreDeals = strconv.Itoa(s.Lead.MoreDeals)
+		}
+	}
+	return slices.Concat([]string{text.Cell(s.Bot), strconv.Itoa(s.Place), strconv.Itoa(s.Games)}, estimateCells(s.Score),
+		[]string{Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults), isClear, moreDeals})
+}
+
+func (s *Summary) writeHeadToHead(w *csv.Writer) error {
+	for _, cell := range s.Cells {
+		pairs := slices.Clone(cell.HeadToHead)
+		for _, pair := range cell.HeadToHead {
+			pairs = append(pairs, pair.Reversed())
+		}
+		slices.SortFunc(pairs, func(a, b Pair) int { return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Other, b.Other)) })
+		params := paramCells(s.Run.Setup.Game, cell.Params)
+		for _, p := range pairs {
+			counts := []string{strconv.Itoa(p.Games()), strconv.Itoa(p.Ahead), strconv.Itoa(p.Level), strconv.Itoa(p.Behind)}
+			if err := w.Write(slices.Concat(params, textCells([]string{p.Bot, p.Other}), counts, estimateCells(p.Lead))); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Summary) writeRatings(w *csv.Writer) error {
+	for _, rating := range slices.SortedFunc(slices.Values(s.Ratings), func(a, b Rating) int { return cmp.Compare(a.Bot, b.Bot) }) {
+		row := []string{text.Cell(rating.Bot), "", "", "", ""}
+		if rating.Place > 0 {
+			row = append(append(row[:1], strconv.Itoa(rating.Place)), estimateCells(rating.Estimate)...)
+		}
+		if err := w.Write(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Summary) writeTimings(w *csv.Writer) error {
+	for _, bot := range s.Bots {
+		t := bot.Timing
+		row := []string{text.Cell(bot.Name), strconv.Itoa(bot.Games), strconv.Itoa(t.Requests)}
+		for _, d := range []time.Duration{t.MeanStartup, t.MaxStartup, t.MeanReply, t.MaxReply, t.MaxBankUsed, t.MeanCPU} {
+			row = append(row, Decimal(d.Seconds()*1000))
+		}
+		row = append(row, Decimal(float64(t.PeakMemory)/(1<<20)))
+		if bot.Games == 0 {
+			clear(row[3:])
+		}
+		if err := w.Write(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Decimal writes an average with three decimals, and never as -0.000.
+func Decimal(x float64) string {
+	if s := strconv.FormatFloat(x, 'f', 3, 64); s != "-0.000" {
+		return s
+	}
+	return "0.000"
+}
+
+func estimateCells(e stats.Estimate) []string {
+	if !e.Bounded {
+		return []string{Decimal(e.Value), "", ""}
+	}
+	return []string{Decimal(e.Value), Decimal(e.Low), Decimal(e.High)}
+}
+
+func paramNames(spec game.Spec) []string {
+	names := make([]string, len(spec.Params))
+	for i, param := range spec.Params {
+		names[i] = param.Name
+	}
+	return names
+}
+
+func paramCells(spec game.Spec, params game.Params) []string {
+	cells := make([]string, len(spec.Params))
+	for i, param := range spec.Params {
+		cells[i] = valueCell(params[param.Name])
+	}
+	return cells
+}
+
+func valueCell(v game.Value) string {
+	if v.Kind() == game.Textual {
+		return text.Cell(v.String())
+	}
+	return string(v)
+}
+
+// textOrNumber is for a deal's id, which a deals file may give as a number.
+func textOrNumber(s string) string {
+	if n, err := strconv.Atoi(s); err == nil && strconv.Itoa(n) == s {
+		return s
+	}
+	return text.Cell(s)
+}
+
+func textCells(texts []string) []string {
+	cells := make([]string, len(texts))
+	for i, s := range texts {
+		cells[i] = text.Cell(s)
+	}
+	return cells
+}

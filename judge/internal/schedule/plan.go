@@ -1,0 +1,159 @@
+// Package schedule turns a setup into its games, streamed in the order of the
+// result tables: by cell, deal and the seated bots' names.
+package schedule
+
+import (
+	"encoding/hex"
+	"iter"
+	"maps"
+	"math/big"
+	"slices"
+	"strconv"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/game/seed"
+	"botarena/judge/internal/setup"
+)
+
+// MaxGames bounds a run, so that its index and tables fit in memory.
+const MaxGames = 10_000_000
+
+// A Game is one deal and the bots that play it.
+type Game struct {
+	// ID is the same under every seed, so that two runs' files line up.
+	ID string
+	// Key also covers the deal's content and the bots' hashes.
+	Key  Key
+	Cell int // an index into the setup's cells
+	Deal game.Deal
+	Bots []*setup.Bot // by seat
+}
+
+// A Key identifies a game's result in the journal.
+type Key [12]byte
+
+func (k Key) String() string { return hex.EncodeToString(k[:]) }
+
+// A Deal is a deal of one cell, ready for any bots to sit down to.
+type Deal struct {
+	game.Deal
+	Cell    int
+	name    seed.Seed
+	content seed.Seed
+}
+
+// Seat is the game of these bots, in this order, on d.
+func (d Deal) Seat(bots []*setup.Bot) Game {
+	labels := make([]string, len(bots), 2*len(bots))
+	for seat, bot := range bots {
+		labels[seat] = bot.Name
+		labels = append(labels, bot.Hash)
+	}
+	id, key := d.name.Sub(labels[:len(bots)]...), d.content.Sub(labels...)
+	return Game{ID: "g" + hex.EncodeToString(id[:8]), Key: Key(key[:]), Cell: d.Cell, Deal: d.Deal, Bots: bots}
+}
+
+// Generated is the deal with that number, from 1, in a cell. It need not be
+// one of the setup's own.
+func Generated(s *setup.Setup, cell, number int) Deal {
+	return newDeal(s, cell, game.Deal{ID: strconv.Itoa(number), Number: number})
+}
+
+func newDeal(s *setup.Setup, cell int, deal game.Deal) Deal {
+	deal.Params = s.Cells[cell]
+	shaping := game.Params{}
+	for _, param := range s.Game.Params {
+		if param.ShapesDeal {
+			shaping[param.Name] = deal.Params[param.Name]
+		}
+	}
+	deal.Seed = seed.Derive("deal", s.Seed, s.Game.Name, deal.ID).Sub(labels(shaping)...)
+	name := seed.Derive("game", deal.ID).Sub(labels(deal.Params)...)
+	return Deal{Deal: deal, Cell: cell, name: name, content: name.Sub(string(deal.Seed[:]), string(deal.Data))}
+}
+
+func labels(params game.Params) []string {
+	var labels []string
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		labels = append(labels, name, string(params[name]))
+	}
+	return labels
+}
+
+// Deals yields a cell's deals in order.
+func Deals(s *setup.Setup, cell int) iter.Seq[Deal] {
+	return func(yield func(Deal) bool) {
+		for number := 1; number <= s.Deals; number++ {
+			if !yield(Generated(s, cell, number)) {
+				return
+			}
+		}
+		number := 0
+		for _, line := range s.FileDeals {
+			if !line.Fits(s.Cells[cell]) {
+				continue
+			}
+			number++
+			if !yield(newDeal(s, cell, game.Deal{ID: line.ID, Number: number, Data: line.Data})) {
+				return
+			}
+		}
+	}
+}
+
+// Games yields a shard's games in order.
+func Games(s *setup.Setup, shard Shard) iter.Seq[Game] {
+	return func(yield func(Game) bool) {
+		position := -1
+		for cell := range s.Cells {
+			for deal := range Deals(s, cell) {
+				for seating := range seatings(s, deal.Number) {
+					if position++; !shard.holds(position) {
+						continue
+					}
+					bots := make([]*setup.Bot, len(seating))
+					for seat, index := range seating {
+						bots[seat] = s.Bots[index]
+					}
+					if !yield(deal.Seat(bots)) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// A Size is how many games a setup makes, and of what.
+type Size struct {
+	Deals    *big.Int // over all cells
+	Lineups  *big.Int // for each deal
+	Seatings *big.Int // for each lineup
+	Games    *big.Int
+}
+
+// Measure counts a setup's games without listing them.
+func Measure(s *setup.Setup) Size {
+	seats := int64(s.Game.Seats)
+	size := Size{Deals: big.NewInt(int64(s.Deals)), Lineups: possibleLineups(s), Seatings: big.NewInt(seats)}
+	size.Deals.Mul(size.Deals, big.NewInt(int64(len(s.Cells))))
+	for _, cell := range s.Cells {
+		for _, line := range s.FileDeals {
+			if line.Fits(cell) {
+				size.Deals.Add(size.Deals, big.NewInt(1))
+			}
+		}
+	}
+	if sampled(s) {
+		size.Lineups = big.NewInt(int64(s.Lineups))
+	}
+	if s.Seatings == setup.AllSeatings {
+		size.Seatings.MulRange(1, seats)
+	}
+	size.Games = new(big.Int).Mul(size.Deals, size.Lineups)
+	size.Games.Mul(size.Games, size.Seatings)
+	return size
+}
+
+// TooLarge reports whether the run is past MaxGames.
+func (s Size) TooLarge() bool { return s.Games.Cmp(big.NewInt(MaxGames)) > 0 }

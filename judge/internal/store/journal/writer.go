@@ -1,0 +1,102 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
+)
+
+// syncEvery bounds what a power cut can take. Killing the judge takes nothing,
+// because each line is handed to the system as its game ends.
+const syncEvery = 5 * time.Second
+
+// A Writer appends to a journal. Its own methods may be called concurrently;
+// those of Journal only while nothing is being appended.
+type Writer struct {
+	*Journal
+	mutex  sync.Mutex
+	failed error // after a failed write, more lines would follow half a line
+	stop   chan struct{}
+}
+
+// OpenWriter opens or creates a journal, dropping a half-written last line.
+func OpenWriter(path string) (*Writer, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	j, err := load(file)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.Truncate(j.size); err != nil {
+		return nil, errors.Join(err, j.Close())
+	}
+	w := &Writer{Journal: j, stop: make(chan struct{})}
+	go w.keepSynced()
+	return w, nil
+}
+
+// Has reports whether the game with that key is finished.
+func (w *Writer) Has(key schedule.Key) bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.Journal.Has(key)
+}
+
+// Append adds a finished game.
+func (w *Writer) Append(game *record.Game) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false) // stored requests must stay the bytes that were sent
+	if err := encoder.Encode(game); err != nil {
+		return err
+	}
+	return w.AppendLine(line.Bytes())
+}
+
+// AppendLine adds a line from another journal.
+func (w *Writer) AppendLine(line []byte) error {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.failed != nil {
+		return w.failed
+	}
+	if _, w.failed = w.file.Write(line); w.failed == nil && !w.add(line) {
+		w.failed = fmt.Errorf("%s: wrote a line that is not a record", w.file.Name())
+	}
+	return w.failed
+}
+
+// keepSynced works apart from Append, so that no game waits for the disk.
+func (w *Writer) keepSynced() {
+	ticker := time.NewTicker(syncEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-w.stop:
+			return
+		case <-ticker.C:
+			if err := w.file.Sync(); err != nil {
+				w.mutex.Lock()
+				w.failed = err
+				w.mutex.Unlock()
+			}
+		}
+	}
+}
+
+// Sync waits until every line is on the disk.
+func (w *Writer) Sync() error { return w.file.Sync() }
+
+func (w *Writer) Close() error {
+	w.stop <- struct{}{}
+	return w.Journal.Close()
+}

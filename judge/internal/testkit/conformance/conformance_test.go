@@ -1,0 +1,220 @@
+package conformance
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"testing"
+
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
+)
+
+// The checks return errors, so that mutants_test.go can show them failing.
+func passes(t *testing.T, check func(*subject) error) {
+	eachGame(t, func(t *testing.T, s *subject) {
+		if err := check(s); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestSameSeedSameRecord(t *testing.T) { passes(t, checkRepeatable) }
+func TestAnyRequestCanFault(t *testing.T) { passes(t, checkFaults) }
+func TestNothingHiddenLeaks(t *testing.T) { passes(t, checkSecrecy) }
+
+// checkRepeatable plays a deal on new processes, and again on ones that have
+// played another deal first.
+func checkRepeatable(s *subject) error {
+	untimed := func(result *engine.Result) string {
+		for seat := range result.Record.Seats {
+			result.Record.Seats[seat].Timing = record.Timing{}
+		}
+		return string(must(json.Marshal(result.Record)))
+	}
+	for _, bot := range []string{s.strong, s.weak} {
+		first := untimed(s.newHost()(s.seat(1, bot)))
+		play := s.newHost()
+		play(s.seat(2, bot))
+		if again := untimed(play(s.seat(1, bot))); again != first {
+			return fmt.Errorf("one deal gave two records:\n%s\n%s", first, again)
+		}
+	}
+	return nil
+}
+
+// junk is illegal for every key of every game's replies. "" leaves the key out.
+var junk = []string{"", "null", "true", `"\u001b"`, "-1", "0.5", "1e9", "1e999", "[-1]", "[[0]]", "[0,0]", `{"a":1}`}
+
+// checkFaults spoils each request of a game in turn, in every way.
+func checkFaults(s *subject) error {
+	deal := s.deal(1)
+	clean := s.play(deal, s.strong, nil)
+	if err := s.checkOutcome(clean); err != nil {
+		return err
+	}
+	ceilings := s.ceilings(deal)
+	for n, e := range clean.exchanges {
+		spoilt := []game.Reply{nil}
+		for _, key := range slices.Sorted(maps.Keys(e.reply)) {
+			for _, value := range junk {
+				reply := maps.Clone(e.reply)
+				if reply[key] = []byte(value); value == "" {
+					delete(reply, key)
+				}
+				spoilt = append(spoilt, reply)
+			}
+		}
+		for _, bad := range spoilt {
+			got := s.play(deal, s.strong, func(i int, reply game.Reply) game.Reply {
+				if i == n {
+					return bad
+				}
+				return reply
+			})
+			if err := errors.Join(s.checkOutcome(got, e.seat), checkPenalty(got, e.seat, ceilings[e.seat])); err != nil {
+				return fmt.Errorf("after the reply %s to request %d: %w", must(json.Marshal(bad)), n, err)
+			}
+		}
+		if err := s.checkAllCrash(deal, clean.exchanges[:n+1], ceilings); err != nil {
+			return fmt.Errorf("when all crash from request %d on: %w", n, err)
+		}
+	}
+	return nil
+}
+
+// ceilings are what the weak bot scores in each seat, playing legally.
+func (s *subject) ceilings(deal game.Deal) []float64 {
+	ceilings := make([]float64, s.setup.Game.Seats)
+	for seat := range ceilings {
+		lineup := slices.Repeat([]string{s.strong}, len(ceilings))
+		lineup[seat] = s.weak
+		ceilings[seat] = s.playLineup(deal, lineup, nil).outcome.Scores[seat]
+	}
+	return ceilings
+}
+
+func (s *subject) checkAllCrash(deal game.Deal, script []exchange, ceilings []float64) error {
+	got := s.replay(deal, script)
+	retired := slices.Sorted(maps.Keys(got.faults))
+	err := s.checkOutcome(got, retired...)
+	for _, seat := range retired {
+		err = errors.Join(err, checkPenalty(got, seat, ceilings[seat]))
+	}
+	return err
+}
+
+// checkOutcome checks a game in which exactly these seats should be retired.
+func (s *subject) checkOutcome(got *table, retired ...int) error {
+	spec, outcome := s.setup.Game, got.outcome
+	if got.err != nil {
+		return fmt.Errorf("the game failed: %w", got.err)
+	}
+	if seats := slices.Sorted(maps.Keys(got.faults)); !slices.Equal(seats, retired) {
+		return fmt.Errorf("seats %v were retired, want %v", seats, retired)
+	}
+	if len(outcome.Scores) != spec.Seats || len(outcome.Details) != spec.Seats {
+		return fmt.Errorf("%d seats got scores %v and details %v", spec.Seats, outcome.Scores, outcome.Details)
+	}
+	for seat, score := range outcome.Scores {
+		if math.IsNaN(score) || math.IsInf(score, 0) || len(outcome.Details[seat]) != len(spec.Details) {
+			return fmt.Errorf("seat %d got score %v and details %v", seat, score, outcome.Details[seat])
+		}
+	}
+	if outcome.Note != nil && !json.Valid(outcome.Note) || len(outcome.Story.Frames(game.Everyone)) == 0 {
+		return errors.New("the game has a broken note or no frames")
+	}
+	for seat := game.Everyone; seat < spec.Seats; seat++ {
+		if _, err := json.Marshal(outcome.Story.View(seat)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkPenalty(got *table, seat int, ceiling float64) error {
+	fault := got.faults[seat]
+	switch {
+	case got.err != nil || fault == nil:
+		return nil // checkOutcome reports these
+	case fault.What == "" || fault.Kind != game.Crash && fault.Cure == "":
+		return fmt.Errorf("the fault %+v doesn't say what was wrong and what is legal", *fault)
+	case got.outcome.Scores[seat] > ceiling:
+		return fmt.Errorf("seat %d gained by a fault: it scored %v, and weak legal play scores %v", seat, got.outcome.Scores[seat], ceiling)
+	}
+	return nil
+}
+
+// checkSecrecy compares, at each request, a seat's messages in twin games.
+func checkSecrecy(s *subject) error {
+	twinsDiffered := false
+	for number := 1; number <= 2; number++ {
+		deal := s.deal(number)
+		clean := s.play(deal, s.strong, nil).exchanges
+		for n := range clean {
+			otherDeal, script := s.twin(s.t, s, deal, slices.Clone(clean[:n+1]))
+			base, other := s.replay(deal, clean[:len(script)]), s.replay(otherDeal, script)
+			if err := errors.Join(base.err, other.err); err != nil {
+				return err
+			}
+			seat := script[len(script)-1].seat
+			for i, e := range clean[:len(script)] {
+				if e.seat == seat && !bytes.Equal(e.message, other.exchanges[i].message) {
+					return fmt.Errorf("seat %d can tell twin games apart:\n%s\n%s", seat, e.message, other.exchanges[i].message)
+				}
+			}
+			twinsDiffered = twinsDiffered || !sameStory(base, other, game.Everyone)
+			// With one seat, nothing happens after its crash; and its own moves are no secret.
+			ownMoves := reflect.DeepEqual(script, clean[:len(script)])
+			if s.setup.Game.Seats == 1 && ownMoves && !sameStory(base, other, seat) {
+				return fmt.Errorf("seat %d's replay can tell twin games apart at request %d", seat, n)
+			}
+		}
+	}
+	if !twinsDiffered {
+		return errors.New("the fixture's twin changes nothing")
+	}
+	return nil
+}
+
+func sameStory(a, b *table, seat int) bool {
+	x, y := a.outcome.Story, b.outcome.Story
+	return slices.Equal(x.Frames(seat), y.Frames(seat)) && reflect.DeepEqual(x.View(seat), y.View(seat))
+}
+
+// quitter is bot, but exits when it has read that many lines.
+func quitter(bot *setup.Bot, lines int) *setup.Bot {
+	const pass = `n=$1; shift; while [ "$n" -gt 0 ] && IFS= read -r line; do printf '%s\n' "$line"; n=$((n-1)); done | "$@"`
+	argv := append([]string{"/bin/sh", "-c", pass, "sh", strconv.Itoa(lines)}, bot.Program.Argv...)
+	return &setup.Bot{Name: "quitter", Program: sandbox.Program{Argv: argv, Dir: "/"}}
+}
+
+func TestRealCrashesRankLastAndReplay(t *testing.T) {
+	eachGame(t, func(t *testing.T, s *subject) {
+		play := s.newHost()
+		ceilings := s.ceilings(s.deal(1))
+		for seat, clean := range play(s.seat(1, s.strong)).Record.Seats {
+			for _, request := range []int{0, 1, clean.Timing.Requests} {
+				g := s.seat(1, s.strong)
+				g.Bots[seat] = quitter(g.Bots[seat], request)
+				rec := play(g).Record
+				got := rec.Seats[seat]
+				if got.Fault == nil || got.Fault.Kind != game.Crash || got.Fault.Request != request || got.Rank != len(rec.Seats) || got.Score > ceilings[seat] {
+					t.Errorf("seat %d quit at request %d and got %+v, fault %+v", seat, request, got, got.Fault)
+				}
+				if _, err := engine.Replay(s.setup, g, rec); err != nil {
+					t.Errorf("seat %d quit at request %d: %v", seat, request, err)
+				}
+			}
+		}
+	})
+}
