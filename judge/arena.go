@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"botarena/judge/internal/arena"
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -31,11 +32,12 @@ func playFlags(others ...cli.Flag) []cli.Flag {
 }
 
 // playOptions reads playFlags.
-func playOptions(c *cli.Context, hidden ...string) engine.Options {
+func playOptions(c *cli.Context) command.Options {
+	var hidden []string
 	if c.IsSet("seed-file") {
 		hidden = append(hidden, c.String("seed-file"))
 	}
-	return engine.Options{Jobs: c.Int("jobs"), Hidden: hidden, Warn: console.Warn}
+	return command.Options{Jobs: c.Int("jobs"), Hidden: hidden, Warn: console.Warn}
 }
 
 const maxSeedFile = 4 << 10
@@ -68,14 +70,12 @@ func chosenSeed(c *cli.Context) (string, error) {
 	return seed, nil
 }
 
-// readArena loads and checks an arena under playFlags. The options that it
-// returns are for arena.Prepare.
-func readArena(c *cli.Context, path string) (*setup.Setup, arena.Options, error) {
+// readArena loads and checks an arena under playFlags. With anyBots, it may
+// have fewer bots than seats.
+func readArena(c *cli.Context, path string, anyBots bool) (*setup.Setup, error) {
 	seed, err := chosenSeed(c)
-	options := arena.Options{Seed: seed, NoBuild: c.Bool("no-build"), Warn: console.Warn, Log: console}
 	if err != nil {
-		return nil, options, err
+		return nil, err
 	}
-	s, err := arena.Load(c.Context, path, options)
-	return s, options, err
+	return command.Load(c.Context, path, arena.Options{Seed: seed, AnyBots: anyBots, Warn: console.Warn})
 }

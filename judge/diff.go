@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"botarena/judge/internal/command/diff"
-	"botarena/judge/internal/store"
 )
 
 func diffCommand() *cli.Command {
@@ -34,12 +33,12 @@ func diffRuns(c *cli.Context) error {
 	if err := expectArguments(c, 2, 2); err != nil {
 		return err
 	}
-	a, err := store.Open(c.Args().Get(0))
+	a, err := openRun(c.Args().Get(0))
 	if err != nil {
 		return err
 	}
 	defer a.Close()
-	b, err := store.Open(c.Args().Get(1))
+	b, err := openRun(c.Args().Get(1))
 	if err != nil {
 		return err
 	}

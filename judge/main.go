@@ -67,14 +67,15 @@ func interruptible() context.Context {
 
 func newApp() *cli.App {
 	app := &cli.App{
-		Name:           "judge",
-		Usage:          "run tournaments between bots, and say how far the results can be trusted",
-		Description:    "Start with 'judge init', then 'judge run arena.yaml'. Each command's help has an example.",
-		Version:        version(),
-		Commands:       commands(),
-		Action:         unknownCommand,
-		OnUsageError:   usageError,
-		ExitErrHandler: func(*cli.Context, error) {}, // execute chooses the exit code
+		Name:                      "judge",
+		Usage:                     "run tournaments between bots, and say how far the results can be trusted",
+		Description:               "Start with 'judge init', then 'judge run arena.yaml'. Each command's help has an example.",
+		Version:                   version(),
+		DisableSliceFlagSeparator: true, // a name may hold a comma
+		Commands:                  commands(),
+		Action:                    unknownCommand,
+		OnUsageError:              usageError,
+		ExitErrHandler:            func(*cli.Context, error) {}, // execute chooses the exit code
 	}
 	for _, command := range app.Commands {
 		command.OnUsageError, command.HideHelpCommand = usageError, true

@@ -9,11 +9,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/command/rerun"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/report"
 	"botarena/judge/internal/report/replay"
-	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
@@ -34,7 +33,8 @@ func replayCommand() *cli.Command {
 			&cli.StringFlag{Name: "html", Usage: "write the game's own page to `FILE`, or to stdout for -", TakesFile: true},
 			switchFlag("lines", "print the exact lines that the seat was sent"),
 			switchFlag("rerun", "feed those lines to the seat's own bot, up to the first reply that differs"),
-			&cli.StringFlag{Name: "feed", Usage: "feed them to `BOT` instead: a path, or a builtin's kind", TakesFile: true},
+			switchFlag("as-played", "with --rerun, use the run's own copy of the bot"),
+			&cli.StringFlag{Name: "feed", Usage: "feed them to `BOT` instead: a path, a builtin's kind or a name from the run", TakesFile: true},
 			&cli.StringFlag{Name: "adapter", Usage: "run the bot of --feed through adapter `NAME` (course)"},
 		},
 		Action: replayGame,
@@ -49,7 +49,7 @@ func replayGame(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	run, err := store.Open(c.Args().Get(0))
+	run, err := openRun(c.Args().Get(0))
 	if err != nil {
 		return err
 	}
@@ -93,6 +93,9 @@ func replayMode(c *cli.Context) (string, error) {
 	if len(modes) > 1 {
 		return "", fmt.Errorf("%s don't go together: give one of them", text.And(modes))
 	}
+	if c.Bool("as-played") && !c.Bool("rerun") {
+		return "", errors.New("--as-played goes with --rerun: add that")
+	}
 	if c.IsSet("adapter") && !c.IsSet("feed") {
 		return "", errors.New("--adapter goes with --feed: the run's own bots keep their adapters")
 	}
@@ -134,24 +137,14 @@ func writeGamePage(c *cli.Context, r *replay.Replay, seat int) error {
 }
 
 func feedSeat(c *cli.Context, r *replay.Replay, seat int) error {
-	var fed *setup.Bot
-	var err error
-	if c.IsSet("feed") {
-		fed, err = bot.HostFor(r.Run.Setup).Open(c.Context, c.String("feed"), c.String("adapter"))
-	} else {
-		fed, err = r.SeatedBot(c.Context, seat)
-	}
+	fed, err := rerun.Run(c.Context, r, seat, rerun.Options{Feed: c.String("feed"), Adapter: c.String("adapter"), AsPlayed: c.Bool("as-played"), Warn: console.Warn})
 	if err != nil {
 		return err
 	}
-	trial, err := r.Feed(c.Context, seat, fed, console.Warn)
-	if err != nil {
-		return err
+	if log := strings.TrimRight(string(fed.Log), "\n"); log != "" {
+		console.Say("%s's log:\n%s\n", fed.Bot, log)
 	}
-	if log := strings.TrimRight(string(trial.Log), "\n"); log != "" {
-		console.Say("%s's log:\n%s\n", fed.Name, log)
-	}
-	if _, err := fmt.Fprint(c.App.Writer, trial); err != nil || trial.Same() {
+	if _, err := fmt.Fprint(c.App.Writer, fed); err != nil || fed.Same() {
 		return err
 	}
 	return errNegative

@@ -35,7 +35,7 @@ func withSummary(c *cli.Context, use func(*tables.Summary) error) error {
 	if err := expectArguments(c, 1, 1); err != nil {
 		return err
 	}
-	run, err := store.Open(c.Args().First())
+	run, err := openRun(c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -45,4 +45,13 @@ func withSummary(c *cli.Context, use func(*tables.Summary) error) error {
 		return err
 	}
 	return use(summary)
+}
+
+// openRun reads a run, and warns of damage to it.
+func openRun(path string) (*store.Run, error) {
+	run, err := store.Open(path)
+	if err == nil {
+		console.Warn(run.DamageWarning())
+	}
+	return run, err
 }

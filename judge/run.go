@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/arena"
+	"botarena/judge/internal/bot"
 	"botarena/judge/internal/command/run"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/store"
@@ -22,8 +22,9 @@ func runCommand() *cli.Command {
 			"Example: judge run arena.yaml --seed 2",
 		Flags: playFlags(
 			&cli.StringFlag{Name: "out", Usage: "put the run in `DIR`", DefaultText: "results/<arena>/seed-<seed>", TakesFile: true},
-			switchFlag("dry-run", "check the arena and count its games, without building or playing"),
+			switchFlag("dry-run", "check the arena, and count the games that are played, to go and discarded"),
 			switchFlag("fresh", "move the folder's old run aside and start again"),
+			&cli.StringSliceFlag{Name: "again", Usage: "play the games of `BOT` again, though its files are the same"},
 			&cli.StringFlag{Name: "shard", Usage: "play share `I/N` of the games, for 'judge merge'"},
 			switchFlag("build-only", "build and check the bots, without playing"),
 			switchFlag("no-build", "use the bots as they were last built"),
@@ -43,35 +44,38 @@ func runArena(c *cli.Context) error {
 			return fmt.Errorf("--shard: %w", err)
 		}
 	}
-	s, options, err := readArena(c, c.Args().First())
+	s, err := readArena(c, c.Args().First(), false)
 	if err != nil {
 		return err
 	}
+	options := run.Options{
+		Output:  output(c, cmp.Or(c.String("out"), run.DefaultDir(s, shard))),
+		Play:    playOptions(c),
+		Prepare: bot.Options{NoBuild: c.Bool("no-build"), Warn: console.Warn, Log: console},
+		Shard:   shard,
+		Fresh:   c.Bool("fresh"),
+		Again:   c.StringSlice("again"),
+	}
+
 	tooLarge := run.CheckSize(s)
 	if c.Bool("dry-run") {
 		if tooLarge != nil {
 			console.Warn(tooLarge.Error())
 		}
-		_, err := fmt.Fprintln(c.App.Writer, run.Describe(s, shard))
+		forecast, err := run.DryRun(c.Context, s, options)
+		if err == nil {
+			_, err = fmt.Fprintln(c.App.Writer, forecast)
+		}
 		return err
 	}
-	if tooLarge != nil {
-		return tooLarge
-	}
-	dir := cmp.Or(c.String("out"), run.DefaultDir(s, shard))
 	// Building would replace files under a judge that is already playing there.
-	if err := store.CheckUnlocked(dir); err != nil {
+	if err := cmp.Or(tooLarge, store.CheckUnlocked(options.Dir)); err != nil {
 		return err
 	}
-	if err := arena.Prepare(c.Context, s, options); err != nil || c.Bool("build-only") {
-		return err
+	if c.Bool("build-only") {
+		return bot.ResolverFor(s).Prepare(c.Context, s, options.Prepare)
 	}
-	return run.Run(c.Context, s, run.Options{
-		Output: output(c, dir),
-		Play:   playOptions(c),
-		Shard:  shard,
-		Fresh:  c.Bool("fresh"),
-	})
+	return run.Run(c.Context, s, options)
 }
 
 func output(c *cli.Context, dir string) run.Output {

@@ -1,21 +1,21 @@
-// Package arena turns an arena file into a checked setup.
+// Package arena turns an arena file into a checked setup. It starts no program.
 package arena
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/games"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/textfile"
@@ -36,13 +36,14 @@ var arenaKeys = []string{"game", "seed", "deals", "grid", "bots", "seatings", "l
 
 // Options are the caller's say in loading an arena. All may be left out.
 type Options struct {
-	Seed    string // overrides the file's when not empty
-	NoBuild bool
+	Seed string // overrides the file's when not empty
 	// AnyBots lets an arena have fewer bots than seats, for a caller that
 	// seats bots of its own.
 	AnyBots bool
 	Warn    func(string) // gets one line of harmless text at a time
-	Log     io.Writer    // gets the output and progress of builds
+	// Referee asks an outside referee what game it is, and notes it in the setup.
+	// It is needed for an arena that has one.
+	Referee func(ctx context.Context, s *setup.Setup, declared setup.Program) (game.Spec, error)
 }
 
 func (o Options) warnf(format string, args ...any) {
@@ -65,7 +66,7 @@ type loader struct {
 }
 
 // Load reads and checks an arena file, and finds its bots. It builds and hashes
-// none of them: their Programs are only declared until Prepare. If the file is
+// none of them: their Programs are only declared until they are prepared. If the file is
 // wrong, the error is a textfile.Mistakes with everything that is.
 func Load(ctx context.Context, path string, options Options) (*setup.Setup, error) {
 	data, err := textfile.Read(path, MaxBytes)
@@ -78,16 +79,33 @@ func Load(ctx context.Context, path string, options Options) (*setup.Setup, erro
 	return parse(ctx, path, data, options)
 }
 
+// Plain is an arena in the working folder that says only which game to play.
+func Plain(name string) (*setup.Setup, error) {
+	rules := games.Lookup(strings.ToLower(name))
+	if rules == nil {
+		return nil, fmt.Errorf("there is no game %q: choose %s, or name an arena that has its referee with --arena", name, text.Or(games.Names()))
+	}
+	here, err := os.Getwd()
+	s := defaults(filepath.Join(bot.Real(here), "arena.yaml"))
+	s.Game, s.Cells = rules.Spec(), []game.Params{rules.Spec().Defaults()}
+	return s, err
+}
+
+func defaults(file string) *setup.Setup {
+	return &setup.Setup{
+		File: file, Seed: defaultSeed, Deals: defaultDeals, Seatings: setup.AllSeatings,
+		Limits: setup.DefaultLimits, Sandbox: setup.SandboxAuto, Python: bot.DefaultPython,
+	}
+}
+
 func parse(ctx context.Context, path string, data []byte, options Options) (*setup.Setup, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
 	l := &loader{Options: options, name: path, dir: bot.Real(filepath.Dir(absolute))}
-	l.setup = &setup.Setup{
-		File: filepath.Join(l.dir, filepath.Base(absolute)), Seed: defaultSeed, Deals: defaultDeals, Seatings: setup.AllSeatings,
-		Limits: setup.DefaultLimits, Sandbox: sandbox.Auto, Python: bot.DefaultPython, Private: []string{bot.Real(absolute)},
-	}
+	l.setup = defaults(filepath.Join(l.dir, filepath.Base(absolute)))
+	l.setup.Private = []string{bot.Real(absolute)}
 	if root := l.document(data); root != nil {
 		l.read(ctx, root)
 	}
@@ -135,7 +153,7 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 	}
 	s.Seed = cmp.Or(l.Seed, s.Seed)
 	s.Seatings = choice(l, fields["seatings"], "seatings", setup.AllSeatings, setup.Rotate)
-	s.Sandbox = choice(l, fields["sandbox"], "sandbox", sandbox.Auto, sandbox.Required, sandbox.Off)
+	s.Sandbox = choice(l, fields["sandbox"], "sandbox", setup.SandboxAuto, setup.SandboxRequired, setup.SandboxOff)
 	s.Reuse = l.truth(fields["reuse"], "reuse")
 	s.Lineups = l.readLineups(fields["lineups"])
 	l.readLimits(fields["limits"])
@@ -144,7 +162,7 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 			s.Python = bot.Resolve(l.dir, python)
 		}
 	}
-	if s.Sandbox == sandbox.Required && utf8.RuneCountInString(s.Seed) < SafeSeedLength {
+	if s.Sandbox == setup.SandboxRequired && utf8.RuneCountInString(s.Seed) < SafeSeedLength {
 		l.warnf("the seed is short, so a bot could find it by trying and work out every hand: for a graded run, use a secret phrase of %d characters or more, with --seed-file", SafeSeedLength)
 	}
 }
@@ -152,12 +170,4 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 // wrong notes a mistake at node.
 func (l *loader) wrong(node *yaml.Node, format string, args ...any) {
 	l.mistakes = append(l.mistakes, textfile.Mistake{File: l.name, Line: node.Line, Text: fmt.Sprintf(format, args...)})
-}
-
-// shown writes a path inside the arena's folder as the user would reach it.
-func shown(arenaFile, dir, path string) string {
-	if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
-		return filepath.Join(filepath.Dir(arenaFile), relative)
-	}
-	return path
 }

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"botarena/judge/internal/bot"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/schedule"
@@ -32,6 +34,9 @@ const (
 	noCards   = hands + `,"dealt":[[],[],[]]`
 )
 
+// AskReferee is set by a test package that may import the real one.
+var AskReferee func(context.Context, *setup.Setup, setup.Program) (game.Spec, error)
+
 type files = testkit.Files
 
 func must(t *testing.T, err error) {
@@ -45,10 +50,10 @@ func must(t *testing.T, err error) {
 func prepared(t *testing.T) (*setup.Setup, string) {
 	t.Helper()
 	var warnings strings.Builder
-	options := Options{Warn: func(line string) { warnings.WriteString(line + "\n") }}
+	options := Options{Referee: AskReferee, Warn: func(line string) { warnings.WriteString(line + "\n") }}
 	s, err := Load(t.Context(), "arena.yaml", options)
 	must(t, err)
-	must(t, Prepare(t.Context(), s, options))
+	must(t, bot.ResolverFor(s).Prepare(t.Context(), s, bot.Options{Warn: options.Warn}))
 	return s, warnings.String()
 }
 
@@ -85,7 +90,7 @@ reuse: yes
 		t.Fatalf("bots %s, warnings %q", names(s), warnings)
 	}
 	limits := setup.Limits{Startup: 2 * time.Second, Move: 100 * time.Millisecond, Memory: 512 << 20}
-	if s.Seed != "a phrase" || s.Deals != 4 || s.Seatings != setup.Rotate || s.Lineups != 2 || s.Limits != limits || s.Sandbox != sandbox.Off || !s.Reuse {
+	if s.Seed != "a phrase" || s.Deals != 4 || s.Seatings != setup.Rotate || s.Lineups != 2 || s.Limits != limits || s.Sandbox != setup.SandboxOff || !s.Reuse {
 		t.Errorf("settings: %+v", s)
 	}
 	if len(s.Cells) != 2 || s.Cells[0]["cards"] != game.Int(3) || s.Cells[1]["cards"] != game.Int(50) {
@@ -108,7 +113,7 @@ reuse: yes
 // read loads an arena from text, in the working folder.
 func read(t *testing.T, content string) (*setup.Setup, error) {
 	files{"arena.yaml": content}.Write(t)
-	return Load(t.Context(), "arena.yaml", Options{})
+	return Load(t.Context(), "arena.yaml", Options{Referee: AskReferee})
 }
 
 func TestDefaults(t *testing.T) {

@@ -2,7 +2,6 @@ package arena
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -29,32 +28,32 @@ func (l *loader) readBots(node *yaml.Node) {
 			break
 		}
 	}
-	spokenFor := l.spokenFor(listed)
+	claimed := l.claimedPaths(listed)
 	for _, e := range listed {
-		if entries = append(entries, l.unfold(e, spokenFor)...); len(entries) > bot.MaxBots || len(listed) > bot.MaxBots {
+		if entries = append(entries, l.unfold(e, claimed)...); len(entries) > bot.MaxBots || len(listed) > bot.MaxBots {
 			l.wrong(e.node, "this makes more than %s bots: split them between arenas", text.Number(bot.MaxBots))
 			return
 		}
 	}
 	// Only now are all the drop folders known, which no bot's files may hold.
-	host := bot.HostFor(l.setup)
-	var hostErrors []string
-	var refusals []refusal
+	resolver := bot.ResolverFor(l.setup)
+	var machineErrors []string
+	var refusals []bot.Refusal
 	entries = slices.DeleteFunc(entries, func(e *entry) bool {
 		if e.Build != nil || !l.known && (e.Builtin != "" || e.Adapter != "") {
 			return false
 		}
-		err := host.Inspect(&e.Bot)
-		switch _, ofHost := errors.AsType[bot.HostError](err); {
+		err := resolver.Inspect(&e.Bot)
+		switch _, ofMachine := errors.AsType[bot.MachineError](err); {
 		case err == nil:
-		case ofHost && slices.Contains(hostErrors, err.Error()):
-		case ofHost:
-			hostErrors = append(hostErrors, err.Error())
+		case ofMachine && slices.Contains(machineErrors, err.Error()):
+		case ofMachine:
+			machineErrors = append(machineErrors, err.Error())
 			l.wrong(e.node, "%v", err)
-		case host.Dropped(&e.Bot) && !e.named:
-			refusals = append(refusals, refusal{&e.Bot, e.label, err})
+		case resolver.Dropped(&e.Bot) && !e.named:
+			refusals = append(refusals, bot.Refusal{Bot: &e.Bot, Label: e.label, Why: err})
 			return true
-		case e.Path != "" && slices.Contains(builtin.Kinds(host.Game), e.label):
+		case e.Path != "" && slices.Contains(builtin.Kinds(resolver.Game), e.label):
 			l.wrong(e.node, "%s: %v; for the judge's own bot, write builtin: %[1]s", e.label, err)
 		default:
 			l.wrong(e.node, "%s: %v", e.label, err)
@@ -66,14 +65,14 @@ func (l *loader) readBots(node *yaml.Node) {
 		l.setup.Bots = append(l.setup.Bots, &e.Bot)
 	}
 	slices.SortFunc(l.setup.Bots, func(a, b *setup.Bot) int { return strings.Compare(a.Name, b.Name) })
-	l.leaveOut(l.setup, refusals)
-	if err := checkSeats(l.setup); err != nil && len(l.mistakes) == before && !l.AnyBots {
+	bot.LeaveOut(l.setup, refusals, l.Warn)
+	if err := bot.CheckSeats(l.setup); err != nil && len(l.mistakes) == before && !l.AnyBots {
 		l.wrong(node, "%v", err)
 	}
 }
 
 // unfold turns a drop folder's entry into one for each thing in it.
-func (l *loader) unfold(e *entry, spokenFor map[string]bool) []*entry {
+func (l *loader) unfold(e *entry, claimed map[string]bool) []*entry {
 	if info, err := os.Stat(e.Path); err != nil || !info.IsDir() {
 		return []*entry{e}
 	}
@@ -99,13 +98,13 @@ func (l *loader) unfold(e *entry, spokenFor map[string]bool) []*entry {
 		l.warnf("%s:%d: %s is read as a folder of several bots: if it is one bot, give it a name", l.name, e.node.Line, e.label)
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return spokenFor[path] || slices.Contains(l.setup.Private, path) || path == filepath.Join(l.dir, "results")
+		return claimed[path] || slices.Contains(l.setup.Private, path) || path == filepath.Join(l.dir, "results")
 	})
 	l.setup.Private = append(l.setup.Private, e.Path)
 	var entries []*entry
 	for _, path := range paths {
 		dropped := *e
-		dropped.Path, dropped.Name, dropped.label = path, bot.NameOf(path), shown(l.name, l.dir, path)
+		dropped.Path, dropped.Name, dropped.label = path, bot.NameOf(path), bot.Shown(l.name, l.dir, path)
 		entries = append(entries, &dropped)
 	}
 	return entries
@@ -124,18 +123,4 @@ func (l *loader) checkNames(entries []*entry) {
 		}
 		byName[e.Name], byFolded[folded] = e, e
 	}
-}
-
-// checkSeats says how to fill the seats, if there are too few bots for a game.
-func checkSeats(s *setup.Setup) error {
-	missing := s.Game.Seats - len(s.Bots)
-	if missing <= 0 {
-		return nil
-	}
-	example := "- {path: bot.py, name: copy}"
-	if slices.Contains(builtin.Kinds(s.Game.Name), "random") {
-		example = "- {builtin: random, name: random-2}"
-	}
-	return fmt.Errorf("%s has %s, and the arena has %s: add %d more under bots; one bot can be listed under several names, like %s",
-		s.Game.Name, text.Count(s.Game.Seats, "seat"), text.Count(len(s.Bots), "bot"), missing, example)
 }

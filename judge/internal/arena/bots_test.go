@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"testing"
 
+	"botarena/judge/internal/bot"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
 )
@@ -90,7 +91,7 @@ func TestAFolderPassesOverWhatOtherEntriesName(t *testing.T) {
 		"arena.yaml":           "game: memory\nbots: [bots/, bots/deep/inner, {path: bots/other, name: copy}, {name: x, run: [sh, ./bots/plain.sh]}, {name: y, build: [make, -C, bots], run: [bots/made/y]}]",
 		"bots/deep/inner/run*": script, "bots/plain.sh": "cat", "bots/made/y.c": "int main;", "bots/other*": script,
 	})
-	s, err := Load(t.Context(), "arena.yaml", Options{})
+	s, err := Load(t.Context(), "arena.yaml", Options{Referee: AskReferee})
 	must(t, err)
 	if names(s) != "copy,inner,other,x,y" || s.LeftOut != nil {
 		t.Errorf("got %s, without %v", names(s), s.LeftOut)
@@ -156,12 +157,12 @@ bots:
 `})
 	t.Chdir("/")
 	var log strings.Builder
-	s, err := Load(t.Context(), dir+"/arena.yaml", Options{})
+	s, err := Load(t.Context(), dir+"/arena.yaml", Options{Referee: AskReferee})
 	must(t, err)
-	if err := Prepare(t.Context(), s, Options{NoBuild: true}); err == nil || !strings.Contains(err.Error(), "the bot a: ./out: there is no such file") {
+	if err := bot.ResolverFor(s).Prepare(t.Context(), s, bot.Options{NoBuild: true}); err == nil || !strings.Contains(err.Error(), "the bot a: ./out: there is no such file") {
 		t.Errorf("without building: %v", err)
 	}
-	must(t, Prepare(t.Context(), s, Options{Log: &log}))
+	must(t, bot.ResolverFor(s).Prepare(t.Context(), s, bot.Options{Log: &log}))
 	if count, _ := os.ReadFile(dir + "/count"); string(count) != "once\n" || log.String() != "building a: sh make.sh\nmade\n" || s.Bot("b").Hash == "" {
 		t.Errorf("count %q, log %q", count, log.String())
 	}
@@ -171,7 +172,7 @@ func TestFailedBuildsAreAllNamed(t *testing.T) {
 	testkit.Enter(t, files{"stale*": script})
 	s, err := read(t, "game: memory\nbots: [{name: a, build: [sh, -c, exit 3], run: [./stale]}, {name: b, build: [no-such-tool], run: [./stale]}]")
 	must(t, err)
-	err = Prepare(t.Context(), s, Options{})
+	err = bot.ResolverFor(s).Prepare(t.Context(), s, bot.Options{})
 	if err == nil || !strings.Contains(err.Error(), "the bot a: its build failed (exit status 3)") || !strings.Contains(err.Error(), "the bot b: its build needs no-such-tool") {
 		t.Errorf("got %v", err)
 	}
@@ -181,7 +182,7 @@ func TestMissingNumpyIsSaidOnce(t *testing.T) {
 	testkit.Enter(t, files{"players/a.py": "class Player: ...", "players/b.py": "class Player: ...", "bare*": "#!/bin/sh\nexec python3 -S \"$@\"\n"})
 	s, err := read(t, "game: clock\npython: ./bare\nbots: [{path: players/, adapter: course}, {builtin: random}]")
 	must(t, err)
-	if err := Prepare(t.Context(), s, Options{}); err == nil || strings.Contains(err.Error(), "\n") || !strings.Contains(err.Error(), "pip install numpy") {
+	if err := bot.ResolverFor(s).Prepare(t.Context(), s, bot.Options{}); err == nil || strings.Contains(err.Error(), "\n") || !strings.Contains(err.Error(), "pip install numpy") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -48,7 +48,7 @@ func (l *loader) readDeals(node *yaml.Node) []game.Params {
 		return nil
 	}
 	var mistakes textfile.Mistakes
-	if s.FileDeals, mistakes = parseDeals(shown(l.name, l.dir, path), data, l.dealReader); len(mistakes) > 0 {
+	if s.FileDeals, mistakes = parseDeals(bot.Shown(l.name, l.dir, path), data, l.dealReader); len(mistakes) > 0 {
 		l.mistakes = append(l.mistakes, mistakes...)
 		return nil
 	}

@@ -22,7 +22,7 @@ const (
 
 func TestIDs(t *testing.T) {
 	lines := `{"id":"d1",` + deal + "}\n\n" + `{"id":7,` + deal + "}\n\ufeff{" + deal + "}\n" + `{"id":"d1",` + someHands + `,"dealt":[[],[],[]]}`
-	deals, mistakes := parseDeals("d", []byte(lines), clockgame.Game{})
+	deals, mistakes := parseDeals("d", []byte(lines), clockgame.Rules{})
 	var got []string
 	for _, d := range deals {
 		got = append(got, d.ID+"/"+d.Params["cards"].String())
@@ -48,7 +48,7 @@ func TestMistakes(t *testing.T) {
 		{"{'id': 1}", "d:1: this is not JSON"},
 		{`{"cards":2,` + deal + "}", `d:1: "cards" is 2, but`},
 	} {
-		_, mistakes := parseDeals("d", []byte(c.lines), clockgame.Game{})
+		_, mistakes := parseDeals("d", []byte(c.lines), clockgame.Rules{})
 		if len(mistakes) != 1 || !strings.Contains(mistakes.Error(), c.want) {
 			t.Errorf("%.40q: got %q, want %q alone", c.lines, mistakes.Error(), c.want)
 		}
@@ -56,18 +56,18 @@ func TestMistakes(t *testing.T) {
 }
 
 func TestStopsSoonInAFileOfMistakes(t *testing.T) {
-	if _, mistakes := parseDeals("d", []byte(strings.Repeat("{}\n", 10_000)), clockgame.Game{}); len(mistakes) != textfile.MaxShown+1 {
+	if _, mistakes := parseDeals("d", []byte(strings.Repeat("{}\n", 10_000)), clockgame.Rules{}); len(mistakes) != textfile.MaxShown+1 {
 		t.Errorf("read on to %d mistakes", len(mistakes))
 	}
 }
 
 func TestSpellingAndOtherKeysChangeNothing(t *testing.T) {
 	fields := []string{`"id":"a"`, `"cards":1.0`, someHands, `"dealt":[["D\u003cB"],["A<K"],["X<C"]]`, `"scores":[1,{"id":2}]`}
-	want, _ := parseDeals("d", []byte(`{"id":"a",`+deal+"}"), clockgame.Game{})
+	want, _ := parseDeals("d", []byte(`{"id":"a",`+deal+"}"), clockgame.Rules{})
 	testkit.Check(t, func(t *rapid.T) {
 		space := rapid.StringMatching(`[ \t]{0,2}`).Draw(t, "space")
 		line := space + "{" + strings.Join(rapid.Permutation(fields).Draw(t, "order"), space+","+space) + "}" + space
-		if got, mistakes := parseDeals("d", []byte(line), clockgame.Game{}); len(got) != 1 || !reflect.DeepEqual(got, want) {
+		if got, mistakes := parseDeals("d", []byte(line), clockgame.Rules{}); len(got) != 1 || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%s: got %v, %v", line, got, mistakes)
 		}
 	})
@@ -79,7 +79,7 @@ func TestTheCoursesFiles(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if deals, mistakes := parseDeals(name, data, clockgame.Game{}); len(deals) != want || mistakes != nil {
+		if deals, mistakes := parseDeals(name, data, clockgame.Rules{}); len(deals) != want || mistakes != nil {
 			t.Errorf("%s: %d deals, %v", name, len(deals), mistakes)
 		}
 	}
@@ -89,12 +89,12 @@ func FuzzDeals(f *testing.F) {
 	f.Add([]byte(`{"id":"a","cards":1,` + deal + "}\n{" + deal + "}"))
 	f.Add([]byte("[{\n\"id\":{}}"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		deals, mistakes := parseDeals("d", data, clockgame.Game{})
+		deals, mistakes := parseDeals("d", data, clockgame.Rules{})
 		if len(deals) == 0 && len(mistakes) == 0 {
 			t.Fatal("neither deals nor mistakes")
 		}
 		for _, d := range deals {
-			if _, again, err := (clockgame.Game{}).ReadDeal(d.Data); d.ID == "" || !json.Valid(d.Data) || string(again) != string(d.Data) {
+			if _, again, err := (clockgame.Rules{}).ReadDeal(d.Data); d.ID == "" || !json.Valid(d.Data) || string(again) != string(d.Data) {
 				t.Fatalf("deal %q is not canonical: %s, %v", d.ID, d.Data, err)
 			}
 		}

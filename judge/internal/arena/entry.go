@@ -2,6 +2,7 @@ package arena
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -100,4 +101,34 @@ func (l *loader) readEnv(node *yaml.Node) []string {
 		}
 	}
 	return pairs
+}
+
+// claimedPaths is the set of paths that entries name, with the folders above them.
+// A drop folder passes over those, so that a submission can have an entry of
+// its own.
+func (l *loader) claimedPaths(entries []*entry) map[string]bool {
+	paths := map[string]bool{}
+	for _, e := range entries {
+		for _, word := range slices.Concat([]string{e.written}, e.Program.Argv, e.Build) {
+			if word == "" {
+				continue
+			}
+			// A link stands for itself here, and not for what it leads to.
+			path := bot.Resolve(l.dir, word)
+			path = filepath.Join(bot.Real(filepath.Dir(path)), filepath.Base(path))
+			if path == e.Path && e.isCopy() {
+				path = filepath.Dir(path)
+			}
+			for ; !paths[path]; path = filepath.Dir(path) {
+				paths[path] = true
+			}
+		}
+	}
+	return paths
+}
+
+// isCopy reports whether e gives a bot a second name, which is how seats are
+// filled, rather than another way to start.
+func (e *entry) isCopy() bool {
+	return e.named && e.Name != bot.NameOf(e.Path) && e.Adapter == "" && e.Build == nil
 }

@@ -30,7 +30,7 @@ func (l *loader) readGame(ctx context.Context, node *yaml.Node) {
 	}
 }
 
-func (l *loader) use(rules game.Game) {
+func (l *loader) use(rules game.Rules) {
 	l.setup.Game, l.known = rules.Spec(), true
 	l.dealReader, _ = rules.(game.DealReader)
 }

@@ -125,7 +125,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil || strings.Contains(string(data), "run") || strings.ContainsAny(string(data), `/\`) || strings.Contains(string(data), "..") {
 			t.Skip()
 		}
-		s, err := parse(t.Context(), path, data, Options{})
+		s, err := parse(t.Context(), path, data, Options{Referee: AskReferee})
 		if mistakes, _ := errors.AsType[textfile.Mistakes](err); err != nil {
 			if len(mistakes) == 0 || strings.ContainsAny(err.Error(), "\x1b\r") || strings.Contains(err.Error(), "%!") && !strings.Contains(string(data), "%") {
 				t.Fatalf("a poor error: %q", err)

@@ -45,7 +45,7 @@ func TestShippedArenas(t *testing.T) {
 		if err := validate(t, string(content)); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
-		if _, err := Load(t.Context(), path, Options{}); err != nil {
+		if _, err := Load(t.Context(), path, Options{Referee: AskReferee}); err != nil {
 			t.Error(err)
 		}
 		first, _, _ := strings.Cut(string(content), "\n")

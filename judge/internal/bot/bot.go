@@ -1,5 +1,5 @@
 // Package bot finds bots, and works out how to launch each one and what it may
-// read. It never runs or builds anything that a submission supplies.
+// read. It gives each an unchanging copy of its files, known by their hash.
 package bot
 
 import (
@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/bot/builtin"
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/textfile"
@@ -21,12 +19,12 @@ import (
 // DefaultPython runs .py bots where nothing else is said.
 const DefaultPython = "python3"
 
-// A Host holds what an arena's bots have in common.
+// A Resolver holds what an arena's bots have in common.
 //
 // Its methods take a bot as it was declared: by Builtin, by Path, or by a
 // command in Program.Argv to be run in Program.Dir, with any further Files
 // and Env.
-type Host struct {
+type Resolver struct {
 	Game   string
 	Python string // a command or an absolute path; DefaultPython if empty
 	Memory int64  // a seat's limit, which sizes Java's heap; 0 if unknown
@@ -36,89 +34,80 @@ type Host struct {
 	Private []string
 	// Unconfined is set where the sandbox is off.
 	Unconfined bool
+	// Copies, if set, gives each bot that is made ready a copy of its files.
+	Copies *Copies
 
 	probed map[string]probed
 }
 
-// HostFor is the host of a setup's bots.
-func HostFor(s *setup.Setup) *Host {
-	return &Host{
+// ResolverFor is the resolver for a setup's bots.
+func ResolverFor(s *setup.Setup) *Resolver {
+	return &Resolver{
 		Game: s.Game.Name, Python: s.Python, Memory: s.Limits.Memory,
-		Dir: filepath.Dir(s.File), Private: s.Private, Unconfined: s.Sandbox == sandbox.Off,
+		Dir: filepath.Dir(s.File), Private: s.Private, Unconfined: s.Sandbox == setup.SandboxOff,
 	}
 }
 
-// A HostError is a fault of the machine or of the arena's settings, which is
+// A MachineError is a fault of the machine or of the arena's settings, which is
 // the same for every bot that meets it.
-type HostError struct{ error }
+type MachineError struct{ error }
 
-func hostErrorf(format string, args ...any) error { return HostError{fmt.Errorf(format, args...)} }
-
-// Open makes a ready bot from one word of a command line: the path of a file
-// or folder or, if there is none, a builtin's kind. The form builtin:KIND
-// always means a builtin. The adapter may be empty.
-func (h *Host) Open(ctx context.Context, word, adapter string) (*setup.Bot, error) {
-	b, err := h.Declare(word, adapter)
-	if err == nil {
-		err = h.Ready(ctx, b)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", text.Line(word), err)
-	}
-	return b, nil
-}
-
-// Declare is the first half of Open: it finds the bot, and checks nothing.
-func (h *Host) Declare(word, adapter string) (*setup.Bot, error) {
-	if adapter != "" && adapter != Course {
-		return nil, fmt.Errorf("there is no adapter %q: the only one is %s", adapter, Course)
-	}
-	kind, explicit := strings.CutPrefix(word, "builtin:")
-	_, err := os.Stat(word)
-	if explicit || err != nil && slices.Contains(builtin.Kinds(h.Game), kind) {
-		return &setup.Bot{Name: kind, Builtin: kind, Adapter: adapter}, nil
-	}
-	if err != nil {
-		return nil, Missing(word, err)
-	}
-	path, err := filepath.Abs(word)
-	return &setup.Bot{Name: NameOf(path), Path: Real(path), Adapter: adapter}, err
+func machineErrorf(format string, args ...any) error {
+	return MachineError{fmt.Errorf(format, args...)}
 }
 
 // Dropped reports whether b came from a drop folder.
-func (h *Host) Dropped(b *setup.Bot) bool {
-	return b.Path != "" && slices.Contains(h.Private, filepath.Dir(b.Path))
+func (r *Resolver) Dropped(b *setup.Bot) bool {
+	return b.Path != "" && slices.Contains(r.Private, filepath.Dir(b.Path))
 }
 
 // Inspect says why b can't be launched and how to mend that, as far as a look
 // at its files can tell. It is quick, and starts no process.
-func (h *Host) Inspect(b *setup.Bot) error {
-	_, err := h.plan(b)
+func (r *Resolver) Inspect(b *setup.Bot) error {
+	_, err := r.plan(b)
 	return err
 }
 
-// Ready checks a declared bot, and fills in its Program and Hash.
-func (h *Host) Ready(ctx context.Context, b *setup.Bot) error {
-	l, err := h.plan(b)
+// Hash is what Ready would set now. It starts no process and copies nothing.
+func (r *Resolver) Hash(ctx context.Context, b *setup.Bot) (string, error) {
+	l, err := r.plan(b)
+	if err != nil {
+		return "", err
+	}
+	d, err := hashFiles(ctx, l.identity, "", l.Files)
+	return d.hash, err
+}
+
+// Ready checks a declared bot, and fills in its Program, Hash and Content.
+func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
+	l, err := r.plan(b)
 	if err != nil {
 		return err
 	}
-	hash, err := l.hash(ctx)
+	d, err := hashFiles(ctx, l.identity, "", l.Files)
 	if err != nil {
 		return err
 	}
-	program, err := h.complete(ctx, l)
+	program, err := r.complete(ctx, l)
 	if err != nil {
 		return err
 	}
-	b.Program, b.Hash = program, hash
-	return nil
+	if r.Copies != nil && d.bytes <= MaxCopyBytes {
+		// The copy is what plays, and the files may have changed since they were read.
+		if program.Copy = r.Copies.take(ctx, program, b.Program.Files); program.Copy != "" {
+			if d, err = hashFiles(ctx, l.identity, program.Copy, l.Files); err != nil {
+				return err
+			}
+		}
+	}
+	b.Program, b.Hash, b.Content = program, d.hash, d.content
+	return ctx.Err()
 }
 
 // Referee makes a referee from a command, as Ready does a bot.
-func (h *Host) Referee(ctx context.Context, declared sandbox.Program) (*setup.Referee, error) {
+func (r *Resolver) Referee(ctx context.Context, declared setup.Program) (*setup.Referee, error) {
 	b := &setup.Bot{Program: declared}
-	if err := h.Ready(ctx, b); err != nil {
+	if err := r.Ready(ctx, b); err != nil {
 		return nil, err
 	}
 	return &setup.Referee{Program: b.Program, Hash: b.Hash}, nil

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
@@ -29,9 +28,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func open(t *testing.T, h *Host, word string) *setup.Bot {
+func open(t *testing.T, h *Resolver, word string) *setup.Bot {
 	t.Helper()
-	b, err := h.Open(t.Context(), word, "")
+	b, err := h.Open(t.Context(), &setup.Setup{}, word, "")
 	must(t, err)
 	return b
 }
@@ -75,7 +74,7 @@ func TestWhatCannotBeLaunched(t *testing.T) {
 	testkit.Enter(t, nil)
 	for _, c := range cases {
 		files{c.name: c.content}.Write(t)
-		if _, err := (&Host{}).Open(t.Context(), strings.TrimSuffix(c.name, "*"), ""); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := (&Resolver{}).Open(t.Context(), &setup.Setup{}, strings.TrimSuffix(c.name, "*"), ""); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.name, err, c.want)
 		}
 	}
@@ -83,7 +82,7 @@ func TestWhatCannotBeLaunched(t *testing.T) {
 
 func TestBuiltinsGiveWayToFiles(t *testing.T) {
 	testkit.Enter(t, files{"greedy*": script})
-	h := &Host{Game: "clock"}
+	h := &Resolver{Game: "clock"}
 	if b := open(t, h, "random"); !slices.Equal(b.Program.Argv[1:], []string{"builtin", "clock", "random"}) || !filepath.IsAbs(b.Program.Argv[0]) {
 		t.Errorf("random: %+v", b)
 	}
@@ -94,7 +93,7 @@ func TestBuiltinsGiveWayToFiles(t *testing.T) {
 
 func TestHash(t *testing.T) {
 	base := files{"b/run*": script, "b/data/w": "1", "b/link@": "data/w"}
-	hash := func(changes files, declared sandbox.Program) string {
+	hash := func(changes files, declared setup.Program) string {
 		dir := testkit.Enter(t, base)
 		changes.Write(t)
 		must(t, os.Chtimes("b/run", time.Time{}, time.Now().Add(-time.Duration(len(changes))*time.Hour)))
@@ -102,29 +101,29 @@ func TestHash(t *testing.T) {
 		if b.Program.Dir = dir; declared.Argv == nil {
 			b.Path = dir + "/b"
 		}
-		must(t, (&Host{}).Ready(t.Context(), b))
+		must(t, (&Resolver{}).Ready(t.Context(), b))
 		return b.Hash
 	}
-	plain := hash(nil, sandbox.Program{})
+	plain := hash(nil, setup.Program{})
 	// Runs on disk know their bots by this value.
 	if want := "1b959dfa26069237e4592b5c64d2d276891ab9f01a1de21d1607f76f148aaa5a"; plain != want {
 		t.Errorf("got %s, want %s", plain, want)
 	}
-	if hash(files{"b/__pycache__/x.pyc": "1", "b/data/.DS_Store": "1", "b/.git/HEAD": "1", "neighbour": "1"}, sandbox.Program{}) != plain {
+	if hash(files{"b/__pycache__/x.pyc": "1", "b/data/.DS_Store": "1", "b/.git/HEAD": "1", "neighbour": "1"}, setup.Program{}) != plain {
 		t.Error("place, time or clutter changed the hash")
 	}
-	command := func(words ...string) sandbox.Program { return sandbox.Program{Argv: words} }
+	command := func(words ...string) setup.Program { return setup.Program{Argv: words} }
 	if hash(nil, command("sh", "b/run")) != hash(files{"moved": script}, command("sh", "./moved")) {
 		t.Error("a script's path changed the hash")
 	}
 	seen := map[string]string{plain: "nothing"}
 	for change, got := range map[string]string{
-		"content":    hash(files{"b/data/w": "2"}, sandbox.Program{}),
-		"a new file": hash(files{"b/x": ""}, sandbox.Program{}),
-		"its name":   hash(files{"b/y": ""}, sandbox.Program{}),
-		"a run bit":  hash(files{"b/x*": ""}, sandbox.Program{}),
-		"a link":     hash(files{"b/x@": "run"}, sandbox.Program{}),
-		"env":        hash(nil, sandbox.Program{Env: []string{"A=1"}}),
+		"content":    hash(files{"b/data/w": "2"}, setup.Program{}),
+		"a new file": hash(files{"b/x": ""}, setup.Program{}),
+		"its name":   hash(files{"b/y": ""}, setup.Program{}),
+		"a run bit":  hash(files{"b/x*": ""}, setup.Program{}),
+		"a link":     hash(files{"b/x@": "run"}, setup.Program{}),
+		"env":        hash(nil, setup.Program{Env: []string{"A=1"}}),
 		"a command":  hash(nil, command("b/run", "ab", "c")),
 		"its words":  hash(nil, command("b/run", "a", "bc")),
 		"a file":     hash(nil, command("b/run", "b/data")),
@@ -140,14 +139,14 @@ func TestHash(t *testing.T) {
 func TestAHugeBotIsRefusedUnread(t *testing.T) {
 	testkit.Enter(t, files{"b/run*": script, "b/sparse": ""})
 	must(t, os.Truncate("b/sparse", MaxBytes+1))
-	if _, err := (&Host{}).Open(t.Context(), "b", ""); err == nil || !strings.Contains(err.Error(), "more than 4 GiB") {
+	if _, err := (&Resolver{}).Open(t.Context(), &setup.Setup{}, "b", ""); err == nil || !strings.Contains(err.Error(), "more than 4 GiB") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAShimIsAskedOnce(t *testing.T) {
 	dir := testkit.Enter(t, files{"shim*": "#!/bin/sh\necho >> asked\nexec python3 \"$@\"\n", "a.py": "pass", "b*": "#!/usr/bin/env -S python3 -u\n", "json.py": "raise SystemExit"})
-	h := &Host{Python: dir + "/shim", Dir: dir}
+	h := &Resolver{Python: dir + "/shim", Dir: dir}
 	a, b := open(t, h, "a.py").Program, open(t, h, "b").Program
 	if start, _ := head(a.Argv[0], 2); string(start) == "#!" || Real(a.Argv[0]) != a.Argv[0] && !isFile(filepath.Dir(a.Argv[0])+"/../pyvenv.cfg") {
 		t.Errorf("%s is not the real interpreter", a.Argv[0])
@@ -165,11 +164,11 @@ func TestVirtualenvs(t *testing.T) {
 	if output, err := exec.Command("python3", "-m", "venv", "--without-pip", "env").CombinedOutput(); err != nil {
 		t.Skipf("skipped: no virtualenv can be made here: %s", output)
 	}
-	program := open(t, &Host{Python: dir + "/env/bin/python", Dir: dir}, "a.py").Program
+	program := open(t, &Resolver{Python: dir + "/env/bin/python", Dir: dir}, "a.py").Program
 	if program.Argv[0] != dir+"/env/bin/python" || !slices.Contains(program.Runtime, dir+"/env") {
 		t.Errorf("beside the arena: %+v", program)
 	}
-	program = open(t, &Host{Python: dir + "/env/bin/python", Dir: dir + "/env"}, "a.py").Program
+	program = open(t, &Resolver{Python: dir + "/env/bin/python", Dir: dir + "/env"}, "a.py").Program
 	if slices.Contains(program.Runtime, dir+"/env") || !slices.Contains(program.Runtime, dir+"/env/lib") {
 		t.Errorf("around the arena: %q", program.Runtime)
 	}
@@ -187,7 +186,7 @@ func TestAnInterpreterOpensOnlyItsInstallation(t *testing.T) {
 		dir := testkit.Enter(t, files{c.prefix + "/bin/" + c.command + "*": node, c.prefix + "/lib/x": "", "class/bots/b*": "#!/usr/bin/env " + c.command})
 		t.Setenv("HOME", dir+"/home")
 		t.Setenv("PATH", dir+"/"+c.prefix+"/bin:/usr/bin:/bin")
-		program := open(t, &Host{Dir: dir + "/class", Private: []string{dir + "/class/bots"}}, "class/bots/b").Program
+		program := open(t, &Resolver{Dir: dir + "/class", Private: []string{dir + "/class/bots"}}, "class/bots/b").Program
 		if got := strings.ReplaceAll(strings.Join(program.Runtime, " "), dir+"/", ""); got != c.want {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
@@ -198,7 +197,7 @@ func TestASubmissionsOwnPythonIsNeverAsked(t *testing.T) {
 	dir := testkit.Enter(t, files{"b/python3*": "#!/bin/sh\ntouch ran\n"})
 	for _, line := range []string{"#!" + dir + "/b/python3", "#!/usr/bin/env b/python3", "#!/usr/bin/../.." + dir + "/b/python3", "#!/Users/al/env/bin/python"} {
 		files{"b/run*": line}.Write(t)
-		program := open(t, &Host{Dir: dir}, "b").Program
+		program := open(t, &Resolver{Dir: dir}, "b").Program
 		if _, err := os.Stat("ran"); err == nil || access.Within(program.Argv[0], dir) || program.Python == nil {
 			t.Fatalf("%s: %+v", line, program)
 		}

@@ -20,7 +20,7 @@ func CommandName(words []string) string {
 
 // planCommand launches a command of the teacher's. The words that name files
 // are the bot's own, and are hashed by content rather than by spelling.
-func (h *Host) planCommand(l *launch, words []string, dir string) error {
+func (r *Resolver) planCommand(l *launch, words []string, dir string) error {
 	l.Dir = dir
 	l.identity = append(l.identity, "run")
 	own := func(path string) {
@@ -42,7 +42,7 @@ func (h *Host) planCommand(l *launch, words []string, dir string) error {
 		return fmt.Errorf("%s is a folder: name the program in it", command)
 	case found == local && !inSystem(found) && languageOf(found) == nil:
 		own(found)
-		if err := h.planProgram(l, Real(found)); err != nil {
+		if err := r.planProgram(l, Real(found)); err != nil {
 			return fmt.Errorf("%s: %w", command, err)
 		}
 	default:

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -29,7 +29,7 @@ var courseAdapter string
 const sourceSample = 1 << 20
 
 // checkPython catches a course player without the adapter, and the reverse.
-func (h *Host) checkPython(script string, adapted bool) error {
+func (r *Resolver) checkPython(script string, adapted bool) error {
 	source, err := head(script, sourceSample)
 	if err != nil {
 		return err
@@ -37,8 +37,8 @@ func (h *Host) checkPython(script string, adapted bool) error {
 	switch {
 	case len(source) == 0:
 		return errors.New("it is empty")
-	case adapted && h.Game != "clock":
-		return hostErrorf("the course adapter plays clock, not %s: remove it", h.Game)
+	case adapted && r.Game != "clock":
+		return machineErrorf("the course adapter plays clock, not %s: remove it", r.Game)
 	case adapted && !mentions(source, "Player") && len(source) < sourceSample:
 		return errors.New("it has no class Player, so it is not a course player: list it without an adapter, or move it away")
 	case !adapted && isCoursePlayer(source):
@@ -60,17 +60,17 @@ func isCoursePlayer(source []byte) bool {
 }
 
 // adapt puts the adapter between a Python and the player that it is to run.
-func (h *Host) adapt(ctx context.Context, program sandbox.Program, in installation) (sandbox.Program, error) {
+func (r *Resolver) adapt(ctx context.Context, program setup.Program, in installation) (setup.Program, error) {
 	if !in.python.Numpy {
 		fix := "run " + text.Command(in.executable, "-m", "pip", "install", "numpy")
-		if other := h.pythonWithNumpy(ctx); other != "" {
+		if other := r.pythonWithNumpy(ctx); other != "" {
 			fix += fmt.Sprintf(", or use %s, which has it (python: %[1]s in the arena file, or --python for judge check)", other)
 		}
-		return program, hostErrorf("course players need numpy, and %s doesn't have it: %s", in.executable, fix)
+		return program, machineErrorf("course players need numpy, and %s doesn't have it: %s", in.executable, fix)
 	}
 	adapter, err := installAdapter()
 	if err != nil {
-		return program, hostErrorf("the course adapter can't be written: %w; set TMPDIR to a folder of yours", err)
+		return program, machineErrorf("the course adapter can't be written: %w; set TMPDIR to a folder of yours", err)
 	}
 	program.Argv = slices.Insert(program.Argv, 1, adapter)
 	program.Files = append(program.Files, adapter)

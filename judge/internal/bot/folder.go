@@ -72,9 +72,9 @@ func SeveralBots(paths []string) bool {
 	return whole > 1
 }
 
-// CheckSingle refuses a folder of bots where one bot is wanted.
-func (h *Host) CheckSingle(path string) error {
-	known := slices.Contains(h.Private, path)
+// checkSingle refuses a folder of bots where one bot is wanted.
+func (r *Resolver) checkSingle(path string) error {
+	known := slices.Contains(r.Private, path)
 	if !isFolder(path) || HasEntryPoint(path) && !known {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (h *Host) CheckSingle(path string) error {
 	if len(inside) == 0 {
 		return errors.New("this is a folder for bots, and it has none: put one in, and name that")
 	}
-	example := max(0, slices.IndexFunc(inside, func(path string) bool { return h.Inspect(&setup.Bot{Path: path}) == nil }))
+	example := max(0, slices.IndexFunc(inside, func(path string) bool { return r.Inspect(&setup.Bot{Path: path}) == nil }))
 	return fmt.Errorf("this is a folder of bots: name one of them, like %s (a folder that is one bot holds main.py or run)", text.Line(short(inside[example])))
 }
 

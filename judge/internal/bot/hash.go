@@ -5,13 +5,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"hash"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -27,15 +27,25 @@ var unhashed = []string{"__pycache__", "__MACOSX", ".DS_Store", ".git", ".mypy_c
 // A hasher digests a bot. Stored runs know bots by the result, so what it
 // writes must never change.
 type hasher struct {
-	hash.Hash
+	io.Writer
 	files int
 	bytes int64
 }
 
-func (l *launch) hash(ctx context.Context) (string, error) {
-	h := &hasher{Hash: sha256.New()}
-	h.label(l.identity...)
-	for _, root := range l.Files {
+// A digest is what one pass over a bot's files finds.
+type digest struct {
+	hash, content string // as in setup.Bot
+	bytes         int64
+}
+
+// hashFiles digests an identity and files, which are read at prefix plus their paths.
+func hashFiles(ctx context.Context, identity []string, prefix string, files []string) (digest, error) {
+	whole, content := sha256.New(), sha256.New()
+	h := &hasher{Writer: whole}
+	h.label(identity...)
+	h.Writer = io.MultiWriter(whole, content)
+	for _, root := range files {
+		root = prefix + root
 		h.label("root")
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			switch {
@@ -51,10 +61,10 @@ func (l *launch) hash(ctx context.Context) (string, error) {
 			return nil
 		})
 		if err != nil {
-			return "", err
+			return digest{}, err
 		}
 	}
-	return hex.EncodeToString(h.Sum(nil)), nil
+	return digest{hex.EncodeToString(whole.Sum(nil)), hex.EncodeToString(content.Sum(nil)), h.bytes}, nil
 }
 
 func (h *hasher) label(labels ...string) {
@@ -98,4 +108,18 @@ func (h *hasher) add(path, name string, entry fs.DirEntry) error {
 		return unreadable(path, err)
 	}
 	return nil
+}
+
+// Edited reports whether a ready bot's files are no longer those that were hashed.
+func Edited(ctx context.Context, b *setup.Bot) bool {
+	now, _ := hashFiles(ctx, nil, "", ownFiles(b)) // unreadable is edited
+	return ctx.Err() == nil && now.content != b.Content
+}
+
+// ownFiles leaves out the adapter, which Ready adds last.
+func ownFiles(b *setup.Bot) []string {
+	if files := b.Program.Files; b.Adapter != "" && len(files) > 0 {
+		return files[:len(files)-1]
+	}
+	return b.Program.Files
 }

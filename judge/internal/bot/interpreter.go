@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -83,7 +83,7 @@ func installedAt(command string) installation {
 
 // complete swaps a launch's interpreter for the real one, and opens its
 // installation to it.
-func (h *Host) complete(ctx context.Context, l *launch) (sandbox.Program, error) {
+func (r *Resolver) complete(ctx context.Context, l *launch) (setup.Program, error) {
 	program := l.Program
 	if !l.interpreted {
 		return program, nil
@@ -92,18 +92,18 @@ func (h *Host) complete(ctx context.Context, l *launch) (sandbox.Program, error)
 	if program.Python != nil {
 		spoken = pythonLanguage()
 	}
-	in, err := h.locate(ctx, program.Argv[0], spoken)
+	in, err := r.locate(ctx, program.Argv[0], spoken)
 	if err != nil && l.Python != nil && ctx.Err() == nil {
-		err = HostError{err}
+		err = MachineError{err}
 	}
 	if err != nil {
 		return program, err
 	}
 	program.Argv[0] = in.executable
 	program.Env = append(slices.Clone(in.env), program.Env...)
-	program.Runtime = h.readable(in)
+	program.Runtime = r.readable(in)
 	if l.course {
-		return h.adapt(ctx, program, in)
+		return r.adapt(ctx, program, in)
 	}
 	if in.python != nil {
 		program.Python = scriptOf(program)
@@ -112,26 +112,26 @@ func (h *Host) complete(ctx context.Context, l *launch) (sandbox.Program, error)
 }
 
 // locate asks each interpreter once, however many bots use it.
-func (h *Host) locate(ctx context.Context, command string, spoken *language) (installation, error) {
+func (r *Resolver) locate(ctx context.Context, command string, spoken *language) (installation, error) {
 	if spoken == nil {
 		return installedAt(command), nil
 	}
-	known, ok := h.probed[command]
+	known, ok := r.probed[command]
 	if !ok {
-		known.installation, known.err = h.probe(ctx, command, spoken)
-		if h.probed == nil {
-			h.probed = map[string]probed{}
+		known.installation, known.err = r.probe(ctx, command, spoken)
+		if r.probed == nil {
+			r.probed = map[string]probed{}
 		}
-		h.probed[command] = known
+		r.probed[command] = known
 	}
 	return known.installation, known.err
 }
 
-func (h *Host) probe(ctx context.Context, command string, spoken *language) (installation, error) {
+func (r *Resolver) probe(ctx context.Context, command string, spoken *language) (installation, error) {
 	limited, cancel := context.WithTimeout(ctx, ProbeTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, command, spoken.args...)
-	cmd.Dir, cmd.WaitDelay = h.Dir, time.Second
+	cmd.Dir, cmd.WaitDelay = r.Dir, time.Second
 	// A bot will not have these either.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
 		return strings.HasPrefix(pair, "PYTHON") && !strings.HasPrefix(pair, "PYTHONUSERBASE=")
@@ -154,8 +154,8 @@ func (h *Host) probe(ctx context.Context, command string, spoken *language) (ins
 
 // readable lists the parts of an installation that a bot needs. A prefix that
 // holds more than an interpreter gives up only its libraries.
-func (h *Host) readable(in installation) []string {
-	guarded := append([]string{h.Dir}, h.Private...)
+func (r *Resolver) readable(in installation) []string {
+	guarded := append([]string{r.Dir}, r.Private...)
 	if home, err := os.UserHomeDir(); err == nil {
 		// Tools keep commands in ~/.local/bin, ~/.cargo/bin and the like, and secrets beside them.
 		guarded = append(guarded, Real(home))

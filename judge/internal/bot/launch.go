@@ -10,22 +10,23 @@ import (
 	"slices"
 
 	"botarena/judge/internal/bot/builtin"
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
+const safePath = "PYTHONSAFEPATH=1"
+
 // A launch is how a bot will start, before its interpreter has been asked
 // where it is installed.
 type launch struct {
-	sandbox.Program
+	setup.Program
 	interpreted bool     // Argv[0] is not the bot's own
 	course      bool     // Argv is a Python and a player, without the adapter yet
 	identity    []string // what the hash covers besides Files
 }
 
-func (h *Host) plan(b *setup.Bot) (*launch, error) {
+func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 	l := &launch{course: b.Adapter == Course, identity: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Program.Env)}
 	l.Env = slices.Clone(b.Program.Env)
 	var err error
@@ -33,13 +34,13 @@ func (h *Host) plan(b *setup.Bot) (*launch, error) {
 	case l.course && b.Path == "":
 		err = errors.New("an adapter goes with the path of a player: remove it")
 	case b.Builtin != "":
-		err = h.planBuiltin(l, b.Builtin)
+		err = r.planBuiltin(l, b.Builtin)
 	case b.Path != "":
-		if err = h.planPath(l, b); err != nil && h.Dropped(b) {
-			err = h.withEntry(b.Path, err)
+		if err = r.planPath(l, b); err != nil && r.Dropped(b) {
+			err = r.withEntry(b.Path, err)
 		}
 	default:
-		err = h.planCommand(l, b.Program.Argv, b.Program.Dir)
+		err = r.planCommand(l, b.Program.Argv, b.Program.Dir)
 	}
 	if err != nil {
 		return nil, err
@@ -52,7 +53,7 @@ func (h *Host) plan(b *setup.Bot) (*launch, error) {
 		l.Files = append(l.Files, Real(file))
 	}
 	for _, file := range l.Files {
-		for _, private := range h.Private {
+		for _, private := range r.Private {
 			if access.Within(private, file) {
 				return nil, fmt.Errorf("its files take in %s, which is private to the arena: keep its files in a folder of their own, and name only that", short(private))
 			}
@@ -61,28 +62,28 @@ func (h *Host) plan(b *setup.Bot) (*launch, error) {
 	return l, nil
 }
 
-func (h *Host) planBuiltin(l *launch, kind string) error {
-	found, ok := builtin.Lookup(h.Game, kind)
-	if kinds := builtin.Kinds(h.Game); len(kinds) == 0 {
-		return fmt.Errorf("the game %s has no builtin bots: list a program instead", h.Game)
+func (r *Resolver) planBuiltin(l *launch, kind string) error {
+	found, ok := builtin.Lookup(r.Game, kind)
+	if kinds := builtin.Kinds(r.Game); len(kinds) == 0 {
+		return fmt.Errorf("the game %s has no builtin bots: list a program instead", r.Game)
 	} else if !ok {
 		if near := text.Nearest(kind, kinds); near != "" {
-			return fmt.Errorf("%s has no such builtin: did you mean %s?", h.Game, near)
+			return fmt.Errorf("%s has no such builtin: did you mean %s?", r.Game, near)
 		}
-		return fmt.Errorf("%s has no such builtin: choose %s", h.Game, text.Or(kinds))
+		return fmt.Errorf("%s has no such builtin: choose %s", r.Game, text.Or(kinds))
 	}
 	judge, err := os.Executable()
 	if err != nil {
-		return hostErrorf("the judge can't find its own program: %w", err)
+		return machineErrorf("the judge can't find its own program: %w", err)
 	}
 	judge = Real(judge)
-	l.Argv, l.Dir, l.Runtime = []string{judge, "builtin", h.Game, kind}, "/", []string{judge}
+	l.Argv, l.Dir, l.Runtime = []string{judge, "builtin", r.Game, kind}, "/", []string{judge}
 	l.identity = append(l.identity, "builtin", kind, found.Version)
 	return nil
 }
 
-func (h *Host) planPath(l *launch, b *setup.Bot) error {
-	path, dropped := b.Path, h.Dropped(b)
+func (r *Resolver) planPath(l *launch, b *setup.Bot) error {
+	path, dropped := b.Path, r.Dropped(b)
 	if dropped {
 		if err := checkSubmission(path, path); err != nil {
 			return err
@@ -107,33 +108,33 @@ func (h *Host) planPath(l *launch, b *setup.Bot) error {
 	l.identity = append(l.identity, "path", extension(entry))
 	switch {
 	case extension(entry) == ".py":
-		if (dropped || !h.Unconfined) && !info.IsDir() && len(b.Program.Files) == 0 {
+		if (dropped || !r.Unconfined) && !info.IsDir() && len(b.Program.Files) == 0 {
 			// Otherwise a random.py, its own or a classmate's, would stand in for the real module.
-			l.Env = append(l.Env, "PYTHONSAFEPATH=1")
+			l.Env = append(l.Env, safePath)
 		}
-		return h.planPython(l, entry)
+		return r.planPython(l, entry)
 	case l.course:
 		return errors.New("a course player is a .py file: list other bots without an adapter")
 	case extension(entry) == ".jar":
-		return h.planJar(l, entry)
+		return r.planJar(l, entry)
 	}
-	return h.planProgram(l, entry)
+	return r.planProgram(l, entry)
 }
 
-func (h *Host) planPython(l *launch, script string) error {
-	if err := h.checkPython(script, l.course); err != nil {
+func (r *Resolver) planPython(l *launch, script string) error {
+	if err := r.checkPython(script, l.course); err != nil {
 		return err
 	}
-	name := cmp.Or(h.Python, DefaultPython)
+	name := cmp.Or(r.Python, DefaultPython)
 	python, err := exec.LookPath(name)
 	if err != nil {
-		return hostErrorf(".py bots need %s, which was not found: install Python 3, or name its interpreter with python in the arena file", name)
+		return machineErrorf(".py bots need %s, which was not found: install Python 3, or name its interpreter with python in the arena file", name)
 	}
-	l.Argv, l.interpreted, l.Python = []string{python, script}, true, &sandbox.Python{Script: 1}
+	l.Argv, l.interpreted, l.Python = []string{python, script}, true, &setup.Python{Script: 1}
 	return nil
 }
 
-func (h *Host) planJar(l *launch, jar string) error {
+func (r *Resolver) planJar(l *launch, jar string) error {
 	if err := checkJar(jar); err != nil {
 		return err
 	}
@@ -143,8 +144,8 @@ func (h *Host) planJar(l *launch, jar string) error {
 	}
 	// Left alone, Java sizes its heap and its collector's threads for the whole machine.
 	l.Argv, l.interpreted = []string{java, "-XX:+UseSerialGC", "-XX:-UsePerfData"}, true
-	if h.Memory > 0 {
-		l.Argv = append(l.Argv, fmt.Sprintf("-Xmx%dk", h.Memory/4*3>>10))
+	if r.Memory > 0 {
+		l.Argv = append(l.Argv, fmt.Sprintf("-Xmx%dk", r.Memory/4*3>>10))
 	}
 	l.Argv = append(l.Argv, "-jar", jar)
 	return nil

@@ -83,3 +83,11 @@ func short(path string) string {
 	}
 	return path
 }
+
+// Shown writes a path inside the arena's folder as the user would reach it.
+func Shown(arenaFile, dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
+		return filepath.Join(filepath.Dir(arenaFile), relative)
+	}
+	return path
+}

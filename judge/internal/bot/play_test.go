@@ -11,6 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"botarena/judge/internal/arena"
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
@@ -36,17 +38,17 @@ func sit(t *testing.T) (play func(names ...string) *engine.Result) {
 	options := arena.Options{AnyBots: true, Warn: func(warning string) { t.Error(warning) }}
 	s, err := arena.Load(t.Context(), "arena.yaml", options)
 	must(t, err)
-	must(t, arena.Prepare(t.Context(), s, options))
-	hall, err := engine.Open(t.Context(), s, engine.Options{Jobs: 1})
+	session, err := command.Open(t.Context(), s, command.Options{Jobs: 1})
 	must(t, err)
-	t.Cleanup(func() { must(t, hall.Close()) })
+	t.Cleanup(func() { must(t, session.Close()) })
+	must(t, session.Bots.Prepare(t.Context(), s, bot.Options{AnyBots: true, Warn: options.Warn}))
 	deal := slices.Collect(schedule.Deals(s, 0))[0]
 	return func(names ...string) *engine.Result {
 		var bots []*setup.Bot
 		for _, name := range names {
 			bots = append(bots, s.Bot(name))
 		}
-		result, err := hall.Host.NewWorker().Play(t.Context(), deal.Seat(bots))
+		result, err := session.Play(t.Context(), session.Match(deal.Seat(bots)), nil)
 		must(t, err)
 		return result
 	}

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
 )
 
 // pythonProbe drops the working folder from the path before its first import,
@@ -58,16 +58,16 @@ func parsePython(output []byte) (installation, error) {
 }
 
 // HasPython reports whether .py bots can run.
-func (h *Host) HasPython(ctx context.Context) bool {
-	_, err := h.locate(ctx, cmp.Or(h.Python, DefaultPython), pythonLanguage())
+func (r *Resolver) HasPython(ctx context.Context) bool {
+	_, err := r.locate(ctx, cmp.Or(r.Python, DefaultPython), pythonLanguage())
 	return err == nil
 }
 
 // pythonWithNumpy looks along PATH for one, to suggest it.
-func (h *Host) pythonWithNumpy(ctx context.Context) string {
+func (r *Resolver) pythonWithNumpy(ctx context.Context) string {
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if command := filepath.Join(dir, DefaultPython); filepath.IsAbs(command) && executable(command) && h.installed(command) {
-			if in, err := h.locate(ctx, command, pythonLanguage()); err == nil && in.python.Numpy {
+		if command := filepath.Join(dir, DefaultPython); filepath.IsAbs(command) && executable(command) && r.installed(command) {
+			if in, err := r.locate(ctx, command, pythonLanguage()); err == nil && in.python.Numpy {
 				return command
 			}
 		}
@@ -77,7 +77,7 @@ func (h *Host) pythonWithNumpy(ctx context.Context) string {
 
 // scriptOf finds the script in a Python command line. It is nil for -m, -c and
 // other options that take a value, which leaves those to start cold.
-func scriptOf(program sandbox.Program) *sandbox.Python {
+func scriptOf(program setup.Program) *setup.Python {
 	for i := 1; i < len(program.Argv); i++ {
 		word := program.Argv[i]
 		if flags, isOption := strings.CutPrefix(word, "-"); isOption && flags != "" && strings.Trim(flags, "bBEIOPqsSu") == "" {
@@ -85,7 +85,7 @@ func scriptOf(program sandbox.Program) *sandbox.Python {
 		}
 		if path := Resolve(program.Dir, word); isFile(path) {
 			program.Argv[i] = path
-			return &sandbox.Python{Script: i}
+			return &setup.Python{Script: i}
 		}
 		break
 	}

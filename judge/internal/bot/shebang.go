@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/setup"
 )
 
 // planProgram launches an executable file. A script's interpreter is looked up
@@ -19,7 +19,7 @@ import (
 // An interpreter is asked about itself outside the sandbox, and its
 // installation becomes readable, so a #! line may choose only among the
 // commands that are installed.
-func (h *Host) planProgram(l *launch, path string) error {
+func (r *Resolver) planProgram(l *launch, path string) error {
 	shebang, err := checkProgram(path)
 	if err != nil {
 		return err
@@ -31,12 +31,12 @@ func (h *Host) planProgram(l *launch, path string) error {
 	shebang = withoutEnv(shebang)
 	name := shebang[0]
 	interpreter, err := exec.LookPath(name)
-	usable := err == nil && h.installed(interpreter)
+	usable := err == nil && r.installed(interpreter)
 	// Students' lines often name the Python of their own laptop.
 	if name == "python" || name == DefaultPython || !usable && strings.HasPrefix(filepath.Base(name), "python") {
-		name = cmp.Or(h.Python, DefaultPython)
+		name = cmp.Or(r.Python, DefaultPython)
 		interpreter, err = exec.LookPath(name)
-		usable, l.Python = err == nil, &sandbox.Python{Script: len(shebang)}
+		usable, l.Python = err == nil, &setup.Python{Script: len(shebang)}
 	}
 	switch {
 	case err != nil:
@@ -64,8 +64,8 @@ func withoutEnv(shebang []string) []string {
 }
 
 // installed reports whether the teacher, and no submission, supplied a command.
-func (h *Host) installed(command string) bool {
-	if command != filepath.Clean(command) || !filepath.IsAbs(command) || access.WithinAny(command, h.Private) || access.WithinAny(Real(command), h.Private) {
+func (r *Resolver) installed(command string) bool {
+	if command != filepath.Clean(command) || !filepath.IsAbs(command) || access.WithinAny(command, r.Private) || access.WithinAny(Real(command), r.Private) {
 		return false
 	}
 	folders := append(filepath.SplitList(os.Getenv("PATH")), systemCommands...)

@@ -29,19 +29,19 @@ var cores = runtime.GOMAXPROCS(0)
 
 // fit returns how many games to play at once and how many idle processes to
 // keep, within the limit on open files.
-func (t *Tournament) fit(wanted, seats int) (jobs, spare int) {
+func (e *Engine) fit(wanted, seats int) (jobs, spare int) {
 	jobs = cmp.Or(wanted, cores)
 	limit := syscall.Rlimit{Cur: 1024}
 	syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // on failure, assume the usual
 	processes := (int(min(limit.Cur, 1<<20)) - descriptorsReserved) / descriptorsPerProcess
 
 	if room := max(processes/seats, 1); jobs > room {
-		t.warn(fmt.Sprintf("the limit of %d open files allows %s at once, not %d: raise it with ulimit -n", limit.Cur, text.Count(room, "game"), jobs))
+		e.warn(fmt.Sprintf("the limit of %d open files allows %s at once, not %d: raise it with ulimit -n", limit.Cur, text.Count(room, "game"), jobs))
 		jobs = room
 	}
 	if jobs > cores {
-		t.warn(fmt.Sprintf("%d jobs share %s: bots are not charged for waiting for one, but those that watch the clock get less done", jobs, text.Count(cores, "core")))
-		t.warnBusy = func() {}
+		e.warn(fmt.Sprintf("%d jobs share %s: bots are not charged for waiting for one, but those that watch the clock get less done", jobs, text.Count(cores, "core")))
+		e.warnBusy = func() {}
 	}
 	// Workers spend their time in poll. With a P each and some to spare, none
 	// has to win its P back before it can look at a reply.

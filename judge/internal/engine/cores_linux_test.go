@@ -17,7 +17,7 @@ func coresLogged(t *testing.T, reuse bool, games int, other *setup.Bot) []string
 	s := clockSetup(3, patient)
 	s.Reuse = reuse
 	a, quick, logger := open(t, s), bot(), bot("await-cores", "2")
-	worker := a.host.NewWorker()
+	worker := a.engine.NewWorker()
 	defer worker.Close()
 	for deal := range games {
 		result := a.playWith(worker, a.game(deal, quick, logger, other))

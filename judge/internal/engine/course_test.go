@@ -48,7 +48,7 @@ func TestTheCoursesGamesGetTheirRecordedScores(t *testing.T) {
 		if err := json.Unmarshal(line, &recorded); err != nil {
 			t.Fatal(err)
 		}
-		params, deal, err := clock.Game{}.ReadDeal(line)
+		params, deal, err := clock.Rules{}.ReadDeal(line)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -90,7 +90,7 @@ func TestUntidyBotsPlayNormally(t *testing.T) {
 		"ignores the end":          {[]string{"hang", "10"}, `^$`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			result := arena{t, a.setup, a.host}.against(bot(c.bot...))
+			result := arena{t, a.setup, a.engine}.against(bot(c.bot...))
 			if fault := result.Record.Seats[1].Fault; fault != nil {
 				t.Fatal(fault.Detail())
 			}
@@ -134,7 +134,7 @@ func TestCancellingCutsAGameShort(t *testing.T) {
 	a := open(t, clockSetup(3, endless))
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	if result, err := a.host.NewWorker().Play(ctx, a.game(1, bot(), bot("hang", "2"), bot())); result != nil || !errors.Is(err, context.DeadlineExceeded) {
+	if result, err := a.engine.Play(ctx, a.match(a.game(1, bot(), bot("hang", "2"), bot())), nil); result != nil || !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v, %v", result, err)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/setup"
+	"botarena/judge/internal/record"
 )
 
 // A Feeding is how a bot answered the lines of a recorded seat.
@@ -21,10 +21,10 @@ type Feeding struct {
 	Log     []byte
 }
 
-// Feed sends one seat's exchanges to a new process of bot, under the setup's
-// limits, and stops at the first reply that differs from the recorded one.
-func (h *Host) Feed(ctx context.Context, bot *setup.Bot, exchanges []Exchange) (*Feeding, error) {
-	t := h.newTable(ctx, []*setup.Bot{bot})
+// Feed sends one seat's exchanges to a new process of a bot, and stops at the
+// first reply that differs from the recorded one.
+func (e *Engine) Feed(ctx context.Context, seat Seat, exchanges []record.Exchange) (*Feeding, error) {
+	t := e.newTable(ctx, Match{Seats: []Seat{seat}}, nil)
 	defer t.close()
 	feeding := &Feeding{}
 	for _, exchange := range exchanges {
@@ -32,7 +32,7 @@ func (h *Host) Feed(ctx context.Context, bot *setup.Bot, exchanges []Exchange) (
 		if err != nil {
 			return nil, err
 		}
-		if fault := t.seats[0].fault; fault != nil || !bytes.Equal(reply, exchange.Reply) && !bytes.Equal(abridge(reply), exchange.Reply) {
+		if fault := t.seats[0].fault; fault != nil || !bytes.Equal(reply, exchange.Reply) && !bytes.Equal(hashIfLong(reply), exchange.Reply) {
 			feeding.Reply, feeding.Fault = reply, fault
 			break
 		}
@@ -43,10 +43,10 @@ func (h *Host) Feed(ctx context.Context, bot *setup.Bot, exchanges []Exchange) (
 	return feeding, t.err
 }
 
-func (t *table) feed(exchange Exchange) (json.RawMessage, error) {
+func (t *table) feed(exchange record.Exchange) (json.RawMessage, error) {
 	s, line := &t.seats[0], append(slices.Clip(exchange.Sent), '\n')
-	switch exchange.kind {
-	case starting:
+	switch exchange.Kind {
+	case record.Start:
 		faults, err := t.greet([]int{0}, [][]byte{line})
 		if err != nil {
 			return nil, err
@@ -55,11 +55,11 @@ func (t *table) feed(exchange Exchange) (json.RawMessage, error) {
 			t.Retire(0, faults[0])
 			return nil, nil
 		}
-		return ready, nil
-	case ending:
+		return record.Ready, nil
+	case record.End:
 		return nil, t.finish(line)
 	}
-	request := game.Request{Message: exchange.Sent, Keys: exchange.keys}
+	request := game.Request{Message: exchange.Sent, Keys: exchange.Keys}
 	call := t.call(request)
 	call.Line = line // it has its clocks already
 	if err := t.group.Exchange(t.ctx, call); err != nil {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games/clock"
@@ -33,7 +34,7 @@ func TestMain(m *testing.M) {
 }
 
 func bot(args ...string) *setup.Bot {
-	return &setup.Bot{Name: fmt.Sprint(args), Program: sandbox.Program{
+	return &setup.Bot{Name: fmt.Sprint(args), Program: setup.Program{
 		Argv: append([]string{testbot}, args...), Dir: filepath.Dir(testbot), Files: []string{testbot},
 	}}
 }
@@ -45,28 +46,26 @@ var patient = setup.Limits{Startup: time.Minute, Move: time.Second, Bank: time.M
 var hasty = setup.Limits{Startup: time.Minute, Move: 200 * time.Millisecond, Bank: 300 * time.Millisecond, Memory: 1 << 30}
 
 func clockSetup(cards int, limits setup.Limits) *setup.Setup {
-	return &setup.Setup{Game: clock.Game{}.Spec(), Seed: "1", Cells: []game.Params{{"cards": game.Int(cards)}}, Limits: limits}
+	return &setup.Setup{Game: clock.Rules{}.Spec(), Seed: "1", Cells: []game.Params{{"cards": game.Int(cards)}}, Limits: limits}
 }
 
 type arena struct {
 	*testing.T
-	setup *setup.Setup
-	host  *engine.Host
+	setup  *setup.Setup
+	engine *engine.Engine
 }
 
 func open(t *testing.T, s *setup.Setup) arena {
-	box, err := sandbox.Open(sandbox.Config{Mode: sandbox.Auto, Memory: s.Limits.Memory})
+	e, err := engine.Open(engine.Options{Jobs: 1, Seats: 3, Sandbox: setup.SandboxAuto})
 	if err != nil {
 		t.Fatal(err)
 	}
-	host := engine.NewHost(s, clock.Game{}, box, 6)
 	t.Cleanup(func() {
-		host.Close()
-		if err := box.Close(); err != nil {
+		if err := e.Close(); err != nil {
 			t.Error(err)
 		}
 	})
-	return arena{t, s, host}
+	return arena{t, s, e}
 }
 
 func (a arena) game(deal int, bots ...*setup.Bot) schedule.Game {
@@ -75,12 +74,12 @@ func (a arena) game(deal int, bots ...*setup.Bot) schedule.Game {
 
 func (a arena) play(g schedule.Game) *engine.Result {
 	a.Helper()
-	return a.playWith(a.host.NewWorker(), g) // one game is too few for it to claim a core
+	return a.playWith(a.engine.NewWorker(), g) // one game is too few for it to claim a core
 }
 
 func (a arena) playWith(worker *engine.Worker, g schedule.Game) *engine.Result {
 	a.Helper()
-	result, err := worker.Play(a.Context(), g)
+	result, err := worker.Play(a.Context(), a.match(g), nil)
 	if err != nil {
 		a.Fatal(err)
 	}
@@ -97,4 +96,8 @@ func (a arena) against(b *setup.Bot) *engine.Result {
 		}
 	}
 	return result
+}
+
+func (a arena) match(g schedule.Game) engine.Match {
+	return (&command.Session{Setup: a.setup, Rules: clock.Rules{}}).Match(g)
 }

@@ -25,7 +25,7 @@ type nonstarters struct {
 
 type entrant struct {
 	bot  *setup.Bot
-	cell int
+	cell string
 }
 
 type startHistory struct {

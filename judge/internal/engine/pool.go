@@ -11,9 +11,15 @@ import (
 	"botarena/judge/internal/setup"
 )
 
+// A player is a bot under one memory limit, which a process keeps for life.
+type player struct {
+	bot    *setup.Bot
+	memory int64
+}
+
 // A spare is a process between two games.
 type spare struct {
-	bot     *setup.Bot
+	player
 	conn    *proc.Conn
 	cpuUsed time.Duration
 	quick   bool
@@ -27,21 +33,15 @@ type pool struct {
 	barred   sync.Map // from bot to fault
 	mutex    sync.Mutex
 	spares   []spare // the longest idle first
+	sweeping sync.Once
 	stop     chan struct{}
 }
 
 const sweepEvery = 25 * time.Millisecond
 
 func newPool(capacity int) *pool {
-	p := &pool{capacity: capacity, stop: make(chan struct{})}
-	if capacity > 0 {
-		go p.keepSweeping()
-	}
-	return p
+	return &pool{capacity: capacity, stop: make(chan struct{})}
 }
-
-// bar stops the reuse of a bot's processes, for a fault that it caused.
-func (p *pool) bar(bot *setup.Bot, fault *game.Fault) { p.barred.LoadOrStore(bot, fault) }
 
 func (p *pool) barredFor(bot *setup.Bot) *game.Fault {
 	stored, _ := p.barred.Load(bot)
@@ -53,26 +53,26 @@ func (p *pool) accepts(bot *setup.Bot) bool { return p.capacity > 0 && p.barredF
 
 // take returns one of the bot's processes that is ready for a new game, or the
 // zero spare. It prefers one that is bound to core already, and then the latest.
-func (p *pool) take(bot *setup.Bot, core affinity.Core) spare {
+func (p *pool) take(who player, core affinity.Core) spare {
 	for {
-		s, found := p.remove(bot, core)
-		if !found || p.accepts(bot) && s.conn.NewGame() {
+		s, found := p.remove(who, core)
+		if !found || p.accepts(who.bot) && s.conn.NewGame() {
 			return s
 		}
 		s.conn.Close()
 	}
 }
 
-func (p *pool) remove(bot *setup.Bot, core affinity.Core) (spare, bool) {
+func (p *pool) remove(who player, core affinity.Core) (spare, bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	best := -1
 	for i, s := range slices.Backward(p.spares) {
-		if s.bot == bot && s.conn.Core() == core {
+		if s.player == who && s.conn.Core() == core {
 			best = i
 			break
 		}
-		if s.bot == bot && best < 0 {
+		if s.player == who && best < 0 {
 			best = i
 		}
 	}
@@ -85,6 +85,7 @@ func (p *pool) remove(bot *setup.Bot, core affinity.Core) (spare, bool) {
 }
 
 func (p *pool) put(s spare) {
+	p.sweeping.Do(func() { go p.keepSweeping() })
 	p.mutex.Lock()
 	var evicted *proc.Conn
 	if p.spares = append(p.spares, s); len(p.spares) > p.capacity {

@@ -9,26 +9,27 @@ import (
 
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/games"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 )
 
 // exchanges replays a game after a round trip through JSON, and returns one seat's part.
-func (a arena) exchanges(g schedule.Game, rec *record.Game, seat int) []engine.Exchange {
+func (a arena) exchanges(g schedule.Game, rec *record.Record, seat int) []record.Exchange {
 	a.Helper()
 	line, err := json.Marshal(rec)
 	if err != nil {
 		a.Fatal(err)
 	}
-	var stored record.Game
+	var stored record.Record
 	if err := json.Unmarshal(line, &stored); err != nil {
 		a.Fatal(err)
 	}
-	transcript, err := engine.Replay(a.setup, g, &stored)
+	transcript, err := games.Replay(a.setup, g.Deal, &stored)
 	if err != nil {
 		a.Fatal(err)
 	}
-	return slices.DeleteFunc(transcript.Exchanges, func(e engine.Exchange) bool { return e.Seat != seat })
+	return slices.DeleteFunc(transcript.Exchanges, func(e record.Exchange) bool { return e.Seat != seat })
 }
 
 func TestReplayRebuildsTheLinesThatWereSent(t *testing.T) {
@@ -51,15 +52,15 @@ func TestReplayRebuildsTheLinesThatWereSent(t *testing.T) {
 func TestReplayRefusesARecordThatDoesNotFit(t *testing.T) {
 	a := open(t, clockSetup(5, patient))
 	g := a.game(1, bot(), bot(), bot())
-	for name, spoil := range map[string]func(*record.Game){
-		"score":       func(rec *record.Game) { rec.Seats[0].Score++ },
-		"short":       func(rec *record.Game) { rec.Play.Seats, rec.Play.Replies = rec.Play.Seats[:5], rec.Play.Replies[:5] },
-		"uneven":      func(rec *record.Game) { rec.Play.Replies = nil },
-		"absent seat": func(rec *record.Game) { rec.Play.Seats[0] = 7 },
+	for name, spoil := range map[string]func(*record.Record){
+		"score":       func(rec *record.Record) { rec.Seats[0].Score++ },
+		"short":       func(rec *record.Record) { rec.Play.Seats, rec.Play.Replies = rec.Play.Seats[:5], rec.Play.Replies[:5] },
+		"uneven":      func(rec *record.Record) { rec.Play.Replies = nil },
+		"absent seat": func(rec *record.Record) { rec.Play.Seats[0] = 7 },
 	} {
 		rec := a.play(g).Record
 		spoil(rec)
-		if _, err := engine.Replay(a.setup, g, rec); err == nil || !strings.Contains(err.Error(), g.ID) {
+		if _, err := games.Replay(a.setup, g.Deal, rec); err == nil || !strings.Contains(err.Error(), g.ID) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -80,7 +81,7 @@ func TestFeedStopsAtTheFirstDifference(t *testing.T) {
 		{[]string{"crash", "4"}, 4, "", game.Crash},
 		{[]string{"say", "0", "{}"}, 0, "", game.Illegal},
 	} {
-		feeding, err := a.host.Feed(t.Context(), bot(c.bot...), exchanges)
+		feeding, err := a.engine.Feed(t.Context(), engine.Seat{Bot: bot(c.bot...), Limits: patient}, exchanges)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/text"
 )
 
@@ -61,20 +62,20 @@ func malformed(line []byte, err error) *game.Fault {
 	fault := &game.Fault{
 		Kind:   game.Malformed,
 		What:   "its reply is not JSON",
-		Cure:   "write one JSON object a line with a JSON library",
+		Fix:    "write one JSON object a line with a JSON library",
 		Output: quote(line),
 	}
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case !ok:
 	case syntax.Error() == "unexpected end of JSON input":
-		fault.What, fault.Cure = "its reply stops before the object ends", "write the whole object on one line, without indentation"
+		fault.What, fault.Fix = "its reply stops before the object ends", "write the whole object on one line, without indentation"
 	case line[syntax.Offset-1] == '\'' || bytes.HasPrefix(line[syntax.Offset-1:], []byte("True")):
-		fault.What, fault.Cure = "its reply looks like a Python dict, not JSON", "print json.dumps(reply), which writes double quotes"
+		fault.What, fault.Fix = "its reply looks like a Python dict, not JSON", "print json.dumps(reply), which writes double quotes"
 	default:
 		fault.What += fmt.Sprintf(" from byte %d on", syntax.Offset)
 	}
-	fault.Cure += "; " + debuggingAdvice
+	fault.Fix += "; " + debuggingAdvice
 	return fault
 }
 
@@ -125,11 +126,11 @@ func canonical(reply game.Reply) json.RawMessage {
 // longestUnchecked bounds a stored reply whose size no rule has bounded.
 const longestUnchecked = 4 << 10
 
-// abridge stands a digest in for a long reply, so that a bot can't fill the
+// hashIfLong replaces a long reply with its hash, so that a bot can't fill the
 // disk through the journal.
-func abridge(reply json.RawMessage) json.RawMessage {
+func hashIfLong(reply json.RawMessage) json.RawMessage {
 	if len(reply) <= longestUnchecked {
 		return reply
 	}
-	return fmt.Appendf(nil, `{"abridged":"%d bytes, sha256 %x"}`, len(reply), sha256.Sum256(reply))
+	return fmt.Appendf(nil, `{%q:"%d bytes, sha256 %x"}`, record.LongReplyKey, len(reply), sha256.Sum256(reply))
 }

@@ -21,7 +21,7 @@ func FuzzReply(f *testing.F) {
 		line := append([]byte("{"), rest...)
 		reply, again := game.Reply{}, game.Reply{}
 		if fault := parseReply(reply, line, nil); fault != nil {
-			if fault.Kind != game.Malformed || json.Valid(line) || fault.Cure == "" {
+			if fault.Kind != game.Malformed || json.Valid(line) || fault.Fix == "" {
 				t.Errorf("got %+v", fault)
 			}
 			return

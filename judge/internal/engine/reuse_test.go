@@ -39,7 +39,7 @@ func TestReuseChangesNoResult(t *testing.T) {
 		bot(), bot("once", "0"), bot("crash", "5"), bot("stray", "9"), bot("stray", "10"), bot("leave", "9"),
 		bot("answer-end", "10"), bot("age", "2"),
 	}
-	play := func(reuse bool) (games []*record.Game) {
+	play := func(reuse bool) (games []*record.Record) {
 		s := clockSetup(3, patient)
 		s.Reuse = reuse
 		a := open(t, s)
@@ -71,7 +71,7 @@ func TestABotThatHangsAfterItsGameIsWaitedForOnce(t *testing.T) {
 			t.Error(fault.Detail())
 		}
 	}
-	if fault := a.host.Unreusable(sleepy); fault == nil || fault.Kind != game.Timeout {
+	if fault := a.engine.Unreusable(sleepy); fault == nil || fault.Kind != game.Timeout {
 		t.Errorf("it is still reused, or was barred for %+v", fault)
 	}
 }

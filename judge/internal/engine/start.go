@@ -6,29 +6,37 @@ import (
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
-	"botarena/judge/internal/schedule"
 )
 
 // takeSpares seats what processes the pool has, preferring those on a core.
 func (t *table) takeSpares(core affinity.Core) {
+	if !t.match.Reuse {
+		return
+	}
 	for i := range t.seats {
 		s := &t.seats[i]
-		idle := t.host.pool.take(s.bot, core)
+		idle := t.engine.pool.take(s.player(), core)
 		t.group.Conns[i], s.cpuUsed, s.reused, s.quick = idle.conn, idle.cpuUsed, idle.conn != nil, idle.quick
 	}
 }
 
 // start gives every seat a process that is ready, or retires it.
-func (t *table) start(g schedule.Game) error {
-	began := time.Now()
+func (t *table) start() error {
+	began, spec := time.Now(), t.match.Rules.Spec()
+	cell := spec.Describe(t.match.Deal.Params)
 	lines := make([][]byte, len(t.seats))
 	var reused, fresh []int
 	for i := range t.seats {
 		s := &t.seats[i]
-		lines[i] = startLine(t.host.setup.Game, g.Deal, i)
+		lines[i] = record.StartLine(spec, t.match.Deal, i)
+		t.tell(Event{Kind: Sent, Seat: i, Line: lines[i]})
+		if s.Person != nil {
+			continue
+		}
 		var forfeit *game.Fault
-		if s.patience, forfeit = t.host.nonstarters.patience(entrant{s.bot, g.Cell}, lines[i], s.patience); forfeit != nil {
+		if s.patience, forfeit = t.engine.nonstarters.patience(entrant{s.Bot, cell}, lines[i], s.patience); forfeit != nil {
 			t.Retire(i, forfeit)
 			continue
 		}
@@ -49,10 +57,10 @@ func (t *table) start(g schedule.Game) error {
 		}
 		// What an earlier game left behind is no fault in this one.
 		if faults[i].Kind == game.Timeout {
-			t.host.pool.bar(t.seats[i].bot, faults[i])
+			t.engine.stopReusing(t.seats[i].Bot, faults[i])
 		}
 		t.dismiss(i)
-		t.seats[i], fresh = t.host.newSeat(t.seats[i].bot), append(fresh, i)
+		t.seats[i], fresh = newSeat(t.seats[i].Seat), append(fresh, i)
 	}
 
 	if faults, err = t.greet(fresh, lines); err != nil {
@@ -62,7 +70,7 @@ func (t *table) start(g schedule.Game) error {
 		if faults[i] != nil {
 			t.Retire(i, faults[i])
 		}
-		t.host.nonstarters.note(entrant{t.seats[i].bot, g.Cell}, lines[i], began, t.seats[i].fault)
+		t.engine.nonstarters.note(entrant{t.seats[i].Bot, cell}, lines[i], began, t.seats[i].fault)
 	}
 	return t.err
 }
@@ -72,21 +80,25 @@ func (t *table) start(g schedule.Game) error {
 func (t *table) greet(seats []int, lines [][]byte) ([]*game.Fault, error) {
 	calls := make([]*proc.Call, len(seats))
 	for n, i := range seats {
+		s := &t.seats[i]
 		if t.group.Conns[i] == nil {
-			conn, err := proc.Start(t.host.box, &t.seats[i].bot.Program)
+			conn, err := proc.Start(t.engine.box, &s.Bot.Program, sandbox.Limits{Memory: s.Limits.Memory})
 			if err != nil {
 				return nil, err
 			}
 			t.group.Conns[i] = conn
 		}
-		calls[n] = &proc.Call{Conn: t.group.Conns[i], Line: lines[i], Allowed: t.seats[i].patience, Limit: t.host.startupLimit}
+		calls[n] = &proc.Call{Conn: t.group.Conns[i], Line: lines[i], Allowed: s.patience, Limit: "its startup limit (" + s.Limits.Startup.String() + ")"}
 	}
-	limits := t.host.setup.Limits
-	t.group.Glance = glance(limits.Startup, 50*time.Millisecond)
+	startup, move := t.seats[0].Limits.Startup, t.seats[0].Limits.Move
+	for _, s := range t.match.Seats[1:] {
+		startup, move = min(startup, s.Limits.Startup), min(move, s.Limits.Move)
+	}
+	t.group.PauseOthersAfter = pauseAfter(startup, 50*time.Millisecond)
 	if err := t.group.Exchange(t.ctx, calls...); err != nil {
 		return nil, err
 	}
-	t.group.Glance = glance(limits.Move, 5*time.Millisecond)
+	t.group.PauseOthersAfter = pauseAfter(move, 5*time.Millisecond)
 	faults := make([]*game.Fault, len(t.seats))
 	for n, i := range seats {
 		s := &t.seats[i]
@@ -98,7 +110,7 @@ func (t *table) greet(seats []int, lines [][]byte) ([]*game.Fault, error) {
 	return faults, nil
 }
 
-// glance is too short a part of a limit for what a bot computes in it to matter.
-func glance(limit, atMost time.Duration) time.Duration {
+// pauseAfter is how long a request may be open before the other bots are paused.
+func pauseAfter(limit, atMost time.Duration) time.Duration {
 	return min(max(limit/200, time.Millisecond), atMost)
 }

@@ -11,17 +11,20 @@ import (
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/setup"
 )
 
 // A table is a game.Table of running bots.
 type table struct {
-	ctx   context.Context
-	host  *Host
-	seats []seat
-	group proc.Group // holds each seat's process, or nil once it has gone
-	play  record.Play
-	err   error // from Retire, which can't return it
+	ctx     context.Context
+	engine  *Engine
+	match   Match
+	watch   func(Event) // may be nil
+	outside bool        // the rules are game.Outside
+	keys    []string    // of the last request, if they are
+	seats   []seat
+	group   proc.Group // holds each seat's process, or nil once it has gone
+	play    record.Play
+	err     error // from Retire, which can't return it
 
 	// Space that each Ask uses again.
 	calls   []*proc.Call
@@ -29,16 +32,17 @@ type table struct {
 }
 
 type seat struct {
-	bot      *setup.Bot
-	bank     time.Duration // below zero, it shortens every move
-	patience time.Duration // for its answer to start
-	reusable bool
-	reused   bool          // its process has played before
-	quick    bool          // and hardly computed in its last game
-	cpuUsed  time.Duration // by its process in earlier games
-	fault    *game.Fault
-	timing   record.Timing
-	log      []byte
+	Seat
+	bank      time.Duration // below zero, it shortens every move
+	patience  time.Duration // for its answer to start
+	moveLimit string        // as a timeout names it
+	reusable  bool
+	reused    bool          // its process has played before
+	quick     bool          // and hardly computed in its last game
+	cpuUsed   time.Duration // by its process in earlier games
+	fault     *game.Fault
+	timing    record.Timing
+	log       []byte
 
 	// Of its last request. The first three keep their space for the next.
 	line       []byte
@@ -53,8 +57,11 @@ type seat struct {
 func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
 	t.calls, t.replies = t.calls[:0], t.replies[:0]
 	for _, request := range requests {
-		if t.seats[request.Seat].fault == nil {
-			t.calls = append(t.calls, t.call(request))
+		if t.seats[request.Seat].fault != nil {
+			continue
+		}
+		if call := t.call(request); call.Conn != nil {
+			t.calls = append(t.calls, call)
 		}
 	}
 	if err := errors.Join(t.err, t.group.Exchange(t.ctx, t.calls...)); err != nil {
@@ -62,8 +69,15 @@ func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
 	}
 	for _, request := range requests {
 		var reply game.Reply
-		if t.seats[request.Seat].fault == nil {
+		switch s := &t.seats[request.Seat]; {
+		case s.fault != nil:
+		case s.Person == nil:
 			reply = t.settle(request)
+		default:
+			if err := t.askPerson(request, nil); err != nil {
+				return nil, err
+			}
+			reply = s.reply
 		}
 		t.replies = append(t.replies, reply)
 	}
@@ -72,15 +86,17 @@ func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
 
 // call notes a request in the record, and prepares to send it.
 func (t *table) call(request game.Request) *proc.Call {
-	s, conn, limits := &t.seats[request.Seat], t.group.Conns[request.Seat], t.host.setup.Limits
-	s.bank -= conn.Resume()
+	s, conn, limits := &t.seats[request.Seat], t.group.Conns[request.Seat], t.seats[request.Seat].Limits
+	if conn != nil {
+		s.bank -= conn.Resume()
+	}
 	s.bankBefore = s.bank
 	s.timing.Requests++
 	s.lastEntry, s.lastReply = len(t.play.Seats), nil
 
 	t.play.Seats, t.play.Replies = append(t.play.Seats, request.Seat), append(t.play.Replies, nil)
-	if t.host.setup.Referee != nil {
-		t.play.Requests = append(t.play.Requests, bytes.Clone(request.Message))
+	if t.outside {
+		t.keepRequest(request)
 	}
 	bankMS := max(s.bank, 0).Milliseconds()
 	if bankMS != limits.Bank.Milliseconds() {
@@ -90,17 +106,27 @@ func (t *table) call(request game.Request) *proc.Call {
 		t.play.Banks[s.lastEntry] = bankMS
 	}
 	const room = 1 << 10 // for most requests, so that the line need not grow
-	s.line = appendRequest(slices.Grow(s.line[:0], room), request.Message, limits.Move.Milliseconds(), bankMS)
-	s.call = proc.Call{Conn: conn, Line: s.line, Allowed: max(limits.Move+s.bank, 0), Limit: t.host.moveLimit}
+	s.line = record.AppendRequest(slices.Grow(s.line[:0], room), request.Message, limits.Move.Milliseconds(), bankMS)
+	s.call = proc.Call{Conn: conn, Line: s.line, Allowed: max(limits.Move+s.bank, 0), Limit: s.moveLimit}
+	t.tell(Event{Kind: Sent, Seat: request.Seat, Line: s.line})
 	if s.bank < 0 {
 		s.call.Limit += ", less what it computed during others' turns"
 	}
 	return &s.call
 }
 
+func (t *table) keepRequest(request game.Request) {
+	if t.play.Keys == nil {
+		t.play.Keys = map[int][]string{0: request.Keys}
+	} else if !slices.Equal(t.keys, request.Keys) {
+		t.play.Keys[len(t.play.Requests)] = request.Keys
+	}
+	t.keys, t.play.Requests = request.Keys, append(t.play.Requests, bytes.Clone(request.Message))
+}
+
 // settle charges a seat for its call, and returns its reply or retires it.
 func (t *table) settle(request game.Request) game.Reply {
-	s, limits := &t.seats[request.Seat], t.host.setup.Limits
+	s, limits := &t.seats[request.Seat], t.seats[request.Seat].Limits
 	call := &s.call
 	s.bank -= max(call.Took-limits.Move, 0)
 	s.timing.Total += record.InMicros(call.Took)
@@ -108,7 +134,7 @@ func (t *table) settle(request game.Request) game.Reply {
 	s.timing.BankUsed = record.InMicros(limits.Bank - max(s.bank, 0))
 
 	if call.Excused() > max(limits.Move/4, 20*time.Millisecond) {
-		t.host.delayed.Add(1)
+		t.engine.delayed.Add(1)
 	}
 
 	fault := call.Fault
@@ -121,15 +147,16 @@ func (t *table) settle(request game.Request) game.Reply {
 		return nil
 	}
 	s.lastReply = call.Reply
-	t.play.Replies[s.lastEntry] = t.host.stored(s.reply)
+	t.play.Replies[s.lastEntry] = t.stored(s.reply)
+	t.tell(Event{Kind: Replied, Seat: request.Seat, Line: t.play.Replies[s.lastEntry], Took: call.Took})
 	return s.reply
 }
 
 // stored is a reply as the journal keeps it. An outside referee may accept
 // replies of any size.
-func (h *Host) stored(reply game.Reply) json.RawMessage {
-	if h.setup.Referee != nil {
-		return abridge(canonical(reply))
+func (t *table) stored(reply game.Reply) json.RawMessage {
+	if t.outside {
+		return hashIfLong(canonical(reply))
 	}
 	return canonical(reply)
 }
@@ -142,18 +169,19 @@ func (t *table) Retire(seat int, fault *game.Fault) {
 	}
 	s.fault = new(*fault)
 	s.fault.Request = s.timing.Requests
-	if s.fault.Kind == game.Timeout && s.bankBefore < t.host.setup.Limits.Bank/2 {
+	if s.fault.Kind == game.Timeout && s.bankBefore < s.Limits.Bank/2 {
 		s.fault.What += ", after earlier replies had used up most of its bank"
-		s.fault.Cure = "take less than move_ms for most replies, and watch bank_ms"
+		s.fault.Fix = "take less than move_ms for most replies, and watch bank_ms"
 	}
 	if s.lastReply != nil {
 		s.fault.Output = quote(s.lastReply)
 		if string(t.play.Replies[s.lastEntry]) == "{}" {
-			s.fault.Cure += "; " + debuggingAdvice
+			s.fault.Fix += "; " + debuggingAdvice
 		}
-		t.play.Replies[s.lastEntry] = abridge(t.play.Replies[s.lastEntry])
+		t.play.Replies[s.lastEntry] = hashIfLong(t.play.Replies[s.lastEntry])
 	}
 	t.dismiss(seat)
+	t.tell(Event{Kind: Retired, Seat: seat, Fault: s.fault})
 }
 
 // dismiss ends a seat's process, and keeps its log and what it used.
@@ -176,16 +204,20 @@ const exitGrace = 100 * time.Millisecond
 func (t *table) finish(end []byte) error {
 	var calls []*proc.Call
 	for seat, conn := range t.group.Conns {
+		s := &t.seats[seat]
+		if s.fault == nil {
+			t.tell(Event{Kind: Sent, Seat: seat, Line: end})
+		}
 		if conn == nil {
 			continue
 		}
-		if s := &t.seats[seat]; s.reusable && t.host.pool.accepts(s.bot) {
+		if t.match.Reuse && s.reusable && t.engine.pool.accepts(s.Bot) {
 			t.keep(seat, end)
 		} else {
 			calls = append(calls, &proc.Call{Conn: conn, Line: end, Allowed: exitGrace, Last: true})
 		}
 	}
-	t.group.Glance = exitGrace / 2
+	t.group.PauseOthersAfter = exitGrace / 2
 	err := t.group.Exchange(t.ctx, calls...)
 	t.close()
 	return errors.Join(t.err, err)
@@ -197,13 +229,13 @@ func (t *table) keep(seat int, end []byte) {
 	s, conn := &t.seats[seat], t.group.Conns[seat]
 	conn.Resume()
 	usage := conn.Tally()
-	if !conn.Tell(end) || usage.PeakMemory > t.host.setup.Limits.Memory/2 {
+	if !conn.Tell(end) || usage.PeakMemory > s.Limits.Memory/2 {
 		return
 	}
 	s.timing.CPU, s.timing.PeakMemory = record.InMicros(max(usage.CPU-s.cpuUsed, 0)), usage.PeakMemory
 	s.log = conn.TakeLog()
 	t.group.Conns[seat] = nil
-	t.host.pool.put(spare{bot: s.bot, conn: conn, cpuUsed: usage.CPU, quick: wasQuick(s.timing)})
+	t.engine.pool.put(spare{player: s.player(), conn: conn, cpuUsed: usage.CPU, quick: wasQuick(s.timing)})
 }
 
 func (t *table) close() {
@@ -211,3 +243,5 @@ func (t *table) close() {
 		t.dismiss(seat)
 	}
 }
+
+func (s *seat) player() player { return player{s.Bot, s.Limits.Memory} }

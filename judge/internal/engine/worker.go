@@ -2,22 +2,24 @@ package engine
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
+	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/sandbox/affinity"
-	"botarena/judge/internal/schedule"
 )
 
-// A Worker plays a host's games one after another, on one goroutine.
+// A Worker plays matches one after another, on one goroutine.
 //
 // Waking a process on another core costs more than a quick bot's whole reply.
 // So while its games are between reused processes that hardly compute, a worker
 // keeps itself and them on one core. Any other bot has every core, and so has a
 // quick one as soon as it keeps an exchange waiting.
 type Worker struct {
-	host    *Host
+	engine  *Engine
 	core    affinity.Core
 	claimed time.Time
 	streak  int // quick games in a row
@@ -33,32 +35,70 @@ const (
 )
 
 // NewWorker returns a worker, which the goroutine that uses it must close.
-func (h *Host) NewWorker() *Worker { return &Worker{host: h, core: affinity.Any} }
+func (e *Engine) NewWorker() *Worker { return &Worker{engine: e, core: affinity.Any} }
 
 // Close gives up the worker's core.
 func (w *Worker) Close() { w.release() }
 
-// Play plays one game. An error is never a bot's doing; after a *proc.Spoiled
-// the game may be tried again.
-func (w *Worker) Play(ctx context.Context, g schedule.Game) (*Result, error) {
-	h := w.host
-	t := h.newTable(ctx, g.Bots)
+const (
+	// maxRetries is how often a game that the machine spoiled is played again.
+	maxRetries = 2
+	// recovery lets other games end and give back what the machine ran out of.
+	recovery = 500 * time.Millisecond
+	// delaysWorthAWarning allows for the odd hiccup.
+	delaysWorthAWarning = 3
+)
+
+// Play plays one match, and tells watch, if it is not nil, of each step. An
+// error is never a bot's doing. A watched game is played only once, so it gets
+// new processes, and is not tried again if the machine spoils it.
+func (w *Worker) Play(ctx context.Context, m Match, watch func(Event)) (*Result, error) {
+	e := w.engine
+	m.Reuse = m.Reuse && watch == nil
+	for attempt := 0; ctx.Err() == nil; attempt++ {
+		result, err := w.attempt(ctx, m, watch)
+		if e.delayed.Load() >= delaysWorthAWarning {
+			e.warnBusy()
+		}
+		if err == nil {
+			return result, nil
+		}
+		spoiled, ok := errors.AsType[*proc.Spoiled](err)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case !ok || watch != nil:
+			return nil, fmt.Errorf("game %s: %w", m.ID, err)
+		case attempt == maxRetries:
+			return nil, fmt.Errorf("the machine spoiled game %s %d times, the last because %w; no bot is blamed", m.ID, maxRetries+1, spoiled)
+		}
+		e.warn(fmt.Sprintf("game %s is played again and counts against nobody: %v", m.ID, spoiled))
+		select {
+		case <-ctx.Done():
+		case <-time.After(recovery):
+		}
+	}
+	return nil, ctx.Err()
+}
+
+func (w *Worker) attempt(ctx context.Context, m Match, watch func(Event)) (*Result, error) {
+	t := w.engine.newTable(ctx, m, watch)
 	t.takeSpares(w.core)
 	w.chooseCore(t)
-	result, err := t.run(g)
+	result, err := t.run()
 	if err != nil || !slices.ContainsFunc(t.seats, func(s seat) bool { return s.reused && s.fault != nil }) {
 		return result, err
 	}
 	// The cause may lie in an earlier game: a leak, or an answer to end that
 	// came late. New processes decide, so that reuse changes no result.
 	w.release()
-	if result, err = h.newTable(ctx, g.Bots).run(g); err != nil {
+	if result, err = w.engine.newTable(ctx, m, nil).run(); err != nil {
 		return nil, err
 	}
 	for i, s := range t.seats {
 		again := result.Record.Seats[i].Fault
 		if s.reused && s.fault != nil && (again == nil || again.Kind != s.fault.Kind || again.Request != s.fault.Request) {
-			h.pool.bar(s.bot, s.fault)
+			w.engine.stopReusing(s.Bot, s.fault)
 		}
 	}
 	return result, nil
@@ -72,7 +112,7 @@ func (w *Worker) chooseCore(t *table) {
 		w.release()
 	case w.core == affinity.Any:
 		if w.streak++; w.streak >= quickStreak {
-			w.core, w.claimed = w.host.cores.Claim(), time.Now()
+			w.core, w.claimed = w.engine.cores.Claim(), time.Now()
 		}
 	}
 	for _, conn := range t.group.Conns {
@@ -83,7 +123,7 @@ func (w *Worker) chooseCore(t *table) {
 }
 
 func (w *Worker) release() {
-	w.host.cores.Release(w.core)
+	w.engine.cores.Release(w.core)
 	w.core, w.streak = affinity.Any, 0
 }
 

@@ -1,6 +1,10 @@
 package game
 
-import "fmt"
+import (
+	"fmt"
+
+	"botarena/judge/internal/text"
+)
 
 // A FaultKind is what the fault column says.
 type FaultKind string
@@ -20,9 +24,9 @@ type Fault struct {
 	// Request counts the requests that the seat had been sent; 0 means that it
 	// failed at start. The table sets it.
 	Request int `json:"request"`
-	// What happened and its Cure are the judge's words, fit for a whole class.
+	// What happened and its Fix are the judge's words, fit for a whole class.
 	What string `json:"what"`
-	Cure string `json:"cure,omitempty"`
+	Fix  string `json:"cure,omitempty"`
 	// Output is the bot's own words, such as the bad line or the end of its
 	// stderr. It is private to the bot's authors and the teacher.
 	Output string `json:"output,omitempty"`
@@ -31,7 +35,7 @@ type Fault struct {
 // Refuse is the fault for an illegal reply: legal says what would have been
 // accepted, and the rest what was wrong.
 func Refuse(legal, format string, args ...any) *Fault {
-	return &Fault{Kind: Illegal, What: fmt.Sprintf(format, args...), Cure: legal}
+	return &Fault{Kind: Illegal, What: fmt.Sprintf(format, args...), Fix: legal}
 }
 
 // Detail says everything about the fault. It may hold control characters.
@@ -40,8 +44,13 @@ func (f *Fault) Detail() string {
 	if f.Output != "" {
 		detail += ": «" + f.Output + "»"
 	}
-	if f.Cure != "" {
-		detail += ". Fix: " + f.Cure
+	if f.Fix != "" {
+		detail += ". Fix: " + f.Fix
 	}
 	return detail + "."
+}
+
+// Describe says all that is known of a fault, in lines that are safe to print.
+func (f *Fault) Describe() string {
+	return text.Field(string(f.Kind), f.What) + text.Field("it wrote", f.Output) + text.Field("fix", f.Fix)
 }

@@ -8,8 +8,8 @@ import (
 	"botarena/judge/internal/game/seed"
 )
 
-// A Game is a set of rules. Its methods are called from many goroutines.
-type Game interface {
+// Rules referee one kind of game. Their methods are called from many goroutines.
+type Rules interface {
 	Spec() Spec
 	// Play referees one game. It returns an error only if the table does, or
 	// if the referee itself fails; a bot's failure goes to Table.Retire.
@@ -18,13 +18,17 @@ type Game interface {
 	Play(deal Deal, table Table) (Outcome, error)
 }
 
-// A DealReader is a Game that takes deals from a file.
+// A DealReader is Rules that take deals from a file.
 type DealReader interface {
 	// ReadDeal checks one line of a deals file. It returns the parameters that
 	// the line fixes, and the deal in a canonical form without ignored keys,
 	// which comes back as Deal.Data.
 	ReadDeal(line []byte) (Params, json.RawMessage, error)
 }
+
+// Outside marks Rules that may be gone by the time of a replay, so that a
+// record must keep their requests and frames.
+type Outside interface{ Outside() }
 
 // A Table is the seats of one game, as its referee sees them.
 type Table interface {

@@ -2,23 +2,27 @@
 package games
 
 import (
+	"fmt"
+
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games/clock"
 	"botarena/judge/internal/games/fourcards"
 	"botarena/judge/internal/games/memory"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/setup"
 )
 
 // All returns every game, the main one first.
-func All() []game.Game {
-	return []game.Game{
-		clock.Game{},
-		memory.Game{},
-		fourcards.Game{},
+func All() []game.Rules {
+	return []game.Rules{
+		clock.Rules{},
+		memory.Rules{},
+		fourcards.Rules{},
 	}
 }
 
 // Lookup returns the game of that name, or nil.
-func Lookup(name string) game.Game {
+func Lookup(name string) game.Rules {
 	for _, g := range All() {
 		if g.Spec().Name == name {
 			return g
@@ -34,4 +38,15 @@ func Names() []string {
 		names = append(names, g.Spec().Name)
 	}
 	return names
+}
+
+// Replay rebuilds every line of one of a setup's games.
+func Replay(s *setup.Setup, deal game.Deal, rec *record.Record) (*record.Transcript, error) {
+	rules := Lookup(s.Game.Name)
+	if s.Referee != nil {
+		rules = nil
+	} else if rules == nil {
+		return nil, fmt.Errorf("this judge doesn't know the game %q: use a newer one", s.Game.Name)
+	}
+	return rec.Replay(s.Game, rules, deal, s.Limits)
 }

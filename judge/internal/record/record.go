@@ -2,15 +2,16 @@
 package record
 
 import (
+	"encoding/hex"
 	"encoding/json"
 	"time"
 
 	"botarena/judge/internal/game"
 )
 
-// A Game is one finished game. The journal relies on the order of its fields:
+// A Record is one finished game. The journal relies on the order of its fields:
 // it finds a line by the first two, and skips the last when it builds tables.
-type Game struct {
+type Record struct {
 	ID string `json:"game"`
 	// Key covers the deal's content and the bots' hashes as well as the ID.
 	// The line counts only while the plan holds a game with that key.
@@ -21,9 +22,18 @@ type Game struct {
 	Play  Play        `json:"play"`
 }
 
+// A Key identifies a game's result in the journal.
+type Key [12]byte
+
+func (k Key) String() string { return hex.EncodeToString(k[:]) }
+
 // A Seat is one bot's result.
 type Seat struct {
-	Bot     string       `json:"bot"`
+	Bot string `json:"bot"`
+	// Version starts the bot's hash. Format 1 lacks it, and so does a person.
+	Version string `json:"version,omitempty"`
+	// Team is shared by partners, from 1. It is 0 in a game without teams.
+	Team    int          `json:"team,omitempty"`
 	Score   float64      `json:"score"`
 	Rank    int          `json:"rank"`
 	Fault   *game.Fault  `json:"fault,omitempty"`
@@ -71,9 +81,14 @@ type Play struct {
 	Replies []json.RawMessage `json:"replies"`
 	// Banks holds bank_ms, by request, where it was not the whole bank.
 	Banks map[int]int64 `json:"banks,omitempty"`
-	// Requests and Frames are kept for an outside referee, which may be gone
-	// by the time of a replay.
+	// Requests, Keys and Frames are kept for an outside referee, which may be
+	// gone by the time of a replay.
 	Requests []json.RawMessage `json:"requests,omitempty"`
-	Frames   []string          `json:"frames,omitempty"`
-	Note     json.RawMessage   `json:"note,omitempty"`
+	// Keys lists the reply's keys that matter, at each request where they change.
+	Keys   map[int][]string `json:"keys,omitempty"`
+	Frames []string         `json:"frames,omitempty"`
+	Note   json.RawMessage  `json:"note,omitempty"`
 }
+
+// LongReplyKey is the only key of a reply that was replaced by its hash.
+const LongReplyKey = "abridged"

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
@@ -115,7 +115,7 @@ type faultsOfKind struct {
 type fault struct {
 	Kind   game.FaultKind `json:"kind"`
 	What   string         `json:"what"`
-	Cure   string         `json:"cure,omitempty"`
+	Fix    string         `json:"cure,omitempty"`
 	Output string         `json:"output,omitempty"`
 }
 
@@ -132,7 +132,7 @@ func newPage(run *store.Run, kind, title string) *page {
 	return p
 }
 
-func (p *page) addRatings(ratings []tables.Rating) {
+func (p *page) addRatings(ratings []standings.Rating) {
 	for _, r := range ratings {
 		shown := rating{Bot: text.Line(r.Bot), Place: r.Place}
 		if r.Place > 0 {
@@ -143,7 +143,7 @@ func (p *page) addRatings(ratings []tables.Rating) {
 }
 
 // addCells adds the cells that have games, as far as they fit.
-func (p *page) addCells(cells []tables.Cell, spec game.Spec) {
+func (p *page) addCells(cells []standings.Cell, spec game.Spec) {
 	standingsRoom, pairsRoom, omitted := standingsBytes, headToHeadBytes, 0
 	for _, c := range cells {
 		standings, rows := newStandings(c.Standings)
@@ -175,7 +175,7 @@ func (p *page) addCells(cells []tables.Cell, spec game.Spec) {
 }
 
 // newStandings leaves out the bots without games, and returns the others' rows too.
-func newStandings(all []tables.Standing) (standings []standing, rows map[string]int) {
+func newStandings(all []standings.Standing) (standings []standing, rows map[string]int) {
 	rows = map[string]int{}
 	for _, s := range all {
 		if s.Games == 0 {
@@ -193,7 +193,7 @@ func newStandings(all []tables.Standing) (standings []standing, rows map[string]
 	return standings, rows
 }
 
-func newPairs(all []tables.Pair, rows map[string]int) []pair {
+func newPairs(all []standings.Pair, rows map[string]int) []pair {
 	pairs := make([]pair, len(all))
 	for i, p := range all {
 		pairs[i] = pair{[2]int{rows[p.Bot], rows[p.Other]}, [3]int{p.Ahead, p.Level, p.Behind}, newEstimate(p.Lead), p.Clear}
@@ -202,7 +202,7 @@ func newPairs(all []tables.Pair, rows map[string]int) []pair {
 }
 
 // addBot adds a bot's faults and timings; with private, its own words too.
-func (p *page) addBot(b tables.Bot, private bool) {
+func (p *page) addBot(b standings.Bot, private bool) {
 	t := b.Timing
 	shown := bot{
 		Bot: text.Line(b.Name), Games: b.Games, Faults: b.Faults, Kinds: []faultsOfKind{},
@@ -223,7 +223,7 @@ func publicFault(f *game.Fault) *fault {
 	if f == nil {
 		return nil
 	}
-	return &fault{Kind: f.Kind, What: text.Line(f.What), Cure: text.Line(f.Cure)}
+	return &fault{Kind: f.Kind, What: text.Line(f.What), Fix: text.Line(f.Fix)}
 }
 
 func newEstimate(e stats.Estimate) *estimate {
@@ -234,7 +234,7 @@ func newEstimate(e stats.Estimate) *estimate {
 }
 
 // rounded keeps the three decimals that the CSV files have.
-func rounded(x float64) float64 { return game.Value(tables.Decimal(x)).Float() }
+func rounded(x float64) float64 { return game.Value(text.Decimal(x)).Float() }
 
 func millis(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 

@@ -21,6 +21,7 @@ import (
 	"botarena/judge/internal/report/replay"
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/testkit/replaytest"
 	"botarena/judge/internal/testkit/runtest"
@@ -195,7 +196,7 @@ func TestHostileNamesLogsAndFramesStayText(t *testing.T) {
 
 	out := t.TempDir()
 	check(t, feedback.Write(t.Context(), summary, out))
-	crash := summary.Bots[slices.IndexFunc(summary.Bots, func(b tables.Bot) bool { return b.Faults > 0 })].FaultKinds[0].First.Game
+	crash := summary.Bots[slices.IndexFunc(summary.Bots, func(b standings.Bot) bool { return b.Faults > 0 })].FaultKinds[0].First.Game
 	tab := inspect(filepath.Join(out, text.FileName(hostile), "feedback.html"), "#game="+crash.ID)
 	tab.expect("h1", "Feedback for "+hostile)
 	tab.expect("#faults .log", words)

@@ -13,6 +13,7 @@ import (
 	"botarena/judge/internal/report/replay"
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
@@ -53,15 +54,15 @@ func WriteGame(w io.Writer, r *replay.Replay, from int) error {
 
 // WriteTeam writes a page for one bot's authors, with some of its games as it
 // saw them. It holds the bot's own words, and names no other bot.
-func WriteTeam(w io.Writer, summary *tables.Summary, bot tables.Bot, replays []*replay.Replay) error {
+func WriteTeam(w io.Writer, summary *tables.Summary, bot standings.Bot, replays []*replay.Replay) error {
 	run := summary.Run
 	p := newPage(run, "team", "Feedback for "+text.Line(bot.Name))
 	p.Facts = append(p.Facts, capitalized(run.Setup.Game.Name))
 	p.describeRun(run, summary)
-	p.addRatings(slices.DeleteFunc(slices.Clone(summary.Ratings), func(r tables.Rating) bool { return r.Bot != bot.Name }))
-	cells := make([]tables.Cell, len(summary.Cells))
+	p.addRatings(slices.DeleteFunc(slices.Clone(summary.Ratings), func(r standings.Rating) bool { return r.Bot != bot.Name }))
+	cells := make([]standings.Cell, len(summary.Cells))
 	for i, cell := range summary.Cells {
-		cells[i] = tables.Cell{Params: cell.Params, Deals: cell.Deals, Games: cell.Games}
+		cells[i] = standings.Cell{Params: cell.Params, Deals: cell.Deals, Games: cell.Games}
 		for _, standing := range cell.Standings {
 			if standing.Bot == bot.Name {
 				cells[i].Standings = append(cells[i].Standings, standing)
@@ -130,11 +131,11 @@ func describeValues(name string, cells []game.Params) string {
 
 // addHighlights embeds the games most worth watching, and says which they are.
 func (p *page) addHighlights(run *store.Run, summary *tables.Summary) error {
-	byName := map[string]tables.Bot{}
+	byName := map[string]standings.Bot{}
 	for _, bot := range summary.Bots {
 		byName[bot.Name] = bot
 	}
-	var bestFirst []tables.Bot
+	var bestFirst []standings.Bot
 	for _, rating := range summary.Ratings {
 		bestFirst = append(bestFirst, byName[rating.Bot])
 	}

@@ -48,8 +48,8 @@ func class(size int) (names []string) {
 }
 
 // firstOnly plays the first n games, as a run does that is interrupted.
-func firstOnly(n int) func(schedule.Game) *record.Game {
-	return func(g schedule.Game) *record.Game {
+func firstOnly(n int) func(schedule.Game) *record.Record {
+	return func(g schedule.Game) *record.Record {
 		if n--; n < 0 {
 			return nil
 		}

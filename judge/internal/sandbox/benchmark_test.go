@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"botarena/judge/internal/sandbox/descriptor"
+	"botarena/judge/internal/setup"
 )
 
 // Each benchmark's operation starts a program, trades one line with it, and ends
@@ -24,7 +25,7 @@ func trade(b *testing.B, stdin, stdout int) {
 	}
 }
 
-func inSandbox(b *testing.B, box *Sandbox, p *Program) func() {
+func inSandbox(b *testing.B, box testBox, p *setup.Program) func() {
 	return func() {
 		process, err := box.Start(p)
 		must(b, err)
@@ -33,7 +34,7 @@ func inSandbox(b *testing.B, box *Sandbox, p *Program) func() {
 	}
 }
 
-func bare(b *testing.B, p *Program) func() {
+func bare(b *testing.B, p *setup.Program) func() {
 	return func() {
 		in, _ := descriptor.Pipe()
 		out, _ := descriptor.Pipe()
@@ -73,11 +74,11 @@ func BenchmarkStart(b *testing.B) {
 	for _, language := range []string{"c", "go"} {
 		for _, path := range mainPaths {
 			b.Run(language+"/"+path.name, func(b *testing.B) {
-				p := &Program{Argv: []string{self}, Dir: "/", Files: []string{self}, Env: []string{roleVariable + "=echo"}}
+				p := &setup.Program{Argv: []string{self}, Dir: "/", Files: []string{self}, Env: []string{roleVariable + "=echo"}}
 				if language == "c" {
 					p = compileC(b, echoInC)
 				}
-				compare(b, inSandbox(b, path.open(b, Config{}), p), bare(b, p), "x-bare")
+				compare(b, inSandbox(b, path.open(b, testConfig{}), p), bare(b, p), "x-bare")
 			})
 		}
 	}
@@ -88,7 +89,7 @@ func BenchmarkWarmStart(b *testing.B) {
 	for _, library := range []string{"json", "numpy"} {
 		for _, path := range mainPaths {
 			b.Run(library+"/"+path.name, func(b *testing.B) {
-				box, p := path.open(b, Config{}), python(b, "import "+library+"\nwhile True: print(input())")
+				box, p := path.open(b, testConfig{}), python(b, "import "+library+"\nwhile True: print(input())")
 				compare(b, inSandbox(b, box, p), inSandbox(b, box, cold(p)), "x-cold")
 			})
 		}
@@ -96,7 +97,7 @@ func BenchmarkWarmStart(b *testing.B) {
 }
 
 func BenchmarkRunningProcess(b *testing.B) {
-	s := start(b, mainPaths[0].open(b, Config{}), compileC(b, echoInC))
+	s := start(b, mainPaths[0].open(b, testConfig{}), compileC(b, echoInC))
 	for _, method := range []struct {
 		name string
 		call func()

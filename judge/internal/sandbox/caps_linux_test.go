@@ -25,14 +25,14 @@ func TestCaps(t *testing.T) {
 		{"scratch without names", "import tempfile\nfiles = [tempfile.TemporaryFile(buffering=0) for _ in range(65)]\nfor f in files: f.write(bytes(MB))" + wait, Scratch},
 		{"scratch within its caps", "open(scratch + '/a', 'wb').write(bytes(10 * MB)); time.sleep(.05)", ""},
 	}
-	each(t, mainPaths[:2], Config{Memory: 80 << 20}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths[:2], testConfig{Memory: 80 << 20}, func(t *testing.T, box testBox) {
 		for _, c := range cases {
 			if r := run(t, box, python(t, prelude+c.source)); r.Exceeded != c.want || c.want == "" && r.Status != "exit status 0" {
 				t.Errorf("%s: got %+v, want %q", c.name, r, c.want)
 			}
 		}
 	})
-	if r := run(t, off.open(t, Config{Memory: 80 << 20}), python(t, prelude+cases[0].source)); r.Exceeded != Memory {
+	if r := run(t, off.open(t, testConfig{Memory: 80 << 20}), python(t, prelude+cases[0].source)); r.Exceeded != Memory {
 		t.Errorf("with the sandbox off: got %+v", r)
 	}
 }
@@ -42,7 +42,7 @@ func TestThreadCap(t *testing.T) {
 #include <unistd.h>
 static void *rest(void *unused) { sleep(600); return 0; }
 int main(void) { pthread_t id; for (int i = 0; i < 1100; i++) pthread_create(&id, 0, rest, 0); rest(0); }`)
-	each(t, mainPaths[:2], Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths[:2], testConfig{}, func(t *testing.T, box testBox) {
 		if r := run(t, box, p); r.Exceeded != Processes {
 			t.Errorf("got %+v", r)
 		}

@@ -13,8 +13,9 @@ import (
 
 // A cell is all that belongs to one start of a program.
 type cell struct {
-	tree  tree.Tree
-	ended int // becomes readable when the program ends
+	tree   tree.Tree
+	limits Limits
+	ended  int // becomes readable when the program ends
 	// scratch is its scratch folder as the supervisor sees it, and home is the
 	// same folder as the program sees it.
 	scratch, home string

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"botarena/judge/internal/setup"
 )
 
 // below lists the processes, zombies too, that descend from pid.
@@ -33,7 +35,7 @@ func descriptorsOf(pid int) int {
 }
 
 func TestNothingOutlivesAGame(t *testing.T) {
-	each(t, everyPath, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, everyPath, testConfig{}, func(t *testing.T, box testBox) {
 		supervisor := box.supervisor.cmd.Process.Pid
 		for _, byItself := range []bool{false, true} {
 			s := start(t, box, shell(stubborn))
@@ -60,7 +62,7 @@ func gone(pid int) bool {
 }
 
 func TestEndingOneGameSparesAnother(t *testing.T) {
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		spared := start(t, box, shell(`pid=$(setsid sleep 600 >/dev/null & echo $!); echo up; read line; kill -0 $pid && echo alive`))
 		spared.line()
 		ended := start(t, box, shell(stubborn))
@@ -77,7 +79,7 @@ func TestNothingOutlivesAKilledJudge(t *testing.T) {
 	pythonAt(t, systemPython, script)
 	for _, p := range mainPaths {
 		t.Run(p.name, func(t *testing.T) {
-			p.open(t, Config{})
+			p.open(t, testConfig{})
 			temp := t.TempDir()
 			judge := exec.Command("/proc/self/exe", string(p.mode)+" "+script)
 			judge.Env = append(os.Environ(), roleVariable+"=judge", "TMPDIR="+temp)
@@ -102,8 +104,8 @@ func TestNothingOutlivesAKilledJudge(t *testing.T) {
 }
 
 func TestDescriptorsAndMountsStayFlat(t *testing.T) {
-	programs := []*Program{shell("true"), python(t, "pass"), {Argv: []string{"/missing"}, Dir: "/"}}
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	programs := []*setup.Program{shell("true"), python(t, "pass"), {Argv: []string{"/missing"}, Dir: "/"}}
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		supervisor := box.supervisor.cmd.Process.Pid
 		count := func(games int) [3]int {
 			for game := range games {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"botarena/judge/internal/setup"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -50,8 +52,8 @@ func (s session) allows(attempts ...string) {
 }
 
 // probe runs a test against the prober on every confined path, warm and cold.
-func probe(t *testing.T, config Config, p *Program, test func(box *Sandbox, s session)) {
-	each(t, confined, config, func(t *testing.T, box *Sandbox) {
+func probe(t *testing.T, config testConfig, p *setup.Program, test func(box testBox, s session)) {
+	each(t, confined, config, func(t *testing.T, box testBox) {
 		t.Run("warm", func(t *testing.T) { test(box, start(t, box, p)) })
 		t.Run("cold", func(t *testing.T) { test(box, start(t, box, cold(p))) })
 	})
@@ -67,7 +69,7 @@ func TestFiles(t *testing.T) {
 	p.Files, p.Runtime = []string{mine}, append(slices.Clone(p.Runtime), dir+"/runtime")
 	hidden := []string{dir + "/arena.yaml", dir + "/bots", mine + "/deals.jsonl", dir + "/runtime/results", dir + "/runtime/later", "/etc/passwd"}
 
-	probe(t, Config{Hidden: hidden}, p, func(box *Sandbox, s session) {
+	probe(t, testConfig{Hidden: hidden}, p, func(box testBox, s session) {
 		must(t, os.WriteFile(dir+"/runtime/later", nil, 0o644))
 		s.allows(`open("data").read()`, `"data" in os.listdir(".")`, `open("../../runtime/library")`, `open("/etc/group")`,
 			`open("/dev/null", "w").write("x")`, `open("/dev/urandom", "rb").read(1)`,
@@ -92,7 +94,7 @@ func TestASiblingModuleCanBeImported(t *testing.T) {
 	dir := write(t, "bot.py", "import helper", "helper.py", "print('ok')")
 	p := pythonAt(t, systemPython, dir+"/bot.py")
 	p.Files = append(p.Files, dir+"/helper.py")
-	each(t, confined, Config{Hidden: []string{dir}}, func(t *testing.T, box *Sandbox) { run(t, box, p).want(t, "ok") })
+	each(t, confined, testConfig{Hidden: []string{dir}}, func(t *testing.T, box testBox) { run(t, box, p).want(t, "ok") })
 }
 
 func TestNetwork(t *testing.T) {
@@ -113,8 +115,8 @@ func TestNetwork(t *testing.T) {
 		fmt.Sprintf(`socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b"x", "\0%s")`, name),
 	}
 	p := python(t, prober)
-	start(t, off.open(t, Config{}), p).allows(attempts...)
-	probe(t, Config{}, p, func(_ *Sandbox, s session) {
+	start(t, off.open(t, testConfig{}), p).allows(attempts...)
+	probe(t, testConfig{}, p, func(_ testBox, s session) {
 		s.refuses(attempts...)
 		s.allows(`socket.socketpair()`)
 	})
@@ -122,7 +124,7 @@ func TestNetwork(t *testing.T) {
 
 func TestOtherProcesses(t *testing.T) {
 	p := python(t, prober)
-	probe(t, Config{}, p, func(box *Sandbox, s session) {
+	probe(t, testConfig{}, p, func(box testBox, s session) {
 		opponent := start(s.t, box, p)
 		// Signal 0 asks for permission and sends nothing.
 		s.refuses("os.killpg(" + opponent.say("os.getpid()") + ", 0)")
@@ -146,7 +148,7 @@ func TestOtherProcesses(t *testing.T) {
 
 func TestNoChannelBetweenGames(t *testing.T) {
 	p := python(t, prober)
-	probe(t, Config{}, p, func(box *Sandbox, s session) {
+	probe(t, testConfig{}, p, func(box testBox, s session) {
 		other := start(s.t, box, p)
 		s.allows(`open(scratch + "/note", "w")`, `os.open("/dev/shm/judge-test-note", os.O_RDWR | os.O_CREAT | os.O_EXCL)`)
 		other.refuses(fmt.Sprintf(`open(%s + "/note")`, s.say("scratch")), `os.open("/dev/shm/judge-test-note", os.O_RDWR | os.O_NOFOLLOW)`)
@@ -170,7 +172,7 @@ func TestNoChannelBetweenGames(t *testing.T) {
 }
 
 func TestReadingLeavesNoAccessTime(t *testing.T) {
-	each(t, confined, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, confined, testConfig{}, func(t *testing.T, box testBox) {
 		data := filepath.Join(write(t, "data", "x"), "data")
 		must(t, unix.UtimesNano(data, []unix.Timespec{{Sec: 1}, {Sec: 1}}))
 		// The file's change time must be behind the clock, as a real bot's is.
@@ -190,10 +192,10 @@ func TestThirtyTwoBitEntry(t *testing.T) {
 		t.Skip("only amd64 lets a 64-bit program make 32-bit calls")
 	}
 	p := compileC(t, `int main(void) { int getpid = 20; __asm__ volatile("int $0x80" : "+a"(getpid)); return 0; }`)
-	if r := run(t, off.open(t, Config{}), p); r.Status != "exit status 0" {
+	if r := run(t, off.open(t, testConfig{}), p); r.Status != "exit status 0" {
 		t.Skip("this kernel has no 32-bit entry")
 	}
-	each(t, confined, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, confined, testConfig{}, func(t *testing.T, box testBox) {
 		if r := run(t, box, p); r.Status != "signal: bad system call" {
 			t.Errorf("got %+v", r)
 		}
@@ -205,7 +207,7 @@ func TestRefusalsAreExplained(t *testing.T) {
 	must(t, err)
 	defer listener.Close()
 	secret := write(t, "secret", "") + "/secret"
-	each(t, mainPaths[:2], Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths[:2], testConfig{}, func(t *testing.T, box testBox) {
 		for want, source := range map[string]string{
 			"`files`":        fmt.Sprintf("open(%q)", secret),
 			"scratch folder": `open("log.txt", "w")`,

@@ -6,13 +6,15 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"botarena/judge/internal/setup"
 )
 
 // command returns the arguments and the whole environment of a program whose
 // scratch folder is home.
-func (p *Program) command(home string, memory int64) (argv, env []string) {
+func command(p *setup.Program, home string, memory int64) (argv, env []string) {
 	env = []string{
-		"PATH=" + p.searchPath(), "HOME=" + home, "TMPDIR=" + home, "LANG=" + locale(),
+		"PATH=" + searchPath(p), "HOME=" + home, "TMPDIR=" + home, "LANG=" + locale(),
 		"PYTHONUNBUFFERED=1", "PYTHONHASHSEED=0", "PYTHONDONTWRITEBYTECODE=1",
 		"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "BLIS_NUM_THREADS=1",
 		"VECLIB_MAXIMUM_THREADS=1", "NUMEXPR_NUM_THREADS=1", "NUMBA_NUM_THREADS=1", "RAYON_NUM_THREADS=1",
@@ -38,7 +40,7 @@ func (p *Program) command(home string, memory int64) (argv, env []string) {
 }
 
 // searchPath puts the program's interpreter before the system's.
-func (p *Program) searchPath() string {
+func searchPath(p *setup.Program) string {
 	var dirs []string
 	for _, installation := range p.Runtime {
 		if !strings.Contains(installation, ":") {

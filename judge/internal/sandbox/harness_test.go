@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"botarena/judge/internal/sandbox/descriptor"
+	"botarena/judge/internal/setup"
 )
 
 // patience is how long a test waits for what should take milliseconds.
@@ -55,28 +56,27 @@ func goBot() {
 // A path is one way of running programs.
 type path struct {
 	name    string
-	mode    Mode
+	mode    setup.Sandbox
 	ceiling string
 	method  Method
 }
 
 var (
 	confined = []path{
-		{"namespaces", Auto, "", Namespaces},
-		{"namespaces-only", Auto, "namespaces-only", Namespaces},
-		{"landlock", Auto, "landlock", Landlock},
-		{"landlock4", Auto, "landlock4", Landlock},
+		{"namespaces", setup.SandboxAuto, "", Namespaces},
+		{"namespaces-only", setup.SandboxAuto, "namespaces-only", Namespaces},
+		{"landlock", setup.SandboxAuto, "landlock", Landlock},
+		{"landlock4", setup.SandboxAuto, "landlock4", Landlock},
 	}
-	off       = path{"off", Off, "", TurnedOff}
-	everyPath = append(slices.Clone(confined), path{"seccomp", Auto, "seccomp", Seccomp}, path{"none", Auto, "none", None}, off)
+	off       = path{"off", setup.SandboxOff, "", TurnedOff}
+	everyPath = append(slices.Clone(confined), path{"seccomp", setup.SandboxAuto, "seccomp", Seccomp}, path{"none", setup.SandboxAuto, "none", None}, off)
 	mainPaths = []path{confined[0], confined[3], off}
 )
 
-func (p path) open(t testing.TB, config Config) *Sandbox {
+func (p path) open(t testing.TB, config testConfig) testBox {
 	t.Helper()
 	t.Setenv(ceilingVariable, p.ceiling)
-	config.Mode = p.mode
-	box, err := Open(config)
+	box, err := Open(Config{Mode: p.mode, Hidden: config.Hidden})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,10 +88,23 @@ func (p path) open(t testing.TB, config Config) *Sandbox {
 	if got := box.Protection().Method; got != p.method && (got != Seatbelt || p.ceiling != "") {
 		t.Skipf("this machine offers %s, not %s", got, p.method)
 	}
-	return box
+	return testBox{box, Limits{Memory: config.Memory}}
 }
 
-func each(t *testing.T, paths []path, config Config, test func(*testing.T, *Sandbox)) {
+type testConfig struct {
+	Memory int64
+	Hidden []string
+}
+
+// A testBox starts every program under the same limits.
+type testBox struct {
+	*Sandbox
+	limits Limits
+}
+
+func (b testBox) Start(p *setup.Program) (*Process, error) { return b.Sandbox.Start(p, b.limits) }
+
+func each(t *testing.T, paths []path, config testConfig, test func(*testing.T, testBox)) {
 	for _, p := range paths {
 		t.Run(p.name, func(t *testing.T) { test(t, p.open(t, config)) })
 	}
@@ -116,8 +129,8 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func shell(script string, args ...string) *Program {
-	return &Program{Argv: append([]string{"/bin/sh", "-c", script, "sh"}, args...), Dir: "/"}
+func shell(script string, args ...string) *setup.Program {
+	return &setup.Program{Argv: append([]string{"/bin/sh", "-c", script, "sh"}, args...), Dir: "/"}
 }
 
 func tool(t testing.TB, name string) string {
@@ -132,7 +145,7 @@ func tool(t testing.TB, name string) string {
 var interpreters sync.Map
 
 // pythonAt runs a script, which is its only file, with the interpreter behind a command.
-func pythonAt(t testing.TB, command, script string, args ...string) *Program {
+func pythonAt(t testing.TB, command, script string, args ...string) *setup.Program {
 	t.Helper()
 	found, ok := interpreters.Load(command)
 	if !ok {
@@ -144,15 +157,15 @@ func pythonAt(t testing.TB, command, script string, args ...string) *Program {
 		interpreters.Store(command, found)
 	}
 	paths := found.([]string)
-	return &Program{
+	return &setup.Program{
 		Argv: append([]string{paths[0], script}, args...), Dir: filepath.Dir(script),
-		Files: []string{script}, Runtime: paths[1:], Python: &Python{Script: 1},
+		Files: []string{script}, Runtime: paths[1:], Python: &setup.Python{Script: 1},
 	}
 }
 
 const systemPython = "/usr/bin/python3"
 
-func python(t testing.TB, source string, args ...string) *Program {
+func python(t testing.TB, source string, args ...string) *setup.Program {
 	t.Helper()
 	return pythonAt(t, systemPython, filepath.Join(write(t, "bot.py", source), "bot.py"), args...)
 }
@@ -164,20 +177,20 @@ func needNumpy(t testing.TB) {
 	}
 }
 
-func cold(p *Program) *Program {
+func cold(p *setup.Program) *setup.Program {
 	copied := *p
 	copied.Python = nil
 	return &copied
 }
 
-func compileC(t testing.TB, source string) *Program {
+func compileC(t testing.TB, source string) *setup.Program {
 	t.Helper()
 	dir := write(t, "bot.c", source)
 	binary := filepath.Join(dir, "bot")
 	if out, err := exec.Command(tool(t, "cc"), "-pthread", "-o", binary, binary+".c").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	return &Program{Argv: []string{binary}, Dir: dir, Files: []string{binary}}
+	return &setup.Program{Argv: []string{binary}, Dir: dir, Files: []string{binary}}
 }
 
 // A stream reads one of a process's descriptors, blocking.
@@ -201,7 +214,7 @@ type session struct {
 	lines *bufio.Reader
 }
 
-func start(t testing.TB, box *Sandbox, p *Program) session {
+func start(t testing.TB, box testBox, p *setup.Program) session {
 	t.Helper()
 	process, err := box.Start(p)
 	must(t, err)
@@ -246,7 +259,7 @@ func (s session) finish() result {
 	return result{exit, strings.TrimSpace(string(stdout)), string(stderr)}
 }
 
-func run(t testing.TB, box *Sandbox, p *Program) result {
+func run(t testing.TB, box testBox, p *setup.Program) result {
 	t.Helper()
 	return start(t, box, p).finish()
 }
@@ -273,12 +286,12 @@ const stubborn = `trap '' TERM; (setsid sh -c 'setsid sleep 600 & echo up; exec 
 // doomedJudge starts programs, pauses one, and waits to be killed.
 func doomedJudge(arg string) {
 	mode, script, _ := strings.Cut(arg, " ")
-	box, err := Open(Config{Mode: Mode(mode)})
+	box, err := Open(Config{Mode: setup.Sandbox(mode)})
 	if err != nil {
 		panic(err)
 	}
-	for _, p := range []*Program{shell(stubborn), {Argv: []string{systemPython, script}, Dir: "/", Files: []string{script}, Python: &Python{Script: 1}}} {
-		process, err := box.Start(p)
+	for _, p := range []*setup.Program{shell(stubborn), {Argv: []string{systemPython, script}, Dir: "/", Files: []string{script}, Python: &setup.Python{Script: 1}}} {
+		process, err := box.Start(p, Limits{})
 		if err != nil {
 			panic(err)
 		}

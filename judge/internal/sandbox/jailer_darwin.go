@@ -14,6 +14,7 @@ import (
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/tree"
+	"botarena/judge/internal/setup"
 )
 
 const sandboxExec = "/usr/bin/sandbox-exec"
@@ -34,16 +35,15 @@ const profileBase = `(version 1)
 type jailer struct {
 	folders
 	protection Protection
-	memory     int64
 	hidden     []string
 }
 
 func newJailer(s settings, work string) (*jailer, error) {
-	j := &jailer{folders: folders{work: work}, memory: s.Memory, hidden: []string{work}}
+	j := &jailer{folders: folders{work: work}, hidden: []string{work}}
 	for _, path := range s.Hidden {
 		j.hidden = append(j.hidden, access.Real(string(path)))
 	}
-	trial, _ := j.admit(&Program{Argv: []string{"/usr/bin/true"}, Dir: "/"})
+	trial, _ := j.admit(&setup.Program{Argv: []string{"/usr/bin/true"}, Dir: "/"}, Limits{})
 	switch {
 	case s.Off:
 		j.protection = Protection{Method: TurnedOff}
@@ -59,18 +59,21 @@ func (j *jailer) close() {}
 
 // An inmate is a program, and the rules about what it may read.
 type inmate struct {
-	*Program
-	rules string
+	*setup.Program
+	limits Limits
+	rules  string
 }
 
-func (j *jailer) admit(p *Program) (*inmate, error) {
-	own := access.Grant(slices.Concat(p.Runtime, p.Files, p.Argv[:1]), j.hidden)
+func (j *jailer) admit(p *setup.Program, limits Limits) (*inmate, error) {
+	hidden := withCopies(j.hidden, p.Copy)
+	p = p.Relocated()
+	own := access.Grant(slices.Concat(p.Runtime, p.Files, p.Argv[:1]), hidden)
 	// getcwd and Python's imports need to list folders.
 	listable := append(own.Split, access.Real(p.Dir))
 	if p.Python != nil {
 		listable = append(listable, access.Real(p.Argv[p.Python.Script]+"/.."))
 	}
-	return &inmate{Program: p, rules: rule("deny file-read-data", "subpath", j.hidden...) +
+	return &inmate{Program: p, limits: limits, rules: rule("deny file-read-data", "subpath", j.hidden...) +
 		rule("allow file-read-data", "subpath", own.Trees...) +
 		rule("allow file-read-data", "literal", listable...)}, nil
 }
@@ -92,7 +95,7 @@ func (j *jailer) start(in *inmate, streams []int, _ affinity.Core) (c *cell, err
 	if err := j.giveScratch(c, j.protection.Files); err != nil {
 		return nil, err
 	}
-	argv, env := in.command(c.home, j.memory)
+	argv, env := command(in.Program, c.home, in.limits.Memory)
 	if err = unix.Access(argv[0], unix.X_OK); err == nil {
 		if j.protection.Files {
 			argv = append([]string{sandboxExec, "-p", in.profile(c.home)}, argv...)

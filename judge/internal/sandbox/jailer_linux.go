@@ -15,13 +15,13 @@ import (
 	"botarena/judge/internal/sandbox/seccomp"
 	"botarena/judge/internal/sandbox/tree"
 	"botarena/judge/internal/sandbox/view"
+	"botarena/judge/internal/setup"
 )
 
 // A jailer starts programs under whatever confinement the machine offers.
 type jailer struct {
 	folders
 	protection Protection
-	memory     int64
 	hidden     []string
 	system     []string
 
@@ -38,7 +38,7 @@ type jailer struct {
 }
 
 func newJailer(s settings, work string) (*jailer, error) {
-	j := &jailer{folders: folders{work: work}, memory: s.Memory, views: s.Namespaces, system: access.System(), hidden: []string{work, "/proc"}}
+	j := &jailer{folders: folders{work: work}, views: s.Namespaces, system: access.System(), hidden: []string{work, "/proc"}}
 	for _, path := range s.Hidden {
 		j.hidden = append(j.hidden, string(path))
 	}
@@ -88,7 +88,7 @@ func (j *jailer) confine(c ceiling) (err error) {
 
 // rehearse starts a program that does not exist: all but execve must succeed.
 func (j *jailer) rehearse() error {
-	in, err := j.admit(&Program{Argv: []string{"/dev/null/nothing"}, Dir: "/"})
+	in, err := j.admit(&setup.Program{Argv: []string{"/dev/null/nothing"}, Dir: "/"}, Limits{})
 	if err != nil {
 		return err
 	}
@@ -148,23 +148,28 @@ func (j *jailer) close() {
 
 // An inmate is a program, and what has been worked out for all its starts.
 type inmate struct {
-	*Program
+	*setup.Program
+	limits   Limits
 	readable []string // with Landlock alone
 	listable []string // likewise
 	view     string
 	python   *warmStart // nil if it starts cold
 }
 
-func (j *jailer) admit(p *Program) (*inmate, error) {
-	in := &inmate{Program: p}
+func (j *jailer) admit(p *setup.Program, limits Limits) (*inmate, error) {
+	hidden := withCopies(j.hidden, p.Copy)
+	if !j.views {
+		p = p.Relocated()
+	}
+	in := &inmate{Program: p, limits: limits}
 	if j.parents != nil && p.Python != nil {
-		in.python = j.parents.plan(p)
+		in.python = j.parents.plan(p, limits)
 	}
 	if !j.confinesFiles() {
 		return in, nil
 	}
-	readable := access.Grant(slices.Concat(j.system, p.Runtime, p.Files, p.Argv[:1]), j.hidden)
 	if !j.views {
+		readable := access.Grant(slices.Concat(j.system, p.Runtime, p.Files, p.Argv[:1]), hidden)
 		in.readable = append(readable.Trees, "/proc/cpuinfo", "/proc/meminfo")
 		in.listable = j.listable(p)
 		settleAccessTimes(p.Files)
@@ -175,7 +180,14 @@ func (j *jailer) admit(p *Program) (*inmate, error) {
 		return nil, err
 	}
 	in.view = root
-	plan := view.Plan{Dir: readable.Follow(p.Dir), Readable: readable, Proc: j.landlockABI > 0, Executable: access.Real(p.Argv[0])}
+	plan := view.Plan{Copy: p.Copy, Proc: j.landlockABI > 0, Executable: access.Real(p.Argv[0])}
+	live := slices.Concat(j.system, p.Runtime, p.Files, p.Argv[:1])
+	if p.Copy != "" {
+		live = slices.DeleteFunc(live, func(path string) bool { return access.WithinAny(path, p.Files) })
+		plan.Copied = access.Grant(p.Relocated().Files[:len(p.Files)], hidden)
+	}
+	plan.Readable = access.Grant(live, hidden)
+	plan.Dir = plan.Readable.Follow(p.Dir)
 	if err := view.Build(root, plan); err != nil {
 		return nil, err
 	}
@@ -184,7 +196,7 @@ func (j *jailer) admit(p *Program) (*inmate, error) {
 
 // listable returns the folders whose names a program needs although it may not
 // read all that they hold: Python imports only from folders that it can list.
-func (j *jailer) listable(p *Program) []string {
+func (j *jailer) listable(p *setup.Program) []string {
 	dirs := access.Grant(p.Files, j.hidden).Split
 	if p.Python != nil {
 		script := access.Real(p.Argv[p.Python.Script])

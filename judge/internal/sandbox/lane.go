@@ -30,7 +30,7 @@ func (s *supervisor) serve(lane link) {
 			continue
 		}
 		lane.send(reply{Scratch: verbatim(c.scratch)})
-		g := guard{cell: c, lane: lane, memory: s.Memory, memoryOnly: s.Off}
+		g := guard{cell: c, lane: lane, memory: c.limits.Memory, memoryOnly: s.Off}
 		exit := g.finish(g.watch())
 		lane.send(reply{Exit: &exit})
 		c.release()
@@ -49,6 +49,7 @@ func (s *supervisor) start(r request, streams []int) (*cell, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.limits = in.limits
 	if c.ended, err = c.tree.Watch(); err != nil {
 		c.tree.Kill()
 		c.release()

@@ -9,6 +9,7 @@ import (
 
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
+	"botarena/judge/internal/setup"
 )
 
 // A link is a blocking socket between the judge and the supervisor. It carries
@@ -39,7 +40,6 @@ type settings struct {
 	Ceiling   ceiling
 	// Namespaces says that the supervisor was started in namespaces of its own.
 	Namespaces bool
-	Memory     int64
 	Hidden     []verbatim
 	Temp       verbatim
 }
@@ -65,9 +65,11 @@ const (
 
 type request struct {
 	Op      operation
-	ID      int           `json:",omitempty"`
-	Core    affinity.Core `json:",omitempty"`
-	Program *Program      `json:",omitempty"` // quoted; left out once the supervisor has it
+	ID      int            `json:",omitempty"`
+	Core    affinity.Core  `json:",omitempty"`
+	Program *setup.Program `json:",omitempty"` // quoted; left out once the supervisor has it
+	Copy    verbatim       `json:",omitempty"` // the program's, which its own JSON leaves out
+	Limits  Limits         `json:",omitzero"`  // likewise
 }
 
 // A reply answers a request. One with an Exit may also come unasked, and the lane
@@ -113,16 +115,16 @@ func (v *verbatim) UnmarshalText(text []byte) error {
 }
 
 // quoted and unquoted do for a Program what verbatim does for a string.
-func quoted(p *Program) *Program { return p.mapStrings(strconv.Quote) }
+func quoted(p *setup.Program) *setup.Program { return mapStrings(*p, strconv.Quote) }
 
-func unquoted(p *Program) *Program {
-	return p.mapStrings(func(text string) string {
+func unquoted(p *setup.Program) *setup.Program {
+	return mapStrings(*p, func(text string) string {
 		s, _ := strconv.Unquote(text)
 		return s
 	})
 }
 
-func (p Program) mapStrings(f func(string) string) *Program {
+func mapStrings(p setup.Program, f func(string) string) *setup.Program {
 	p.Dir = f(p.Dir)
 	for _, list := range []*[]string{&p.Argv, &p.Env, &p.Files, &p.Runtime} {
 		mapped := make([]string, len(*list))

@@ -39,7 +39,7 @@ type parent struct {
 // network and can write nowhere that matters. It cannot be confined further,
 // because its children can only narrow what they inherit.
 func (j *jailer) startParent(w *warmStart) (_ *parent, err error) {
-	in, err := j.admit(w.interpreter)
+	in, err := j.admit(w.interpreter, w.limits)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,8 @@ func (j *jailer) startParent(w *warmStart) (_ *parent, err error) {
 	}
 	s := j.script(c, "", []int{source[0], output[1], output[1], control[1]})
 	j.restrict(s, caps, rules, seccomp.OfflineFilter(), unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, new(int32))
-	argv, env := in.command(c.home, j.memory)
+	c.limits = in.limits
+	argv, env := command(in.Program, c.home, in.limits.Memory)
 	c.tree.Root, err = s.Exec(slices.Concat(argv, []string{"-"}, j.parentSettings(), []string{c.home}, w.Imports), env)
 	return p, err
 }
@@ -138,7 +139,7 @@ func (p *parent) awaitImports() error {
 	switch {
 	case printed, sample.Crowded, p.cell.tree.Descriptors() != streamsAndControl, sample.SharedMappings() > 0, !scratch.IsEmpty(p.cell.scratch):
 		return errors.New("its imports leave output, threads, descriptors, shared memory or files")
-	case p.jailer.memory > 0 && p.size > p.jailer.memory/2:
+	case p.cell.limits.Memory > 0 && p.size > p.cell.limits.Memory/2:
 		return errors.New("its imports, which the bot may not use, take too much of the bot's memory")
 	}
 	return nil

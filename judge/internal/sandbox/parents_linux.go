@@ -13,6 +13,7 @@ import (
 
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/warm"
+	"botarena/judge/internal/setup"
 )
 
 // Bounds on warm parents. A bot that they leave without one starts cold.
@@ -50,8 +51,9 @@ type attempt struct {
 // A warmStart is how one bot is started warm.
 type warmStart struct {
 	warm.Survey
+	limits Limits
 	// interpreter is the bot without its script and files.
-	interpreter       *Program
+	interpreter       *setup.Program
 	script, scriptDir string
 	// cache is the file of its compiled code, once there is one.
 	cache atomic.Pointer[string]
@@ -71,7 +73,7 @@ func newParents(j *jailer) *parents {
 }
 
 // plan returns nil for a bot that must start cold.
-func (ps *parents) plan(p *Program) *warmStart {
+func (ps *parents) plan(p *setup.Program, limits Limits) *warmStart {
 	if p.Python.Script < 1 || p.Python.Script >= len(p.Argv) || !ps.adopts {
 		return nil
 	}
@@ -103,13 +105,16 @@ func (ps *parents) plan(p *Program) *warmStart {
 	if !filepath.IsAbs(script) {
 		script = filepath.Join(p.Dir, script)
 	}
-	survey, ok := warm.Scan(script, p.Files)
+	survey, ok := warm.Scan(p.Copy+script, p.Relocated().Files[:len(p.Files)])
 	if !ok {
 		return nil
 	}
+	for i, source := range survey.Sources {
+		survey.Sources[i] = strings.TrimPrefix(source, p.Copy)
+	}
 	return &warmStart{
-		Survey: survey, script: script, scriptDir: filepath.Dir(access.Real(script)),
-		interpreter: &Program{Argv: p.Argv[:p.Python.Script], Env: p.Env, Runtime: p.Runtime},
+		Survey: survey, limits: limits, script: script, scriptDir: filepath.Dir(access.Real(script)),
+		interpreter: &setup.Program{Argv: p.Argv[:p.Python.Script], Env: p.Env, Runtime: p.Runtime},
 	}
 }
 
@@ -142,7 +147,7 @@ func (ps *parents) await(w *warmStart) *parent {
 
 // attempt finds or begins the attempt for a bot, unless there is no room now.
 func (ps *parents) attempt(w *warmStart) *attempt {
-	interpreter := fmt.Sprintf("%q", [][]string{w.interpreter.Argv, w.interpreter.Env, w.interpreter.Runtime})
+	interpreter := fmt.Sprintf("%q", [][]string{w.interpreter.Argv, w.interpreter.Env, w.interpreter.Runtime}) + fmt.Sprint(w.limits)
 	command := interpreter + strings.Join(w.Imports, " ")
 	ps.mu.Lock()
 	defer ps.mu.Unlock()

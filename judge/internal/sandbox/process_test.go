@@ -9,14 +9,16 @@ import (
 	"sync"
 	"testing"
 
+	"botarena/judge/internal/setup"
+
 	"golang.org/x/sys/unix"
 )
 
 func TestExitStatus(t *testing.T) {
 	dir := write(t, "garbage", "not a program")
 	garbage := filepath.Join(dir, "garbage")
-	each(t, everyPath, Config{}, func(t *testing.T, box *Sandbox) {
-		for want, p := range map[string]*Program{
+	each(t, everyPath, testConfig{}, func(t *testing.T, box testBox) {
+		for want, p := range map[string]*setup.Program{
 			"exit status 3":              shell("exit 3"),
 			"signal: segmentation fault": shell("kill -SEGV $$"),
 			"signal: aborted":            python(t, "import os; os.abort()"),
@@ -31,21 +33,21 @@ func TestExitStatus(t *testing.T) {
 }
 
 func TestOutputEndsWhenTheRootDoes(t *testing.T) {
-	each(t, everyPath, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, everyPath, testConfig{}, func(t *testing.T, box testBox) {
 		run(t, box, shell("sleep 600 & echo last words")).want(t, "last words")
 	})
 }
 
 func TestEnvironmentIsClean(t *testing.T) {
 	t.Setenv("SECRET_TOKEN", "secret")
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		p := python(t, `
 import os, tempfile
 e = os.environ
 print(e.get("SECRET_TOKEN"), e["LEVEL"], e["OMP_NUM_THREADS"], e["OPENBLAS_NUM_THREADS"])
 print(e["HOME"] == e["TMPDIR"] == tempfile.gettempdir(), os.listdir(e["HOME"]))`)
 		p.Env = []string{"LEVEL=2", "OMP_NUM_THREADS=3"}
-		for _, p := range []*Program{p, cold(p)} {
+		for _, p := range []*setup.Program{p, cold(p)} {
 			run(t, box, p).want(t, "None 2 3 1\nTrue []")
 		}
 	})
@@ -63,8 +65,8 @@ for fd in range(1024):
         print(fd, end=" ")
     except OSError:
         pass`)
-	each(t, everyPath, Config{}, func(t *testing.T, box *Sandbox) {
-		for _, p := range []*Program{p, p, cold(p)} {
+	each(t, everyPath, testConfig{}, func(t *testing.T, box testBox) {
+		for _, p := range []*setup.Program{p, p, cold(p)} {
 			run(t, box, p).want(t, "0 1 2")
 		}
 	})
@@ -77,10 +79,10 @@ func TestAwkwardPaths(t *testing.T) {
 	}
 	dir := write(t, name, "#!/bin/sh\ncat data", filepath.Dir(name)+"/data", "found")
 	must(t, os.Symlink(filepath.Dir(name), filepath.Join(dir, "link")))
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		for _, folder := range []string{filepath.Dir(name), "link"} {
 			folder = filepath.Join(dir, folder)
-			run(t, box, &Program{Argv: []string{folder + "/run"}, Dir: folder, Files: []string{folder}}).want(t, "found")
+			run(t, box, &setup.Program{Argv: []string{folder + "/run"}, Dir: folder, Files: []string{folder}}).want(t, "found")
 		}
 	})
 }
@@ -90,7 +92,7 @@ func TestScratchIsEmptyAtEachGame(t *testing.T) {
 	p := shell(`cd "$TMPDIR"; while read -r game; do
 		found=$(ls -A); mkdir -p a/b/c/d/e/f; touch a/b/file .hidden; chmod 700 .hidden; ln -s "$1" link; echo "found:$found"
 	done`, write(t, "precious", ""))
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		for range 2 {
 			s := start(t, box, p)
 			for range 2 {
@@ -111,8 +113,8 @@ func TestScratchIsEmptyAtEachGame(t *testing.T) {
 }
 
 func TestConcurrentStarts(t *testing.T) {
-	programs := []*Program{shell("echo a | cat | cat"), python(t, "print('a')")}
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	programs := []*setup.Program{shell("echo a | cat | cat"), python(t, "print('a')")}
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		var workers sync.WaitGroup
 		for worker := range 8 {
 			workers.Go(func() {
@@ -130,22 +132,22 @@ func TestConcurrentStarts(t *testing.T) {
 func TestLanguages(t *testing.T) {
 	self, err := os.Executable()
 	must(t, err)
-	programs := map[string]func(*testing.T) *Program{
-		"go": func(*testing.T) *Program {
-			return &Program{Argv: []string{self}, Dir: "/", Files: []string{self}, Env: []string{roleVariable + "=bot"}}
+	programs := map[string]func(*testing.T) *setup.Program{
+		"go": func(*testing.T) *setup.Program {
+			return &setup.Program{Argv: []string{self}, Dir: "/", Files: []string{self}, Env: []string{roleVariable + "=bot"}}
 		},
-		"c": func(t *testing.T) *Program {
+		"c": func(t *testing.T) *setup.Program {
 			return compileC(t, "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }")
 		},
-		"bash": func(t *testing.T) *Program {
-			return &Program{Dir: "/", Argv: []string{tool(t, "bash"), "-ec", `f=$(mktemp); cat <<<ok >"$f"; cp "$f" "$f.2"; sort "$f.2" 2>/dev/null`}}
+		"bash": func(t *testing.T) *setup.Program {
+			return &setup.Program{Dir: "/", Argv: []string{tool(t, "bash"), "-ec", `f=$(mktemp); cat <<<ok >"$f"; cp "$f" "$f.2"; sort "$f.2" 2>/dev/null`}}
 		},
-		"node": func(t *testing.T) *Program {
+		"node": func(t *testing.T) *setup.Program {
 			node, err := filepath.EvalSymlinks(tool(t, "node"))
 			must(t, err)
-			return &Program{Dir: "/", Argv: []string{node, "-e", `console.log(require("child_process").execSync("echo ok").toString())`}}
+			return &setup.Program{Dir: "/", Argv: []string{node, "-e", `console.log(require("child_process").execSync("echo ok").toString())`}}
 		},
-		"java": func(t *testing.T) *Program {
+		"java": func(t *testing.T) *setup.Program {
 			dir := write(t, "Bot.java", `class Bot { public static void main(String[] a) throws Exception {
 				java.nio.file.Files.createTempFile("a", "b"); new java.security.SecureRandom().nextInt(); System.out.println("ok"); } }`)
 			if out, err := exec.Command(tool(t, "javac"), dir+"/Bot.java").CombinedOutput(); err != nil {
@@ -153,12 +155,12 @@ func TestLanguages(t *testing.T) {
 			}
 			java, err := filepath.EvalSymlinks(tool(t, "java"))
 			must(t, err)
-			return &Program{Argv: []string{java, "-cp", dir, "Bot"}, Dir: dir, Files: []string{dir}, Runtime: []string{filepath.Dir(filepath.Dir(java))}}
+			return &setup.Program{Argv: []string{java, "-cp", dir, "Bot"}, Dir: dir, Files: []string{dir}, Runtime: []string{filepath.Dir(filepath.Dir(java))}}
 		},
-		"python3 on the PATH": func(t *testing.T) *Program {
+		"python3 on the PATH": func(t *testing.T) *setup.Program {
 			return pythonAt(t, "python3", write(t, "bot.py", "import hashlib, sqlite3\nprint('ok')")+"/bot.py")
 		},
-		"virtualenv": func(t *testing.T) *Program {
+		"virtualenv": func(t *testing.T) *setup.Program {
 			dir := write(t, "bot.py", "import installed\nprint(installed.word)")
 			if out, err := exec.Command(tool(t, "python3"), "-m", "venv", "--without-pip", dir+"/venv").CombinedOutput(); err != nil {
 				t.Skipf("venv does not work: %s", out)
@@ -167,7 +169,7 @@ func TestLanguages(t *testing.T) {
 			must(t, os.WriteFile(site[0]+"/installed.py", []byte("word = 'ok'"), 0o644))
 			return pythonAt(t, dir+"/venv/bin/python", dir+"/bot.py")
 		},
-		"multiprocessing": func(t *testing.T) *Program {
+		"multiprocessing": func(t *testing.T) *setup.Program {
 			return python(t, `
 import multiprocessing
 if __name__ == "__main__":
@@ -180,7 +182,7 @@ if __name__ == "__main__":
 	for name, build := range programs {
 		t.Run(name, func(t *testing.T) {
 			p := build(t)
-			each(t, append(confined[:4:4], off), Config{Memory: 1 << 30}, func(t *testing.T, box *Sandbox) {
+			each(t, append(confined[:4:4], off), testConfig{Memory: 1 << 30}, func(t *testing.T, box testBox) {
 				r := run(t, box, p)
 				if r.want(t, "ok"); r.stderr != "" {
 					t.Errorf("stderr: %s", r.stderr)
@@ -194,41 +196,41 @@ if __name__ == "__main__":
 }
 
 func TestProtection(t *testing.T) {
-	each(t, confined, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, confined, testConfig{}, func(t *testing.T, box testBox) {
 		if p := box.Protection(); !p.Files || !p.Network || !p.Signals || p.Method != Seatbelt && (!p.Cleanup || p.Warning() != "") {
 			t.Errorf("got %+v", p)
 		}
 	})
-	if warning := off.open(t, Config{}).Protection().Warning(); warning != "" {
+	if warning := off.open(t, testConfig{}).Protection().Warning(); warning != "" {
 		t.Errorf("with the sandbox off: %s", warning)
 	}
 
-	nothing := path{mode: Auto, ceiling: "none", method: None}
+	nothing := path{mode: setup.SandboxAuto, ceiling: "none", method: None}
 	const lacks = "bots can read and change your files, use the network, signal other processes and leave processes behind (JUDGE_SANDBOX_AT_MOST is set to none)"
-	if warning := nothing.open(t, Config{}).Protection().Warning(); !strings.Contains(warning, lacks) {
+	if warning := nothing.open(t, testConfig{}).Protection().Warning(); !strings.Contains(warning, lacks) {
 		t.Errorf("got %q", warning)
 	}
-	if _, err := Open(Config{Mode: Required}); err == nil || !strings.Contains(err.Error(), lacks) {
+	if _, err := Open(Config{Mode: setup.SandboxRequired}); err == nil || !strings.Contains(err.Error(), lacks) {
 		t.Errorf("got %v", err)
 	}
 	t.Setenv(ceilingVariable, "everything")
-	if _, err := Open(Config{Mode: Auto}); err == nil || !strings.Contains(err.Error(), "landlock4") {
+	if _, err := Open(Config{Mode: setup.SandboxAuto}); err == nil || !strings.Contains(err.Error(), "landlock4") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestADeadSupervisorIsTheSandboxsFault(t *testing.T) {
-	box, err := Open(Config{Mode: Auto})
+	box, err := Open(Config{Mode: setup.SandboxAuto})
 	must(t, err)
 	p := shell("echo up; read line")
-	s := start(t, box, p)
+	s := start(t, testBox{Sandbox: box}, p)
 	s.line()
 	must(t, box.supervisor.cmd.Process.Kill())
 	eventually(t, "the program counts as ended", s.Exited)
 	if _, err := s.Kill(); err == nil {
 		t.Error("Kill gave no error")
 	}
-	if _, err := box.Start(p); err == nil {
+	if _, err := box.Start(p, Limits{}); err == nil {
 		t.Error("Start gave no error")
 	}
 	if err := box.Close(); err == nil {
@@ -240,7 +242,7 @@ func TestADeadSupervisorIsTheSandboxsFault(t *testing.T) {
 }
 
 func TestNoDescriptorsIsTheMachinesFault(t *testing.T) {
-	box, p := off.open(t, Config{}), shell("echo ok")
+	box, p := off.open(t, testConfig{}), shell("echo ok")
 	run(t, box, p).want(t, "ok")
 	var limit unix.Rlimit
 	must(t, unix.Getrlimit(unix.RLIMIT_NOFILE, &limit))

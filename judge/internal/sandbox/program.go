@@ -2,36 +2,15 @@
 // them and removes every trace of them afterwards.
 package sandbox
 
-import "time"
-
-// Mode is the arena file's sandbox setting.
-type Mode string
-
-const (
-	Auto     Mode = "auto"     // the strongest protection available
-	Required Mode = "required" // refuse to run without full confinement
-	Off      Mode = "off"
+import (
+	"slices"
+	"time"
 )
 
-// A Program is what to start and what it may use. Paths are absolute.
-type Program struct {
-	Argv []string `json:"argv"`
-	Dir  string   `json:"dir"`
-	// Env holds KEY=value pairs that are added to a clean environment.
-	Env []string `json:"env,omitempty"`
-	// Files are the program's own files and folders.
-	Files []string `json:"files,omitempty"`
-	// Runtime is its interpreter's installation, readable like Files.
-	Runtime []string `json:"runtime,omitempty"`
-	// Python is set when Argv is a Python interpreter, its options, a script
-	// and the script's arguments, so that the program can be started warm.
-	Python *Python `json:"python,omitempty"`
-}
-
-// Python describes a program that is a Python script.
-type Python struct {
-	// Script is the script's index in Argv.
-	Script int `json:"script"`
+// Limits are what one start of a program may use.
+type Limits struct {
+	// Memory caps the program and its children, in bytes. Zero is no cap.
+	Memory int64
 }
 
 // Exit says how a program ended.
@@ -62,4 +41,15 @@ type Usage struct {
 	// Runnable says that some thread is running or waiting for a core now.
 	Runnable   bool
 	PeakMemory int64
+}
+
+// withCopies adds, to hidden paths, their places in a program's copy.
+func withCopies(hidden []string, root string) []string {
+	all := slices.Clone(hidden)
+	for _, path := range hidden {
+		if root != "" {
+			all = append(all, root+path)
+		}
+	}
+	return all
 }

@@ -11,13 +11,12 @@ import (
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
+	"botarena/judge/internal/setup"
 )
 
 // Config holds the settings that all programs of a run share.
 type Config struct {
-	Mode Mode
-	// Memory caps a program and its children, in bytes. Zero is no cap.
-	Memory int64
+	Mode setup.Sandbox
 	// Hidden files and folders stay unreadable wherever they lie, and need not
 	// exist yet. A program's Files and Runtime inside one are still readable.
 	Hidden []string
@@ -34,7 +33,7 @@ type Sandbox struct {
 	mu     sync.Mutex
 	closed bool
 	idle   []idleLane
-	known  map[*Program]*registration
+	known  map[limited]*registration
 }
 
 // An idleLane is a lane to the supervisor that no process is using. Its thread
@@ -42,6 +41,12 @@ type Sandbox struct {
 type idleLane struct {
 	lane link
 	core affinity.Core
+}
+
+// A limited program is a program under one set of limits.
+type limited struct {
+	program *setup.Program
+	limits  Limits
 }
 
 // A registration is how the supervisor knows a program.
@@ -60,7 +65,7 @@ func Open(config Config) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := settings{Off: config.Mode == Off, Ceiling: ceiling, Memory: config.Memory, Warm: os.Getenv(coldVariable) == ""}
+	s := settings{Off: config.Mode == setup.SandboxOff, Ceiling: ceiling, Warm: os.Getenv(coldVariable) == ""}
 	for _, path := range append([]string{os.TempDir()}, config.Hidden...) {
 		if path, err = filepath.Abs(path); err != nil {
 			return nil, err
@@ -74,11 +79,11 @@ func Open(config Config) (*Sandbox, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the sandbox: %w", err)
 	}
-	if lacks := supervisor.protection.lacks(); config.Mode == Required && lacks != "" {
+	if lacks := supervisor.protection.lacks(); config.Mode == setup.SandboxRequired && lacks != "" {
 		supervisor.stop()
 		return nil, fmt.Errorf("the sandbox is required, but %s; use another machine, or set `sandbox: auto` to run anyway", lacks)
 	}
-	return &Sandbox{supervisor: supervisor, known: map[*Program]*registration{}}, nil
+	return &Sandbox{supervisor: supervisor, known: map[limited]*registration{}}, nil
 }
 
 // Protection says what is in force.
@@ -87,11 +92,11 @@ func (s *Sandbox) Protection() Protection { return s.supervisor.protection }
 // Start starts a program, which must not change between starts. An error means
 // that the machine failed: a program that cannot be executed is a Process that
 // has exited. The first starts of a Python program may take up to two seconds.
-func (s *Sandbox) Start(program *Program) (*Process, error) {
+func (s *Sandbox) Start(program *setup.Program, limits Limits) (*Process, error) {
 	if len(program.Argv) == 0 {
 		return nil, errors.New("starting a program: it has no command")
 	}
-	lane, start, err := s.reserve(program)
+	lane, start, err := s.reserve(program, limits)
 	if err != nil {
 		return nil, fmt.Errorf("starting a program: %w", err)
 	}
@@ -102,27 +107,27 @@ func (s *Sandbox) Start(program *Program) (*Process, error) {
 	}
 	if start.Program != nil {
 		s.mu.Lock()
-		s.known[program].delivered = true
+		s.known[limited{program, limits}].delivered = true
 		s.mu.Unlock()
 	}
 	return p, nil
 }
 
 // reserve returns a free lane, and the request that starts program on it.
-func (s *Sandbox) reserve(program *Program) (link, request, error) {
+func (s *Sandbox) reserve(program *setup.Program, limits Limits) (link, request, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return -1, request{}, errors.New("the sandbox is closed")
 	}
-	known := s.known[program]
+	known := s.known[limited{program, limits}]
 	if known == nil {
 		known = &registration{id: len(s.known)}
-		s.known[program] = known
+		s.known[limited{program, limits}] = known
 	}
 	start := request{Op: opStart, ID: known.id, Core: affinity.Current()}
 	if !known.delivered {
-		start.Program = quoted(program)
+		start.Program, start.Copy, start.Limits = quoted(program), verbatim(program.Copy), limits
 	}
 	for i, idle := range slices.Backward(s.idle) {
 		if idle.core == start.Core || i == 0 {

@@ -64,7 +64,7 @@ func (j *jailer) startCold(in *inmate, c *cell, streams []int) error {
 	parcel, listener := descriptor.Parcel()
 	j.restrict(s, j.keptCaps, rules, j.filter, j.filterFlags, listener)
 	if !j.brokers() {
-		c.tree.Root, err = s.Exec(in.command(c.home, j.memory))
+		c.tree.Root, err = s.Exec(command(in.Program, c.home, in.limits.Memory))
 		return err
 	}
 
@@ -74,7 +74,7 @@ func (j *jailer) startCold(in *inmate, c *cell, streams []int) error {
 	}
 	defer descriptor.Close(report[:]...)
 	s.Call("sendmsg", unix.SYS_SENDMSG, uintptr(report[1]), vfork.Pointer(s, parcel))
-	if c.tree.Root, err = s.Exec(in.command(c.home, j.memory)); err != nil {
+	if c.tree.Root, err = s.Exec(command(in.Program, c.home, in.limits.Memory)); err != nil {
 		return err
 	}
 	unix.Shutdown(report[1], unix.SHUT_WR) // in case the child was killed before it reported

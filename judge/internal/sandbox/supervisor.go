@@ -111,7 +111,13 @@ func (s *supervisor) serveLanes() {
 func (s *supervisor) inmate(r request) (*inmate, error) {
 	s.mu.Lock()
 	if s.inmates[r.ID] == nil {
-		s.inmates[r.ID] = untilSuccess(func() (*inmate, error) { return s.jailer.admit(unquoted(r.Program)) })
+		s.inmates[r.ID] = untilSuccess(func() (*inmate, error) {
+			program := unquoted(r.Program)
+			if s.jailer.protection.Files { // or else it may use all that lies around its files
+				program.Copy = string(r.Copy)
+			}
+			return s.jailer.admit(program, r.Limits)
+		})
 	}
 	admit := s.inmates[r.ID]
 	s.mu.Unlock()

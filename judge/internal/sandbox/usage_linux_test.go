@@ -28,7 +28,7 @@ input()
 burn()
 print("burnt")
 input()`)
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		s := start(t, box, p)
 		s.line()
 		eventually(t, "it is not runnable", func() bool { return !s.Usage().Runnable })
@@ -55,7 +55,7 @@ if os.fork() == 0:
     while True:
         pass
 time.sleep(600)`)
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		s := start(t, box, p)
 		s.line()
 		eventually(t, "it is runnable", func() bool { return s.Usage().Runnable })
@@ -91,7 +91,7 @@ while True:
     input()
     os.write(to_child[1], b"?")
     os.write(to_thread[1], b"?")`)
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		s := start(t, box, p)
 		all := s.line()
 		first, _, _ := strings.Cut(all, " ")

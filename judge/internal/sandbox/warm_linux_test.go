@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"botarena/judge/internal/setup"
 )
 
 // A warm start leaves the parent's modules behind; these bots do not import ctypes.
@@ -14,7 +16,7 @@ const sayWarm = "import sys\nprint('ctypes' in sys.modules)\n"
 
 // runWarm runs a program that begins with sayWarm until its parent is ready,
 // which on a busy machine can be later than its first start.
-func runWarm(t *testing.T, box *Sandbox, p *Program) (r result) {
+func runWarm(t *testing.T, box testBox, p *setup.Program) (r result) {
 	t.Helper()
 	eventually(t, "it starts warm", func() bool {
 		r = run(t, box, p)
@@ -41,7 +43,7 @@ print([(f.encoding, f.errors, f.line_buffering, f.seekable()) for f in (sys.stdi
 		"encoding":     "print('é', input.__name__)",
 		"subprocess":   "import os, subprocess\nprint(subprocess.getoutput('echo $HOME') == os.environ['HOME'])",
 	}
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		for name, source := range sources {
 			p := python(t, sayWarm+source, "an argument", "")
 			want := run(t, box, cold(p))
@@ -56,7 +58,7 @@ print([(f.encoding, f.errors, f.line_buffering, f.seekable()) for f in (sys.stdi
 }
 
 func TestWarmStartsWithAnyAllocator(t *testing.T) {
-	box := off.open(t, Config{})
+	box := off.open(t, testConfig{})
 	for _, allocator := range []string{"malloc", "debug"} {
 		p := python(t, sayWarm)
 		p.Env = []string{"PYTHONMALLOC=" + allocator}
@@ -67,7 +69,7 @@ func TestWarmStartsWithAnyAllocator(t *testing.T) {
 func TestEveryStartHasEveryCore(t *testing.T) {
 	p := python(t, sayWarm+"import os\nprint(len(os.sched_getaffinity(0)))")
 	all := fmt.Sprint(runtime.NumCPU())
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		for range 3 {
 			runWarm(t, box, p).want(t, all)
 			run(t, box, cold(p)).want(t, "False\n"+all)
@@ -81,7 +83,7 @@ func TestWarmGamesShareNothing(t *testing.T) {
 import numpy as np
 print(hasattr(json, "note"), random.random(), np.random.random())
 json.note = 1`)
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		a, b := strings.Fields(runWarm(t, box, p).stdout), strings.Fields(runWarm(t, box, p).stdout)
 		if len(a) != 3 || len(b) != 3 || a[0] != "False" || b[0] != "False" || a[1] == b[1] || a[2] == b[2] {
 			t.Errorf("two games printed %v and %v", a, b)
@@ -93,7 +95,7 @@ func TestOwnModulesRunInEachGame(t *testing.T) {
 	dir := write(t, "main.py", sayWarm+"import helper\nprint(helper.loaded)", "helper.py", "import sys\nloaded = 'decimal' in sys.modules\nimport decimal\nprint('helper')")
 	p := pythonAt(t, systemPython, dir+"/main.py")
 	p.Files = []string{dir}
-	each(t, mainPaths, Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		for range 2 {
 			runWarm(t, box, p).want(t, "helper\nTrue")
 		}
@@ -103,7 +105,7 @@ func TestOwnModulesRunInEachGame(t *testing.T) {
 func TestSafePathKeepsTheScriptsFolderOut(t *testing.T) {
 	p := pythonAt(t, systemPython, write(t, "random.py", sayWarm+"import random\nprint(random.randrange(1))")+"/random.py")
 	p.Env = []string{"PYTHONSAFEPATH=1"}
-	box := off.open(t, Config{})
+	box := off.open(t, testConfig{})
 	if run(t, box, cold(p)).Status != "exit status 0" {
 		t.Skip("this Python is older than 3.11")
 	}
@@ -112,7 +114,7 @@ func TestSafePathKeepsTheScriptsFolderOut(t *testing.T) {
 
 func TestFallsBackToCold(t *testing.T) {
 	// PYTHONUSERBASE installs libraries without a virtualenv.
-	box := off.open(t, Config{})
+	box := off.open(t, testConfig{})
 	base := t.TempDir()
 	locate := python(t, "import site\nprint(site.getusersitepackages())")
 	locate.Env = []string{"PYTHONUSERBASE=" + base}
@@ -129,13 +131,13 @@ func TestFallsBackToCold(t *testing.T) {
 	for name, source := range libraries {
 		must(t, os.WriteFile(site+"/"+name+".py", []byte(source), 0o644))
 	}
-	importing := func(name string) *Program {
+	importing := func(name string) *setup.Program {
 		p := python(t, sayWarm+"import "+name)
 		p.Env, p.Runtime = locate.Env, append(slices.Clone(p.Runtime), base)
 		return p
 	}
 
-	each(t, mainPaths[:2], Config{}, func(t *testing.T, box *Sandbox) {
+	each(t, mainPaths[:2], testConfig{}, func(t *testing.T, box testBox) {
 		runWarm(t, box, importing("sound")).want(t, "")
 		for name := range libraries {
 			if name != "sound" {
@@ -147,10 +149,10 @@ func TestFallsBackToCold(t *testing.T) {
 		run(t, box, brought).want(t, "False")
 
 		optioned := importing("sound")
-		optioned.Argv, optioned.Python = slices.Insert(optioned.Argv, 1, "-Wdefault"), &Python{Script: 2}
+		optioned.Argv, optioned.Python = slices.Insert(optioned.Argv, 1, "-Wdefault"), &setup.Python{Script: 2}
 		run(t, box, optioned).want(t, "False")
 		switched := importing("sound")
-		switched.Argv, switched.Python = slices.Insert(switched.Argv, 1, "-uO"), &Python{Script: 2}
+		switched.Argv, switched.Python = slices.Insert(switched.Argv, 1, "-uO"), &setup.Python{Script: 2}
 		runWarm(t, box, switched).want(t, "")
 
 		dir := write(t, "main.py", sayWarm+"import json", "json.py", "print('mine')")
@@ -162,12 +164,12 @@ func TestFallsBackToCold(t *testing.T) {
 
 func TestColdByRequest(t *testing.T) {
 	t.Setenv(coldVariable, "1")
-	run(t, off.open(t, Config{}), python(t, sayWarm)).want(t, "False")
+	run(t, off.open(t, testConfig{}), python(t, sayWarm)).want(t, "False")
 }
 
 func TestBotsShareAParentAndSurviveIt(t *testing.T) {
-	box := off.open(t, Config{})
-	var p *Program
+	box := off.open(t, testConfig{})
+	var p *setup.Program
 	for i, imports := range []string{"import json", "import json, os", "from json import loads", "import json"} {
 		p = python(t, fmt.Sprintf("%s%s\nprint(%d)", sayWarm, imports, i))
 		runWarm(t, box, p).want(t, fmt.Sprint(i))

@@ -3,11 +3,12 @@
 package setup
 
 import (
+	"cmp"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/sandbox"
 )
 
 // A Setup is a resolved arena. Its paths are absolute.
@@ -28,22 +29,25 @@ type Setup struct {
 	Seatings Seatings `json:"seatings"`
 	Lineups  int      `json:"lineups,omitempty"` // 0 plays them all
 
+	// Opponents, if any, make the run a gauntlet. They are in the order of Bots.
+	Opponents []*Bot `json:"opponents,omitempty"`
+
 	LeftOut []LeftOut `json:"left_out,omitempty"` // in the byte order of their names
 
-	Limits  Limits       `json:"limits"`
-	Sandbox sandbox.Mode `json:"sandbox"`
-	Reuse   bool         `json:"reuse"`
-	Python  string       `json:"python"`
+	Limits  Limits  `json:"limits"`
+	Sandbox Sandbox `json:"sandbox"`
+	Reuse   bool    `json:"reuse"`
+	Python  string  `json:"python"`
 
 	// Private lists what no bot may read, wherever it lies: the arena file,
 	// the deals file, the referee's files and the drop folders.
-	Private []string `json:"-"`
+	Private []string `json:"private,omitempty"`
 }
 
 // A Referee is a program that supplies the game.
 type Referee struct {
-	Program sandbox.Program `json:"program"`
-	Hash    string          `json:"hash"`
+	Program Program `json:"program"`
+	Hash    string  `json:"hash"`
 }
 
 // A FileDeal is a line of a deals file. It is played in every cell that
@@ -68,13 +72,20 @@ func (d FileDeal) Fits(cell game.Params) bool {
 type Bot struct {
 	Name string `json:"name"`
 	// Hash covers whatever can change its play, and not where it is kept.
-	Hash    string          `json:"hash"`
-	Path    string          `json:"path,omitempty"` // its file or folder
-	Builtin string          `json:"builtin,omitempty"`
-	Adapter string          `json:"adapter,omitempty"`
-	Build   []string        `json:"build,omitempty"`
-	Program sandbox.Program `json:"program"`
+	Hash string `json:"hash"`
+	// Content is the hash of its files alone.
+	Content string `json:"content,omitempty"`
+	// Guest makes its games count for it alone.
+	Guest   bool     `json:"guest,omitempty"`
+	Path    string   `json:"path,omitempty"` // its file or folder
+	Builtin string   `json:"builtin,omitempty"`
+	Adapter string   `json:"adapter,omitempty"`
+	Build   []string `json:"build,omitempty"`
+	Program Program  `json:"program"`
 }
+
+// Version is as much of the hash as records and folders use to name it.
+func (b *Bot) Version() string { return b.Hash[:min(len(b.Hash), 16)] }
 
 // A LeftOut is a submission in a drop folder that can't be launched.
 type LeftOut struct {
@@ -82,9 +93,12 @@ type LeftOut struct {
 	Reason string `json:"reason"` // with the fix; it may hold paths
 }
 
-// Bot returns the bot of that name, or nil.
+// AllBots lists the bots, and then the opponents.
+func (s *Setup) AllBots() []*Bot { return slices.Concat(s.Bots, s.Opponents) }
+
+// Bot returns the bot or, failing that, the opponent of that name, or nil.
 func (s *Setup) Bot(name string) *Bot {
-	for _, bot := range s.Bots {
+	for _, bot := range s.AllBots() {
 		if bot.Name == name {
 			return bot
 		}
@@ -110,3 +124,28 @@ type Limits struct {
 
 // DefaultLimits apply where the arena file is silent.
 var DefaultLimits = Limits{Startup: 10 * time.Second, Move: time.Second, Bank: 10 * time.Second, Memory: 1 << 30}
+
+// SpellAs gives the numbers in the cells the spelling that they have in an
+// earlier setup. A referee's default of 1.0 and a grid's 1 are one cell, but
+// its games' ids depend on the spelling.
+func (s *Setup) SpellAs(earlier *Setup) {
+	type number struct {
+		param string
+		value float64
+	}
+	spelt := map[number]game.Value{}
+	for _, cell := range earlier.Cells {
+		for name, value := range cell {
+			if value.IsNumber() {
+				spelt[number{name, value.Float()}] = value
+			}
+		}
+	}
+	for _, cell := range s.Cells {
+		for name, value := range cell {
+			if value.IsNumber() {
+				cell[name] = cmp.Or(spelt[number{name, value.Float()}], value)
+			}
+		}
+	}
+}

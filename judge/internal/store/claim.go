@@ -10,14 +10,13 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
 const lockName = ".judge-lock"
 
 // leftover matches the stand-in of a file that a killed judge was writing.
-var leftover = regexp.MustCompile(`^\.(run\.json|played-deals\.jsonl|PARTIAL\.txt|report\.html|[a-z_-]+\.csv)\d+$`)
+var leftover = regexp.MustCompile(`^\.(run\.json|played-deals\.jsonl|journal\.jsonl|PARTIAL\.txt|report\.html|[a-z_-]+\.csv)\d+$`)
 
 // claim locks the run's folder, after making sure that it is the judge's to
 // write in and holds no games that can't be mixed with the new ones.
@@ -114,13 +113,10 @@ func (w *Writer) adopt(fresh bool) error {
 	case !hasGames:
 		return &Conflict{fmt.Sprintf("%s holds the results of %s, but its %s is missing or empty", w.Dir, text.Count(old.Played, "game"), journalName)}
 	}
-	differences := Conflicts(old.Setup, w.Setup)
-	if old.Shard != w.Shard {
-		differences = append(differences, fmt.Sprintf("another share of the games (%v, not %v)", old.Shard, w.Shard))
+	if conflict := old.Conflict(w.Setup, w.Shard); conflict != "" {
+		return &Conflict{fmt.Sprintf("%s holds a run with %s", w.Dir, conflict)}
 	}
-	if len(differences) > 0 {
-		return &Conflict{fmt.Sprintf("%s holds a run with %s", w.Dir, text.And(differences))}
-	}
+	w.Setup.SpellAs(old.Setup)
 	w.Previous, w.Protection, w.Reused = old.Setup, old.Protection, w.Reused || old.Reused
 	return nil
 }
@@ -152,29 +148,4 @@ func (w *Writer) moveAside() error {
 		}
 	}
 	return err
-}
-
-// Conflicts lists what a has that keeps its games from standing beside those
-// of b. Bots, deals and cells may differ: each game's key covers those.
-func Conflicts(a, b *setup.Setup) []string {
-	var conflicts []string
-	note := func(what string, was, is any) {
-		if was != is {
-			conflicts = append(conflicts, fmt.Sprintf("%s (%v, not %v)", what, was, is))
-		}
-	}
-	if a.Seed != b.Seed {
-		conflicts = append(conflicts, "another seed") // not shown: it may be secret
-	}
-	note("another game", a.Game.Name, b.Game.Name)
-	if (a.Referee == nil) != (b.Referee == nil) || a.Referee != nil && a.Referee.Hash != b.Referee.Hash {
-		conflicts = append(conflicts, "another referee")
-	}
-	note("another startup limit", a.Limits.Startup, b.Limits.Startup)
-	note("another move limit", a.Limits.Move, b.Limits.Move)
-	note("another bank", a.Limits.Bank, b.Limits.Bank)
-	if a.Limits.Memory != b.Limits.Memory {
-		conflicts = append(conflicts, fmt.Sprintf("another memory limit (%s, not %s)", text.Bytes(a.Limits.Memory), text.Bytes(b.Limits.Memory)))
-	}
-	return conflicts
 }

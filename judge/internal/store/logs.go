@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"botarena/judge/internal/record"
@@ -64,12 +66,29 @@ func (s *logSpace) remove(path, bot string, size int64) error {
 	return os.Remove(path)
 }
 
+// logOf joins the logs of all the seats of one bot, since they share a file.
+// First is false but for the first of them.
+func logOf(seats []record.Seat, logs [][]byte, seat int) (result record.Seat, log []byte, first bool) {
+	result = seats[seat]
+	same := func(other record.Seat) bool { return other.Bot == result.Bot }
+	if slices.IndexFunc(seats, same) < seat || !slices.ContainsFunc(seats[seat+1:], same) {
+		return result, logs[seat], slices.IndexFunc(seats, same) == seat
+	}
+	for i, other := range seats {
+		if same(other) && len(logs[i]) > 0 {
+			log = fmt.Appendf(log, "=== seat %d ===\n%s", i, logs[i])
+			result.Fault = cmp.Or(result.Fault, other.Fault)
+		}
+	}
+	return result, log, true
+}
+
 // writeLog needs no temporary file: it comes before the game's line in the
 // journal, so a log cut short belongs to a game that will be played again.
 func (w *Writer) writeLog(gameID string, seat record.Seat, log []byte) error {
 	path := w.LogPath(seat.Bot, gameID)
 	if w.resumed {
-		// An earlier version of the bot may have left one.
+		// An earlier play of the game may have left one.
 		if info, err := os.Stat(path); err == nil {
 			if err := w.logs.remove(path, seat.Bot, info.Size()); err != nil {
 				return err
@@ -88,7 +107,7 @@ func (w *Writer) writeLog(gameID string, seat record.Seat, log []byte) error {
 // LogWarnings names the bots that went over LogBudget.
 func (w *Writer) LogWarnings() []string {
 	var warnings []string
-	for _, bot := range w.Setup.Bots {
+	for _, bot := range w.Setup.AllBots() {
 		if w.logs.dropped[bot.Name] {
 			warnings = append(warnings, fmt.Sprintf("%s has %s of logs, so later ones were not kept: delete %s to make room",
 				bot.Name, text.Bytes(w.logs.used[bot.Name]), w.LogDir(bot.Name)))

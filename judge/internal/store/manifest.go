@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
@@ -16,7 +17,7 @@ import (
 
 // Format is the version of a run's folder that this judge writes. It must go
 // on reading every earlier one.
-const Format = 1
+const Format = 2
 
 const (
 	manifestName = "run.json"
@@ -64,14 +65,41 @@ func readManifest(dir string) (Manifest, error) {
 	case m.Setup.DealsFile != "":
 		m.Setup.FileDeals, err = readDeals(filepath.Join(dir, dealsName))
 	}
+	if s := m.Setup; m.Format == 1 { // which doesn't list them
+		s.Private = slices.DeleteFunc([]string{s.File, s.DealsFile}, func(path string) bool { return path == "" })
+		if s.Referee != nil {
+			s.Private = append(s.Private, s.Referee.Program.Files...)
+		}
+	}
 	return m, err
 }
 
+// Differences is setup.Differences for two runs.
+func (m *Manifest) Differences(other *Manifest) []setup.Difference {
+	all := setup.Differences(m.Setup, other.Setup)
+	if m.Shard != other.Shard {
+		all = append(all, setup.Difference{What: "share", A: m.Shard.String(), B: other.Shard.String(), Scope: setup.Notes})
+	}
+	if m.Version != other.Version {
+		all = append(all, setup.Difference{What: "judge", A: m.Version, B: other.Version, Scope: setup.Notes})
+	}
+	return all
+}
+
+// Conflict says what keeps the run from going on under a setup, or is empty.
+func (m *Manifest) Conflict(s *setup.Setup, shard schedule.Shard) string {
+	all := setup.Differences(m.Setup, s)
+	if m.Shard != shard {
+		all = append(all, setup.Difference{What: "share of the games", A: m.Shard.String(), B: shard.String(), Scope: setup.Results})
+	}
+	return setup.Describe(all, setup.Results)
+}
+
 func plannable(s *setup.Setup) bool {
-	if s == nil || s.Game.Seats < 1 || len(s.Bots) < s.Game.Seats {
+	if s == nil || s.Game.Seats < 1 || len(s.Opponents) == 0 && len(s.Bots) < s.Game.Seats {
 		return false
 	}
-	for _, bot := range s.Bots {
+	for _, bot := range s.AllBots() {
 		if bot == nil {
 			return false
 		}

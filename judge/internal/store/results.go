@@ -5,31 +5,24 @@ import (
 	"iter"
 	"runtime"
 
-	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/text"
 )
 
-// A Result is a finished game without its moves.
-type Result struct {
-	schedule.Game
-	Seats []record.Seat
-}
-
-func (r *Run) result(game schedule.Game) (Result, error) {
+func (r *Run) result(game schedule.Game) (schedule.Result, error) {
 	seats, err := r.journal.Seats(game.Key)
 	if err == nil && len(seats) != len(game.Bots) {
 		err = fmt.Errorf("%s: game %s has %s: delete its line, and the next run plays it again",
 			r.JournalPath(), game.ID, text.Count(len(seats), "seat"))
 	}
-	return Result{game, seats}, err
+	return schedule.Result{Game: game, Seats: seats}, err
 }
 
 // Results yields the finished games in the plan's order, and stops after an
 // error. Decoding is most of the cost of the tables, so it runs ahead on
 // other cores.
-func (r *Run) Results() iter.Seq2[Result, error] {
-	return func(yield func(Result, error) bool) {
+func (r *Run) Results() iter.Seq2[schedule.Result, error] {
+	return func(yield func(schedule.Result, error) bool) {
 		var ahead []*batch
 		defer func() {
 			for _, b := range ahead {
@@ -64,17 +57,17 @@ func (r *Run) Results() iter.Seq2[Result, error] {
 
 // A batch is results that are being decoded, up to the first error.
 type batch struct {
-	results []Result
+	results []schedule.Result
 	err     error
 	done    chan struct{}
 }
 
 func (r *Run) decode(games []schedule.Game) *batch {
-	b := &batch{results: make([]Result, 0, len(games)), done: make(chan struct{})}
+	b := &batch{results: make([]schedule.Result, 0, len(games)), done: make(chan struct{})}
 	go func() {
 		defer close(b.done)
 		for _, game := range games {
-			var result Result
+			var result schedule.Result
 			if result, b.err = r.result(game); b.err != nil {
 				return
 			}
@@ -84,7 +77,7 @@ func (r *Run) decode(games []schedule.Game) *batch {
 	return b
 }
 
-func (b *batch) yield(yield func(Result, error) bool) bool {
+func (b *batch) yield(yield func(schedule.Result, error) bool) bool {
 	<-b.done
 	for _, result := range b.results {
 		if !yield(result, nil) {
@@ -92,7 +85,7 @@ func (b *batch) yield(yield func(Result, error) bool) bool {
 		}
 	}
 	if b.err != nil {
-		yield(Result{}, b.err)
+		yield(schedule.Result{}, b.err)
 	}
 	return b.err == nil
 }

@@ -7,10 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"botarena/judge/internal/games"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store/journal"
 	"botarena/judge/internal/text"
 )
@@ -55,12 +58,37 @@ func (r *Run) count() {
 	r.Games, r.Played = 0, 0
 	for game := range schedule.Games(r.Setup, r.Shard) {
 		r.Games++
+		r.verify(game)
 		if r.journal.Has(game.Key) {
 			r.Played++
 		}
 	}
 	r.Partial = r.Played < r.Games
 }
+
+// verify replays a game whose line has no checksum.
+func (r *Run) verify(g schedule.Game) {
+	r.journal.Verify(g.Key, func(rec *record.Record) bool {
+		_, err := games.Replay(r.Setup, g.Deal, rec)
+		return err == nil && rec.ID == g.ID
+	})
+}
+
+// Has reports whether a game is finished, whether or not it is in the run's schedule.
+func (r *Run) Has(g schedule.Game) bool { return r.journal.Has(g.Key) }
+
+// DamageWarning tells of the journal's lines that were passed over, or is empty.
+func (r *Run) DamageWarning() string {
+	damaged := r.journal.Damaged
+	if len(damaged) == 0 || !r.Partial {
+		return ""
+	}
+	return fmt.Sprintf("%s has %s, the first on line %d: a game that stood there counts as not played, and judge run plays it again",
+		r.JournalPath(), text.Count(len(damaged), "damaged line"), slices.Min(damaged))
+}
+
+// VersionDir is where the run keeps its copy of a bot.
+func (r *Run) VersionDir(bot *setup.Bot) string { return r.Path("versions", bot.Version()) }
 
 // Path is the path of a file in the run's folder.
 func (r *Run) Path(elements ...string) string {
@@ -71,10 +99,10 @@ func (r *Run) Path(elements ...string) string {
 func (r *Run) JournalPath() string { return r.Path(journalName) }
 
 // Record returns all of a finished game.
-func (r *Run) Record(game schedule.Game) (*record.Game, error) { return r.journal.Game(game.Key) }
+func (r *Run) Record(game schedule.Game) (*record.Record, error) { return r.journal.Game(game.Key) }
 
 // Find returns the finished game whose ID starts with prefix.
-func (r *Run) Find(prefix string) (Result, error) {
+func (r *Run) Find(prefix string) (schedule.Result, error) {
 	const shown = 3
 	wanted := "g" + strings.TrimPrefix(strings.ToLower(prefix), "g")
 	var found schedule.Game
@@ -88,11 +116,11 @@ func (r *Run) Find(prefix string) (Result, error) {
 	}
 	switch len(ids) {
 	case 0:
-		return Result{}, fmt.Errorf("%s has no finished game %q: take one from the first column of its games.csv", r.Dir, prefix)
+		return schedule.Result{}, fmt.Errorf("%s has no finished game %q: take one from the first column of its games.csv", r.Dir, prefix)
 	case 1:
 		return r.result(found)
 	}
-	return Result{}, fmt.Errorf("%q begins more than one game, such as %s: give more of it", prefix, text.And(ids))
+	return schedule.Result{}, fmt.Errorf("%q begins more than one game, such as %s: give more of it", prefix, text.And(ids))
 }
 
 func (r *Run) Close() error { return r.journal.Close() }

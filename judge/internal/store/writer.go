@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -71,16 +72,20 @@ func Begin(dir string, s *setup.Setup, options Options) (_ *Writer, err error) {
 		return nil, err
 	}
 	w.count()
-	return w, errors.Join(w.writeManifest(), w.markPartial())
+	// In this order, a judge that is killed in between leaves no log in a wrong place.
+	if err := w.setLogsAside(); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(w.writeManifest(), w.markPartial()); err != nil {
+		return nil, err
+	}
+	return w, w.bringLogsBack()
 }
 
 func sameJSON(a, b json.RawMessage) bool {
 	var compactA, compactB bytes.Buffer
 	return json.Compact(&compactA, a) == nil && json.Compact(&compactB, b) == nil && compactA.String() == compactB.String()
 }
-
-// Damaged lists the journal's lines that were passed over.
-func (w *Writer) Damaged() []int { return w.journal.Damaged }
 
 // Pending yields the games that are not yet played.
 func (w *Writer) Pending() iter.Seq[schedule.Game] {
@@ -94,9 +99,13 @@ func (w *Writer) Pending() iter.Seq[schedule.Game] {
 }
 
 // Add stores a finished game and its seats' logs. It may be called concurrently.
-func (w *Writer) Add(game *record.Game, logs [][]byte) error {
-	for seat, log := range logs {
-		if err := w.writeLog(game.ID, game.Seats[seat], log); err != nil {
+func (w *Writer) Add(game *record.Record, logs [][]byte) error {
+	for seat := range logs {
+		result, log, first := logOf(game.Seats, logs, seat)
+		if !first {
+			continue
+		}
+		if err := w.writeLog(game.ID, result, log); err != nil {
 			return err
 		}
 	}
@@ -132,6 +141,43 @@ func (w *Writer) Copy(from *Run, game schedule.Game) error {
 		return err
 	}
 	return w.appender.AppendLine(line)
+}
+
+// replacedName holds the lines that Forget took out of the journal.
+const replacedName = "replaced.jsonl"
+
+// Forget makes the chosen games unplayed. No game may be added meanwhile.
+func (w *Writer) Forget(chosen func(schedule.Game) bool) error {
+	var keys []record.Key
+	for g := range schedule.Games(w.Setup, w.Shard) {
+		if w.Has(g) && chosen(g) {
+			keys = append(keys, g.Key)
+		}
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	replaced, err := os.OpenFile(w.Path(replacedName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	// The manifest goes first: an empty journal beside one that counts games looks like a loss.
+	w.Played, w.Partial = w.Played-min(len(keys), w.Played), true
+	err = cmp.Or(w.writeManifest(), w.markPartial())
+	if err == nil {
+		err = w.WriteFile(journalName, func(rest io.Writer) error { return cmp.Or(w.journal.Split(keys, replaced, rest), replaced.Sync()) })
+	}
+	if err = errors.Join(err, replaced.Close()); err != nil {
+		return err
+	}
+	reopened, err := journal.OpenWriter(w.JournalPath())
+	if err != nil {
+		return err
+	}
+	err = w.appender.Close()
+	w.appender, w.journal, w.resumed = reopened, reopened.Journal, true
+	w.count()
+	return err
 }
 
 // Finish brings the folder up to date with the journal, calling writeTables

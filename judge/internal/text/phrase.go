@@ -50,3 +50,20 @@ func Bytes(n int64) string {
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%.1f", size), ".0") + " " + unit
 }
+
+// Decimal writes an average with three decimals, and never as -0.000.
+func Decimal(x float64) string {
+	if s := strconv.FormatFloat(x, 'f', 3, 64); s != "-0.000" {
+		return s
+	}
+	return "0.000"
+}
+
+// Signed is Decimal for a change: a gain has a plus sign.
+func Signed(x float64) string {
+	s := Decimal(x)
+	if x > 0 && s != "0.000" {
+		return "+" + s
+	}
+	return s
+}

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"botarena/judge/internal/command/diff"
-	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
 )
 
@@ -33,7 +33,7 @@ func falseClaims(base, skewed, edited *pool) {
 	}
 	for _, p := range []*pool{base, skewed} {
 		for _, bots := range []int{2, 10} {
-			measure(fmt.Sprintf("standings, %d equal bots, %s", bots, p.name), func(random *rand.Rand, deals int) bool {
+			measure(fmt.Sprintf("table, %d equal bots, %s", bots, p.name), func(random *rand.Rand, deals int) bool {
 				return anyClearLead(p, random, bots, deals)
 			})
 		}
@@ -67,18 +67,18 @@ func eitherWay(a, b *pool, random *rand.Rand) (deal, deal) {
 }
 
 func anyClearLead(p *pool, random *rand.Rand, bots, deals int) bool {
-	var standings []tables.Standing
+	var table []standings.Standing
 	for bot := range bots {
 		var samples []stats.Sample
 		for i, d := range p.draw(random, deals) {
 			samples = append(samples, stats.Sample{Deal: stats.Deal(i), Games: len(d.scores()), Total: floats.Sum(d.scores())})
 		}
-		standings = append(standings, tables.NewStanding(strconv.Itoa(bot), samples, 0))
+		table = append(table, standings.NewStanding(strconv.Itoa(bot), samples, 0))
 	}
-	tables.Place(standings)
-	return slices.ContainsFunc(standings, func(s tables.Standing) bool { return s.Lead != nil && s.Lead.Clear })
+	standings.Place(table)
+	return slices.ContainsFunc(table, func(s standings.Standing) bool { return s.Lead != nil && s.Lead.Clear })
 }
 
-func anyBeyondLuck(a, b *tables.Summary) bool {
+func anyBeyondLuck(a, b *standings.Summary) bool {
 	return slices.ContainsFunc(diff.Scores(a, b, false), func(s diff.Score) bool { return s.BeyondLuck })
 }

@@ -5,19 +5,19 @@ import (
 	"slices"
 	"strconv"
 
-	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
 )
 
 const coverageTrials = 5000
 
 // figures picks the subject's mean score, its head-to-head lead and its rating.
-func figures(summary *tables.Summary) [3]stats.Estimate {
+func figures(summary *standings.Summary) [3]stats.Estimate {
 	cell := summary.Cells[0]
 	return [3]stats.Estimate{
-		cell.Standings[slices.IndexFunc(cell.Standings, func(s tables.Standing) bool { return s.Bot == subject })].Score,
-		cell.HeadToHead[slices.IndexFunc(cell.HeadToHead, func(p tables.Pair) bool { return p.Other == subject })].Lead,
-		summary.Ratings[slices.IndexFunc(summary.Ratings, func(r tables.Rating) bool { return r.Bot == subject })].Estimate,
+		cell.Standings[slices.IndexFunc(cell.Standings, func(s standings.Standing) bool { return s.Bot == subject })].Score,
+		cell.HeadToHead[slices.IndexFunc(cell.HeadToHead, func(p standings.Pair) bool { return p.Other == subject })].Lead,
+		summary.Ratings[slices.IndexFunc(summary.Ratings, func(r standings.Rating) bool { return r.Bot == subject })].Estimate,
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
-	"botarena/judge/internal/store"
 	"botarena/judge/internal/testkit/runtest"
 )
 
@@ -29,7 +28,7 @@ func largeClass() *pool {
 	})
 	p := &pool{"invented, 7 bots, lineups: 4", s, make([]deal, deals)}
 	for g := range schedule.Games(s, schedule.Shard{}) {
-		p.deals[g.Deal.Number-1] = append(p.deals[g.Deal.Number-1], store.Result{Game: g, Seats: rule.Record(g).Seats})
+		p.deals[g.Deal.Number-1] = append(p.deals[g.Deal.Number-1], schedule.Result{Game: g, Seats: rule.Record(g).Seats})
 	}
 	return p
 }

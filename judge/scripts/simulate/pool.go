@@ -8,8 +8,9 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/game/seed"
-	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/store"
 )
 
@@ -24,7 +25,7 @@ type pool struct {
 }
 
 // A deal is all the games on it.
-type deal []store.Result
+type deal []schedule.Result
 
 func readPools(dir string) ([]*pool, error) {
 	run, err := store.Open(dir)
@@ -61,13 +62,13 @@ func (p *pool) draw(random *rand.Rand, n int) []deal {
 
 // summarize takes cells of deals for a run. Runs with one runSeed share the
 // luck of the deals in the same places.
-func summarize(s *setup.Setup, runSeed uint32, cells ...[]deal) *tables.Summary {
+func summarize(s *setup.Setup, runSeed uint32, cells ...[]deal) *standings.Summary {
 	run := *s
 	run.Cells = nil
 	for cell := range cells {
 		run.Cells = append(run.Cells, game.Params{"cell": game.Int(cell)})
 	}
-	tally, count := tables.NewTally(&run), uint32(0)
+	tally, count := standings.NewTally(&run), uint32(0)
 	for cell, deals := range cells {
 		for i, games := range deals {
 			var luck seed.Seed

@@ -21,7 +21,7 @@ type contest func(random *rand.Rand) (newScores, oldScores []float64)
 
 // try is judge compare, with scores in place of games.
 func (c contest) try(random *rand.Rand, margin *float64, budget int) (verdict compare.Verdict, games int) {
-	trial := compare.Trial{Margin: margin}
+	trial := compare.SequentialTest{Margin: margin}
 	for verdict = compare.Undecided; verdict == compare.Undecided; {
 		newScores, oldScores := c(random)
 		if games+2*len(newScores) > budget {

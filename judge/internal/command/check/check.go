@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"botarena/judge/internal/engine"
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/progress"
@@ -72,7 +72,7 @@ type checker struct {
 	setup    *setup.Setup
 	bot      *setup.Bot
 	opponent *setup.Bot // the bot itself, where the game has no random builtin
-	fresh    *engine.Tournament
+	session  *command.Session
 	trials   []*trial // the games that it finished
 	varies   bool     // whether it played one game in two ways
 }
@@ -83,11 +83,10 @@ func Run(ctx context.Context, options Options) (worst Verdict, err error) {
 	if err := c.settle(ctx); err != nil {
 		return 0, err
 	}
-	defer func() {
-		if c.fresh != nil {
-			err = errors.Join(err, c.fresh.Close())
-		}
-	}()
+	if c.session, err = command.Open(ctx, c.setup, command.Options{Jobs: 1, Warn: c.warn}); err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, c.session.Close()) }()
 	limits := c.setup.Limits
 	c.printf("Checking %s at %s, with startup %v, move %v, bank %v and memory %s.\n\n",
 		c.bot.Name, c.setup.Game.Name, limits.Startup, limits.Move, limits.Bank, text.Bytes(limits.Memory))
@@ -133,4 +132,11 @@ func (c *checker) show(name string, found finding) {
 
 func (c *checker) printf(format string, args ...any) {
 	io.WriteString(c.Out, text.Block(fmt.Sprintf(format, args...)))
+}
+
+// warn passes over what the step on reuse says in its own words.
+func (c *checker) warn(warning string) {
+	if !c.setup.Reuse {
+		c.Console.Warn(warning)
+	}
 }

@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"botarena/judge/internal/bot"
-	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/games"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -22,12 +24,12 @@ const (
 
 // explain shows a trial's fault: the exchange, the log and the cure.
 func (c *checker) explain(t *trial) (finding, error) {
-	transcript, err := engine.Replay(c.setup, t.game, t.Record)
+	transcript, err := games.Replay(c.setup, t.game.Deal, t.Record)
 	if err != nil {
 		return finding{}, err
 	}
 	fault := t.result().Fault
-	own := slices.DeleteFunc(transcript.Exchanges, func(e engine.Exchange) bool { return e.Seat != t.seat })
+	own := slices.DeleteFunc(transcript.Exchanges, func(e record.Exchange) bool { return e.Seat != t.seat })
 	shown := own[max(0, len(own)-exchangesShown):]
 	lines := []string{strings.TrimSpace(fmt.Sprintf("In seat %d %s", t.seat, c.at(t.game.Deal.Params))) + ":"}
 	if earlier := len(own) - len(shown); earlier > 0 {
@@ -46,11 +48,11 @@ func (c *checker) explain(t *trial) (finding, error) {
 	if strings.TrimSpace(t.log()) != "" {
 		evidence = append(evidence, logTail(t))
 	}
-	cure := strings.TrimSuffix(fault.Cure, ".")
-	if cure != "" {
-		evidence = append(evidence, "Fix: "+cure+".")
+	fix := strings.TrimSuffix(fault.Fix, ".")
+	if fix != "" {
+		evidence = append(evidence, "Fix: "+fix+".")
 	}
-	if hint := c.hint(t); hint != "" && (cure == "" || !strings.EqualFold(hint, cure+".")) {
+	if hint := c.hint(t); hint != "" && (fix == "" || !strings.EqualFold(hint, fix+".")) {
 		evidence = append(evidence, hint)
 	}
 	return finding{Failed, fmt.Sprintf("%s: %s", fault.Kind, fault.What), evidence}, nil
@@ -74,7 +76,7 @@ func logTail(t *trial) string {
 
 // hint names a cause that the fault itself can't know of.
 func (c *checker) hint(t *trial) string {
-	if c.setup.Sandbox != sandbox.Off {
+	if c.setup.Sandbox != setup.SandboxOff {
 		why := sandbox.Explain(t.log())
 		// A file that it tried to write may lie there from a run outside the judge.
 		if wanted := c.neighbourIn(t.log()); wanted != "" && why != sandbox.WriteAdvice {
@@ -118,11 +120,11 @@ func (c *checker) neighbourIn(log string) string {
 // difference shows where the bot first replied otherwise in two plays of one
 // game. It is empty if it never did.
 func (c *checker) difference(first, second *trial) (string, error) {
-	a, err := engine.Replay(c.setup, first.game, first.Record)
+	a, err := games.Replay(c.setup, first.game.Deal, first.Record)
 	if err != nil {
 		return "", err
 	}
-	b, err := engine.Replay(c.setup, second.game, second.Record)
+	b, err := games.Replay(c.setup, second.game.Deal, second.Record)
 	if err != nil {
 		return "", err
 	}

@@ -8,13 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"botarena/judge/internal/arena"
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/bot/builtin"
-	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -27,7 +26,7 @@ func (c *checker) steps() []step {
 	steps := []step{
 		{"launch", c.launch},
 		{startUp, func(ctx context.Context) (found finding, err error) {
-			if first, err = c.play(ctx, c.fresh, sizes.usual, 0); err != nil {
+			if first, err = c.play(ctx, sizes.usual, 0); err != nil {
 				return found, err
 			}
 			if fault := first.result().Fault; fault != nil && fault.Request == 0 {
@@ -59,25 +58,21 @@ func (c *checker) steps() []step {
 }
 
 func (c *checker) launch(ctx context.Context) (finding, error) {
-	host := bot.HostFor(c.setup)
-	err := arena.Build(ctx, c.setup, c.Console)[c.bot]
+	resolver := c.session.Bots
+	err := bot.Build(ctx, c.setup, c.Console)[c.bot]
 	if err == nil {
-		err = host.Ready(ctx, c.bot)
+		err = resolver.Ready(ctx, c.bot)
 	}
-	if _, ofHost := errors.AsType[bot.HostError](err); ofHost || ctx.Err() != nil {
+	if _, ofMachine := errors.AsType[bot.MachineError](err); ofMachine || ctx.Err() != nil {
 		return finding{}, errors.Join(err, ctx.Err())
 	} else if err != nil {
 		return finding{verdict: Failed, summary: err.Error()}, nil
 	}
 	c.opponent = c.bot
 	if slices.Contains(builtin.Kinds(c.setup.Game.Name), "random") && c.setup.Referee == nil {
-		if c.opponent, err = host.Open(ctx, "builtin:random", ""); err != nil {
+		if c.opponent, err = resolver.Open(ctx, c.setup, "builtin:random", ""); err != nil {
 			return finding{}, err
 		}
-	}
-	c.setup.Reuse = false
-	if c.fresh, err = engine.Open(ctx, c.setup, engine.Options{Jobs: 1, Warn: c.Console.Warn}); err != nil {
-		return finding{}, err
 	}
 	return passed("%s", text.Command(c.bot.Program.Argv...)), nil
 }
@@ -86,7 +81,7 @@ func (c *checker) otherSeats(ctx context.Context, cell game.Params) (finding, er
 	seats := c.setup.Game.Seats
 	// Against itself, it has had every seat already, and gets one more deal.
 	for seat := 1; seat < seats && (c.opponent != c.bot || seat == 1); seat++ {
-		t, err := c.play(ctx, c.fresh, cell, seat)
+		t, err := c.play(ctx, cell, seat)
 		if err != nil {
 			return finding{}, err
 		}
@@ -106,7 +101,7 @@ func (c *checker) otherSeats(ctx context.Context, cell game.Params) (finding, er
 func (c *checker) cells(ctx context.Context, cells []game.Params, required bool) (finding, error) {
 	var played []string
 	for _, cell := range cells {
-		t, err := c.play(ctx, c.fresh, cell, len(c.trials)%c.setup.Game.Seats)
+		t, err := c.play(ctx, cell, len(c.trials)%c.setup.Game.Seats)
 		if err != nil {
 			return finding{}, err
 		}
@@ -158,7 +153,7 @@ func (c *checker) speed(context.Context) (finding, error) {
 
 // refusals looks for what the sandbox denied a bot that then carried on.
 func (c *checker) refusals(context.Context) (finding, error) {
-	if c.setup.Sandbox == sandbox.Off {
+	if c.setup.Sandbox == setup.SandboxOff {
 		return passed("off in this arena"), nil
 	}
 	for _, t := range c.trials {
@@ -166,13 +161,13 @@ func (c *checker) refusals(context.Context) (finding, error) {
 			return finding{Warned, "it played on, but its log reads as if the sandbox refused it something", []string{logTail(t), why}}, nil
 		}
 	}
-	return passed("its log shows no refusal (protection: %s)", c.fresh.Protection.Method), nil
+	return passed("its log shows no refusal (protection: %s)", c.session.Protection().Method), nil
 }
 
 func (c *checker) repeatable(ctx context.Context) (finding, error) {
 	repeated := c.trials[:min(len(c.trials), 2)]
 	for _, before := range repeated {
-		again, err := c.repeat(ctx, c.fresh, before)
+		again, err := c.repeat(ctx, before)
 		if err != nil {
 			return finding{}, err
 		}
@@ -191,27 +186,21 @@ func (c *checker) repeatable(ctx context.Context) (finding, error) {
 // reuse plays games again as an arena with reuse would: in one process, if the
 // bot says that it is reusable.
 func (c *checker) reuse(ctx context.Context) (found finding, err error) {
-	reusing := *c.setup
-	reusing.Reuse = true
-	shared, err := engine.Open(ctx, &reusing, engine.Options{Jobs: 1})
-	if err != nil {
-		return found, err
-	}
-	defer func() { err = errors.Join(err, shared.Close()) }()
-	const cure = `Fix: reset all that it knows of a game at each start, or leave "reusable" out of its reply.`
+	c.setup.Reuse = true
+	const fix = `Fix: reset all that it knows of a game at each start, or leave "reusable" out of its reply.`
 	for _, before := range []*trial{c.trials[min(1, len(c.trials)-1)], c.trials[0]} {
-		again, err := c.repeat(ctx, shared, before)
+		again, err := c.repeat(ctx, before)
 		if err != nil {
 			return found, err
 		}
-		if fault := shared.Host.Unreusable(c.bot); fault != nil {
-			return finding{Failed, fmt.Sprintf("%s: %s", fault.Kind, fault.What), []string{fault.Output, "It finishes this game in a new process. " + cure}}, nil
+		if fault := c.session.Unreusable(c.bot); fault != nil {
+			return finding{Failed, fmt.Sprintf("%s: %s", fault.Kind, fault.What), []string{fault.Output, "It finishes this game in a new process. " + fix}}, nil
 		}
 		if again.result().Fault != nil {
 			return c.explain(again)
 		}
 		if difference, err := c.difference(before, again); difference != "" && !c.varies || err != nil {
-			return finding{Warned, "it plays differently after an earlier game in the same process", []string{difference, cure}}, err
+			return finding{Warned, "it plays differently after an earlier game in the same process", []string{difference, fix}}, err
 		}
 	}
 	return passed("two games in a row, as under reuse: true"), nil

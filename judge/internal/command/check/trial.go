@@ -24,22 +24,17 @@ func (t *trial) result() record.Seat { return t.Record.Seats[t.seat] }
 func (t *trial) log() string         { return string(t.Logs[t.seat]) }
 
 // play seats the bot at a deal that it hasn't seen.
-func (c *checker) play(ctx context.Context, in *engine.Tournament, cell game.Params, seat int) (*trial, error) {
+func (c *checker) play(ctx context.Context, cell game.Params, seat int) (*trial, error) {
 	bots := slices.Repeat([]*setup.Bot{c.opponent}, c.setup.Game.Seats)
 	bots[seat] = c.bot
-	single := *c.setup
-	single.Cells = []game.Params{cell}
-	return c.repeat(ctx, in, &trial{game: schedule.Generated(&single, 0, len(c.trials)+1).Seat(bots), seat: seat})
+	return c.repeat(ctx, &trial{game: schedule.GeneratedIn(c.setup, cell, len(c.trials)+1).Seat(bots), seat: seat})
 }
 
 // repeat plays an earlier trial's game.
-func (c *checker) repeat(ctx context.Context, in *engine.Tournament, earlier *trial) (*trial, error) {
+func (c *checker) repeat(ctx context.Context, earlier *trial) (*trial, error) {
 	t := &trial{game: earlier.game, seat: earlier.seat}
-	err := in.Play(ctx, slices.Values([]schedule.Game{t.game}), func(_ schedule.Game, result *engine.Result) error {
-		t.Result = result
-		return nil
-	})
-	if err != nil {
+	var err error
+	if t.Result, err = c.session.Play(ctx, c.session.Match(t.game), nil); err != nil {
 		return nil, err
 	}
 	for seat, result := range t.Record.Seats {

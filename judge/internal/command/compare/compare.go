@@ -21,14 +21,14 @@ const DefaultBudget = 20_000
 
 // Options say what to compare.
 type Options struct {
-	New, Old string   // the bots' names or paths
-	Margin   *float64 // see Trial
+	New, Old string   // the bots' names; Run takes paths too
+	Margin   *float64 // see SequentialTest
 	Budget   int      // in games
 }
 
 // A Player plays games in any order, as tournament.Tournament does.
 type Player interface {
-	Play(ctx context.Context, games iter.Seq[schedule.Game], done func(schedule.Game, *engine.Result) error) error
+	PlayAll(ctx context.Context, games iter.Seq[schedule.Game], done func(schedule.Game, *engine.Result) error) error
 }
 
 // A Comparison is one trial of a new bot against an old one. Its verdict is
@@ -39,7 +39,7 @@ type Comparison struct {
 
 	mutex   sync.Mutex
 	waiting map[int]*round // by number
-	trial   Trial
+	test    SequentialTest
 	result  Result
 }
 
@@ -58,7 +58,7 @@ func New(s *setup.Setup, options Options) (*Comparison, error) {
 	if least := f.size(1); options.Budget < least || options.Budget > schedule.MaxGames {
 		return nil, fmt.Errorf("--max-games must be from %s, which is one deal, to %s, not %d", text.Number(least), text.Number(schedule.MaxGames), options.Budget)
 	}
-	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, trial: Trial{Margin: options.Margin}}
+	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, test: SequentialTest{Margin: options.Margin}}
 	c.result = Result{Format: format, Verdict: Undecided, New: Side{Bot: f.candidates[newSide].Name}, Old: Side{Bot: f.candidates[oldSide].Name}, Opponents: []string{}, spec: s.Game}
 	if s.Game.Seats > 1 {
 		for _, bot := range f.opponents {
@@ -73,7 +73,7 @@ var errDecided = errors.New("decided")
 // Run plays until there is a verdict, or the budget or the deals run out.
 // After an error, Result still has what was learnt.
 func (c *Comparison) Run(ctx context.Context, player Player) error {
-	err := player.Play(ctx, c.fixture.games(c.budget), c.add)
+	err := player.PlayAll(ctx, c.fixture.games(c.budget), c.add)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	switch {
@@ -124,18 +124,18 @@ func (c *Comparison) weigh(r *round) {
 	}
 	c.result.Deals++
 	c.result.Games += sides * len(scores)
-	c.result.Verdict = c.trial.Add(scores)
+	c.result.Verdict = c.test.Add(scores)
 }
 
 // Result is how things stand. It may be called while Run is going on.
 func (c *Comparison) Result() Result {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	result, gain := c.result, c.trial.Gain()
-	result.Difference, result.Margin, result.MaxGames = gain.Value, c.trial.Margin, c.budget
+	result, gain := c.result, c.test.Gain()
+	result.Difference, result.Margin, result.MaxGames = gain.Value, c.test.Margin, c.budget
 	result.Low, result.High = gain.Ends()
 	result.Cells = []Cell{}
-	for i, cell := range c.trial.cells {
+	for i, cell := range c.test.cells {
 		if cell[newSide].Games > 0 {
 			result.Cells = append(result.Cells, Cell{c.fixture.setup.Cells[i], sides * cell[newSide].Games, cell[newSide].Value(), cell[oldSide].Value()})
 		}

@@ -26,7 +26,7 @@ type pretender struct {
 	jobs int
 }
 
-func (p pretender) Play(ctx context.Context, games iter.Seq[schedule.Game], done func(schedule.Game, *engine.Result) error) error {
+func (p pretender) PlayAll(ctx context.Context, games iter.Seq[schedule.Game], done func(schedule.Game, *engine.Result) error) error {
 	next, stop := iter.Pull(games)
 	defer stop()
 	random := rand.New(rand.NewPCG(1, 2))

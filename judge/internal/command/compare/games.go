@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"botarena/judge/internal/bot"
 	"botarena/judge/internal/game/seed"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
@@ -24,11 +25,11 @@ type fixture struct {
 func newFixture(s *setup.Setup, newWord, oldWord string) (*fixture, error) {
 	f := &fixture{setup: s}
 	for side, word := range [sides]string{newWord, oldWord} {
-		bot, err := find(s, word)
+		b, err := bot.ResolverFor(s).Find(s, word, "")
 		if err != nil {
 			return nil, err
 		}
-		f.candidates[side] = new(*bot)
+		f.candidates[side] = new(*b)
 	}
 	newName, oldName := f.candidates[newSide].Name, f.candidates[oldSide].Name
 	if newName == oldName {

@@ -7,7 +7,6 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/text"
 )
@@ -80,11 +79,11 @@ func (r Result) Status() string {
 }
 
 func (r Result) estimate() string {
-	estimate := tables.Signed(r.Difference) + " a game"
+	estimate := text.Signed(r.Difference) + " a game"
 	if r.Low == nil {
 		return estimate + " (too few deals for an interval)"
 	}
-	return fmt.Sprintf("%s (95%%: %s to %s)", estimate, tables.Signed(*r.Low), tables.Signed(*r.High))
+	return fmt.Sprintf("%s (95%%: %s to %s)", estimate, text.Signed(*r.Low), text.Signed(*r.High))
 }
 
 // Print writes the result for a terminal, with the verdict last.
@@ -112,9 +111,9 @@ func (r Result) table() string {
 	if r.Games == 0 {
 		return ""
 	}
-	grid := tables.NewGrid("<", "games", " "+r.New.Bot, " "+r.Old.Bot, "difference")
+	grid := text.NewGrid("<", "games", " "+r.New.Bot, " "+r.Old.Bot, "difference")
 	add := func(label string, cell Cell) {
-		grid.Add(label, text.Number(cell.Games), tables.Decimal(cell.NewScore), tables.Decimal(cell.OldScore), tables.Signed(cell.NewScore-cell.OldScore))
+		grid.Add(label, text.Number(cell.Games), text.Decimal(cell.NewScore), text.Decimal(cell.OldScore), text.Signed(cell.NewScore-cell.OldScore))
 	}
 	for _, cell := range r.Cells {
 		add(r.spec.Describe(cell.Params), cell)

@@ -6,6 +6,9 @@ import (
 	"fmt"
 
 	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/store"
 )
@@ -34,14 +37,14 @@ func Runs(ctx context.Context, a, b *store.Run, all bool) (*Report, error) {
 	games.finish()
 	r.Same = r.Games == Counts{Shared: r.Games.Shared}
 
-	r.Scores = Scores(before, after, !r.SameSeed && sameContest(a.Setup, b.Setup))
+	r.Scores = Scores(before, after, !r.SameSeed && setup.SameContest(a.Setup, b.Setup))
 	return r, nil
 }
 
 // Scores compares each bot in each cell that both runs have, and marks the
 // changes that stand out even among so many.
-func Scores(a, b *tables.Summary, pool bool) []Score {
-	before := make(map[string]tables.Cell, len(a.Cells))
+func Scores(a, b *standings.Summary, pool bool) []Score {
+	before := make(map[string]standings.Cell, len(a.Cells))
 	for _, cell := range a.Cells {
 		before[fmt.Sprintf("%#v", cell.Params)] = cell
 	}
@@ -59,26 +62,30 @@ func Scores(a, b *tables.Summary, pool bool) []Score {
 	return rows
 }
 
-func summarize(ctx context.Context, run *store.Run, each func(store.Result) error) (*tables.Summary, error) {
-	return tables.SummarizeEach(run, func(result store.Result) error {
+func summarize(ctx context.Context, run *store.Run, each func(schedule.Result) error) (*standings.Summary, error) {
+	summary, err := tables.SummarizeEach(run, func(result schedule.Result) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		return each(result)
 	})
+	if err != nil {
+		return nil, err
+	}
+	return summary.Summary, nil
 }
 
 // cellScores compares one cell of both runs, in B's order or, if pooled, in that order.
-func cellScores(a, b tables.Cell, pool bool) (rows []Score) {
+func cellScores(a, b standings.Cell, pool bool) (rows []Score) {
 	before, after := byName(a.Standings), byName(b.Standings)
 	order := b.Standings
 	if pool {
 		order = nil
 		for _, is := range b.Standings {
 			was := before[is.Bot]
-			order = append(order, tables.NewStanding(is.Bot, stats.Pool(was.Series, is.Series), was.Faults+is.Faults))
+			order = append(order, standings.NewStanding(is.Bot, stats.Pool(was.Series, is.Series), was.Faults+is.Faults))
 		}
-		tables.Place(order)
+		standings.Place(order)
 	}
 	for _, bot := range order {
 		was, is := before[bot.Bot], after[bot.Bot]
@@ -96,19 +103,28 @@ func cellScores(a, b tables.Cell, pool bool) (rows []Score) {
 	return rows
 }
 
-func byName(standings []tables.Standing) map[string]tables.Standing {
-	named := make(map[string]tables.Standing, len(standings))
-	for _, standing := range standings {
+func byName(all []standings.Standing) map[string]standings.Standing {
+	named := make(map[string]standings.Standing, len(all))
+	for _, standing := range all {
 		named[standing.Bot] = standing
 	}
 	return named
 }
 
-func standing(s tables.Standing) Standing {
+func standing(s standings.Standing) Standing {
 	out := Standing{Place: s.Place, Games: s.Games, MeanScore: s.Score.Value, Faults: s.Faults}
 	out.Low, out.High = s.Score.Ends()
 	if s.Lead != nil {
 		out.ClearOfNext = &s.Lead.Clear
 	}
 	return out
+}
+
+// settings lists the differences in set-up.
+func settings(a, b *store.Run) []Setting {
+	all := []Setting{}
+	for _, d := range a.Differences(&b.Manifest) {
+		all = append(all, Setting{d.What, d.A, d.B})
+	}
+	return all
 }

@@ -18,7 +18,7 @@ import (
 
 // toy is a run in which each seat replies twice, and then edit has its say.
 func toy(t *testing.T, s *setup.Setup, edit func(g schedule.Game, seat int, result *record.Seat, secondReply *string)) *store.Run {
-	return runtest.Run(t, s, schedule.Shard{}, func(g schedule.Game) *record.Game {
+	return runtest.Run(t, s, schedule.Shard{}, func(g schedule.Game) *record.Record {
 		second := []string{`{"n":2}`, `{"n":2}`}
 		rec := runtest.Rule(func(g schedule.Game, seat int) record.Seat {
 			result := record.Seat{Score: runtest.Luck(g, 50) + runtest.Luck(g, 5, g.Bots[seat].Name)}
@@ -149,5 +149,5 @@ func TestRunsWithNothingInCommon(t *testing.T) {
 	if r, _ := compare(t, a, toy(t, arena("1", 2, func(s *setup.Setup) { s.Game.Name = "other" }), nil), "different games"); r.Same {
 		t.Error("different games are the same")
 	}
-	compare(t, a, runtest.Run(t, a.Setup, schedule.Shard{}, func(schedule.Game) *record.Game { return nil }), "0 games, PARTIAL", "no scores are compared")
+	compare(t, a, runtest.Run(t, a.Setup, schedule.Shard{}, func(schedule.Game) *record.Record { return nil }), "0 games, PARTIAL", "no scores are compared")
 }

@@ -10,8 +10,8 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/store"
 )
@@ -28,7 +28,7 @@ type matcher struct {
 }
 
 type trace struct {
-	key     schedule.Key
+	key     record.Key
 	luck    stats.Deal
 	outcome uint64
 }
@@ -38,7 +38,7 @@ func newMatcher(a, b *store.Run, report *Report) *matcher {
 }
 
 // trace covers all that games.csv says about a game.
-func (m *matcher) trace(result store.Result) trace {
+func (m *matcher) trace(result schedule.Result) trace {
 	var outcome maphash.Hash
 	outcome.SetSeed(m.seed)
 	for _, seat := range result.Seats {
@@ -49,15 +49,15 @@ func (m *matcher) trace(result store.Result) trace {
 			outcome.WriteString(string(detail) + ",")
 		}
 	}
-	return trace{result.Key, tables.Luck(result.Deal), outcome.Sum64()}
+	return trace{result.Key, standings.Luck(result.Deal), outcome.Sum64()}
 }
 
-func (m *matcher) remember(result store.Result) error {
+func (m *matcher) remember(result schedule.Result) error {
 	m.inA[maphash.String(m.seed, result.ID)] = m.trace(result)
 	return nil
 }
 
-func (m *matcher) match(result store.Result) error {
+func (m *matcher) match(result schedule.Result) error {
 	counts := &m.report.Games
 	was, shared := m.inA[maphash.String(m.seed, result.ID)]
 	if !shared {
@@ -121,7 +121,7 @@ func (g Game) size() (size float64) {
 	return size
 }
 
-func changedGame(a, b *record.Game, first *Move) Game {
+func changedGame(a, b *record.Record, first *Move) Game {
 	g := Game{ID: b.ID, Cell: b.Cell, Deal: b.Deal, FirstMove: first}
 	for seat, is := range b.Seats {
 		was := a.Seats[seat]
@@ -139,7 +139,7 @@ func faultKind(seat record.Seat) game.FaultKind {
 
 // firstMove finds the first reply that differs, or nil if none does before
 // the two games' referees part ways.
-func firstMove(a, b *record.Game) *Move {
+func firstMove(a, b *record.Record) *Move {
 	for seat := range b.Seats {
 		if was, is := startReply(a.Seats[seat]), startReply(b.Seats[seat]); !bytes.Equal(was, is) {
 			return &Move{seat, b.Seats[seat].Bot, 0, was, is}

@@ -11,6 +11,7 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/text"
 )
@@ -51,9 +52,9 @@ func (r *Report) setup() string {
 	for _, setting := range r.Setup {
 		change := setting.A + " → " + setting.B
 		switch {
-		case setting.A == absent:
+		case setting.A == setup.Absent:
 			change = "only in B"
-		case setting.B == absent:
+		case setting.B == setup.Absent:
 			change = "only in A"
 		case strings.HasPrefix(setting.What, "bot "):
 			change = "changed (" + change + ")"
@@ -101,9 +102,9 @@ func (r *Report) scoreTable(rows []Score) string {
 			pooled[i] = ends(row.Pooled.Low, row.Pooled.High)
 		}
 	}
-	changeIntervals, pooledIntervals := tables.Intervals(changes, tables.Signed), tables.Intervals(pooled, tables.Decimal)
-	moves := tables.NewGrid("<bot", "place", "A", "B", "change", "95% interval", "<")
-	together := tables.NewGrid("place", "<bot", "mean score", "95% interval", "<")
+	changeIntervals, pooledIntervals := tables.Intervals(changes, text.Signed), tables.Intervals(pooled, text.Decimal)
+	moves := text.NewGrid("<bot", "place", "A", "B", "change", "95% interval", "<")
+	together := text.NewGrid("place", "<bot", "mean score", "95% interval", "<")
 	for i, row := range rows {
 		place, remark := strconv.Itoa(row.B.Place), ""
 		if row.A.Place != row.B.Place {
@@ -112,13 +113,13 @@ func (r *Report) scoreTable(rows []Score) string {
 		if row.BeyondLuck {
 			remark = "beyond luck"
 		}
-		moves.Add(row.Bot, place, tables.Decimal(row.A.MeanScore), tables.Decimal(row.B.MeanScore), tables.Signed(row.Change), changeIntervals[i], remark)
+		moves.Add(row.Bot, place, text.Decimal(row.A.MeanScore), text.Decimal(row.B.MeanScore), text.Signed(row.Change), changeIntervals[i], remark)
 		if row.Pooled != nil {
 			mark := ""
 			if row.unclear() {
 				mark = "~"
 			}
-			together.Add(strconv.Itoa(row.Pooled.Place), row.Bot, tables.Decimal(row.Pooled.MeanScore), pooledIntervals[i], mark)
+			together.Add(strconv.Itoa(row.Pooled.Place), row.Bot, text.Decimal(row.Pooled.MeanScore), pooledIntervals[i], mark)
 		}
 	}
 	title := text.Line(strings.TrimSpace(r.spec.Name + " " + r.spec.Describe(rows[0].Cell)))

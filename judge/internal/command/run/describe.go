@@ -2,23 +2,23 @@ package run
 
 import (
 	"fmt"
+	"maps"
 	"math/big"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/game/seed"
 	"botarena/judge/internal/report/feedback"
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/progress"
 )
-
-func resultsDir(s *setup.Setup) string { return filepath.Join(filepath.Dir(s.File), "results") }
 
 // DefaultDir is where a run lands without --out, relative to the working
 // folder if it lies below that.
@@ -32,7 +32,7 @@ func DefaultDir(s *setup.Setup, shard schedule.Shard) string {
 		name += fmt.Sprintf("-shard-%d-of-%d", shard.Index, shard.Count)
 	}
 	file := filepath.Base(s.File)
-	dir := filepath.Join(resultsDir(s), strings.TrimSuffix(file, filepath.Ext(file)), name)
+	dir := filepath.Join(command.ResultsDir(s), strings.TrimSuffix(file, filepath.Ext(file)), name)
 	if here, err := os.Getwd(); err == nil {
 		if relative, err := filepath.Rel(here, dir); err == nil && filepath.IsLocal(relative) {
 			return relative
@@ -76,46 +76,55 @@ func announce(run *store.Writer, console *progress.Console) {
 	if run.MovedTo != "" {
 		console.Say("The old run is now in %s.", text.Line(run.MovedTo))
 	}
-	if damaged := run.Damaged(); len(damaged) > 0 {
-		console.Warn(fmt.Sprintf("%s has %s, the first on line %d: a game that stood there is played again",
-			run.JournalPath(), text.Count(len(damaged), "damaged line"), damaged[0]))
-	}
-	if warning := feedback.Warning(run.Run); warning != "" {
+	for _, warning := range []string{run.DamageWarning(), feedback.Warning(run.Run)} {
 		console.Warn(warning)
 	}
 	if run.Previous == nil {
 		return
 	}
-	var changed, added, removed []string
-	for _, bot := range run.Setup.Bots {
-		if before := run.Previous.Bot(bot.Name); before == nil {
-			added = append(added, bot.Name)
-		} else if before.Hash != bot.Hash {
-			changed = append(changed, bot.Name)
-		}
-	}
-	for _, bot := range run.Previous.Bots {
-		if run.Setup.Bot(bot.Name) == nil {
-			removed = append(removed, bot.Name)
-		}
-	}
-	news := fmt.Sprintf("Resuming: %s already played, %s to go.", text.Number(run.Played), text.Number(run.Games-run.Played))
-	for _, group := range []struct {
-		label string
-		names []string
-	}{{"Changed", changed}, {"New", added}, {"Removed", removed}} {
-		if len(group.names) > 0 {
-			news += fmt.Sprintf(" %s: %s.", group.label, text.Line(text.And(group.names)))
-		}
-	}
-	if run.Setup.Lineups > 0 && len(added)+len(removed) > 0 {
-		news += " With a number for lineups, that rebalances them all."
-	}
-	console.Say("%s", news)
+	console.Say("Resuming: %s already played, %s to go.%s", text.Number(run.Played), text.Number(run.Games-run.Played), changes(run.Previous, run.Setup))
 	if run.Reused && !run.Setup.Reuse {
 		console.Warn("earlier games here were played with reuse: true, so a bot could remember deals; for grading, start again with --fresh")
 	}
-	if run.Previous.Sandbox == sandbox.Off && run.Setup.Sandbox != sandbox.Off {
+	if run.Previous.Sandbox == setup.SandboxOff && run.Setup.Sandbox != setup.SandboxOff {
 		console.Warn("earlier games here were played with sandbox: off; for grading, start again with --fresh")
 	}
+}
+
+// changes has a sentence for each way in which the bots differ from before.
+func changes(before, now *setup.Setup) (news string) {
+	groups := map[string][]string{}
+	for _, d := range setup.Differences(before, now) {
+		role, name, _ := strings.Cut(d.What, " ")
+		switch {
+		case role != "bot" && role != "opponent":
+		case d.A == setup.Absent:
+			groups["New"] = append(groups["New"], name)
+		case d.B == setup.Absent:
+			groups["Removed"] = append(groups["Removed"], name)
+		default:
+			groups["Changed"] = append(groups["Changed"], name)
+		}
+	}
+	for _, label := range slices.Sorted(maps.Keys(groups)) {
+		news += fmt.Sprintf(" %s: %s.", label, text.Line(text.And(groups[label])))
+	}
+	if now.Lineups > 0 && !slices.Equal(drawnFrom(before), drawnFrom(now)) {
+		news += " With a number for lineups, that rebalances them all."
+	}
+	return news
+}
+
+// drawnFrom names the bots that lineups are made of.
+func drawnFrom(s *setup.Setup) (names []string) {
+	bots := s.Bots
+	if len(s.Opponents) > 0 {
+		bots = s.Opponents
+	}
+	for _, b := range bots {
+		if !b.Guest {
+			names = append(names, b.Name)
+		}
+	}
+	return names
 }

@@ -1,14 +1,12 @@
 package run
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 
+	"botarena/judge/internal/bot"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
@@ -45,6 +43,11 @@ func copyShard(ctx context.Context, run *store.Writer, dir string) error {
 		return err
 	}
 	defer shard.Close()
+	for _, b := range shard.Setup.AllBots() {
+		if err := bot.KeepFrom(ctx, shard.VersionDir(b), run.VersionDir(b)); err != nil {
+			return err
+		}
+	}
 	for game := range schedule.Games(shard.Setup, shard.Shard) {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -78,8 +81,8 @@ func checkShards(dirs []string) (*store.Manifest, error) {
 		if whole == nil {
 			whole, first = new(shard.Manifest), dir
 		}
-		if differences := mismatches(&shard.Manifest, whole); len(differences) > 0 {
-			problem("%s doesn't match %s: it has %s; play every shard from the same arena and bots", dir, first, text.And(differences))
+		if differences := mismatches(&shard.Manifest, whole); differences != "" {
+			problem("%s doesn't match %s: it has %s; play every shard from the same arena and bots", dir, first, differences)
 		} else if other, twice := found[shard.Shard.Index]; twice {
 			problem("%s and %s are both %s: leave one out", other, dir, shard.Shard)
 		} else if shard.Partial {
@@ -104,29 +107,11 @@ func checkShards(dirs []string) (*store.Manifest, error) {
 	return whole, errors.Join(problems...)
 }
 
-// mismatches lists how a shard's plan differs from that of another.
-func mismatches(shard, other *store.Manifest) []string {
-	a, b := shard.Setup, other.Setup
-	differences := store.Conflicts(a, b)
-	note := func(same bool, what string) {
-		if !same {
-			differences = append(differences, what)
-		}
+// mismatches says how a shard's schedule differs from that of another, or is empty.
+func mismatches(shard, other *store.Manifest) string {
+	all := setup.Differences(shard.Setup, other.Setup)
+	if shard.Shard.Count != other.Shard.Count {
+		all = append(all, setup.Difference{What: "number of shards", A: strconv.Itoa(shard.Shard.Count), B: strconv.Itoa(other.Shard.Count), Scope: setup.Games})
 	}
-	note(shard.Shard.Count == other.Shard.Count, fmt.Sprintf("%d shards, not %d", shard.Shard.Count, other.Shard.Count))
-	note(slices.EqualFunc(a.Cells, b.Cells, maps.Equal), "another grid")
-	note(a.Deals == b.Deals && slices.EqualFunc(a.FileDeals, b.FileDeals, func(x, y setup.FileDeal) bool {
-		return x.ID == y.ID && bytes.Equal(x.Data, y.Data)
-	}), "other deals")
-	note(a.Seatings == b.Seatings && a.Lineups == b.Lineups, "other lineups or seatings")
-	note(a.Reuse == b.Reuse && a.Sandbox == b.Sandbox, "another setting of reuse or sandbox")
-	for _, bot := range a.Bots {
-		twin := b.Bot(bot.Name)
-		note(twin != nil, "the extra bot "+bot.Name)
-		note(twin == nil || twin.Hash == bot.Hash, "another version of "+bot.Name)
-	}
-	for _, bot := range b.Bots {
-		note(a.Bot(bot.Name) != nil, "no bot "+bot.Name)
-	}
-	return differences
+	return setup.Describe(all, setup.Games)
 }

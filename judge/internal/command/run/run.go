@@ -2,16 +2,18 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"sync/atomic"
 	"syscall"
 	"time"
 
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/games/external"
 	"botarena/judge/internal/report"
@@ -34,29 +36,32 @@ type Output struct {
 // Options say what to play, and how.
 type Options struct {
 	Output
-	Play  engine.Options
-	Shard schedule.Shard
-	Fresh bool
+	Play    command.Options
+	Prepare bot.Options
+	Shard   schedule.Shard
+	Fresh   bool
+	// Again names bots whose finished games are to be played again.
+	Again []string
 }
 
 // Run plays the games that the folder doesn't hold yet, and publishes the
 // results. If ctx is cancelled, it publishes those so far and returns its error.
 func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
-	// The sandbox can only hide a folder that exists. Begin explains a failure.
-	_ = os.MkdirAll(options.Dir, 0o777)
-	options.Play.Hidden = append(options.Play.Hidden, options.Dir, resultsDir(s))
-	t, err := engine.Open(ctx, s, options.Play)
+	again, err := findAll(s, options.Again)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, t.Close()) }()
-	var watched edits
-	if t.Protection.Files { // or else a bot could write to its own folder
-		if watched, err = watchEdits(ctx, s.Bots); err != nil {
-			return err
-		}
+	options.Play.Hidden = append(options.Play.Hidden, options.Dir)
+	session, err := command.Open(ctx, s, options.Play)
+	if err != nil {
+		return err
 	}
-	protection, err := json.Marshal(t.Protection)
+	defer func() { err = errors.Join(err, session.Close()) }()
+	if err := session.Bots.Prepare(ctx, s, options.Prepare); err != nil {
+		return err
+	}
+
+	protection, err := json.Marshal(session.Protection())
 	if err != nil {
 		return err
 	}
@@ -66,21 +71,28 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	if err != nil {
 		return explainBegin(err, "restore that to go on with it, add --fresh to move it aside and start again, or choose another folder with --out")
 	}
-	defer func() { err = errors.Join(err, run.Close()) }()
+	defer func() { err = cmp.Or(err, run.Close()) }()
 
+	if err := cmp.Or(keepVersions(ctx, run, options.Console), forget(run, again)); err != nil {
+		return explainDisk(err)
+	}
 	announce(run, options.Console)
-	if err := play(ctx, t, run, watched, options.Console); err != nil && ctx.Err() == nil {
+	if err := play(ctx, session, run, options.Console); err != nil && ctx.Err() == nil {
 		next := "finished games are kept, and the same command goes on from there"
 		if _, ok := errors.AsType[*external.Error](err); ok {
 			next = "a changed referee needs --fresh, since it may rule differently"
 		}
 		return fmt.Errorf("%w\n(%s)", explainDisk(err), next)
 	}
+	edited := editedInPlay(context.WithoutCancel(ctx), session, options.Console)
+	if err := forget(run, edited); err != nil {
+		return explainDisk(err)
+	}
 	if err := options.publish(run); err != nil {
 		return explainDisk(err)
 	}
-	if run.Partial && ctx.Err() == nil {
-		return watched.err(s.Bots)
+	if len(edited) > 0 && ctx.Err() == nil {
+		return fmt.Errorf("the files of %s changed during the run, so the tables are partial: run the same command again", names(edited))
 	}
 	if run.Partial {
 		options.Console.Say("Interrupted after %s of %s. The same command goes on from there.", text.Number(run.Played), text.Count(run.Games, "game"))
@@ -89,17 +101,14 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	return nil
 }
 
-func play(ctx context.Context, t *engine.Tournament, run *store.Writer, watched edits, console *progress.Console) error {
+func play(ctx context.Context, session *command.Session, run *store.Writer, console *progress.Console) error {
 	began := time.Now()
 	var played atomic.Int64
 	stop := console.Watch(func(width int) string {
 		n := int(played.Load())
 		return progress.Games(run.Played+n, n, run.Games, time.Since(began), width)
 	})
-	err := t.Play(ctx, watched.without(run.Pending()), func(g schedule.Game, result *engine.Result) error {
-		if watched.spoil(ctx, g, result.Record.Seats) {
-			return nil
-		}
+	err := session.PlayAll(ctx, run.Pending(), func(_ schedule.Game, result *engine.Result) error {
 		played.Add(1)
 		return run.Add(result.Record, result.Logs)
 	})

@@ -14,12 +14,14 @@ import (
 
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
 // A Conn is the judge's end of one running program.
 type Conn struct {
 	process                    *sandbox.Process
+	copy                       string // the folder that it may run from, which its output should not name
 	confined                   bool
 	stdout                     lines
 	stderr                     streamLog
@@ -32,12 +34,12 @@ type Conn struct {
 }
 
 // Start starts a program. An error is the machine's and never the program's.
-func Start(box *sandbox.Sandbox, program *sandbox.Program) (*Conn, error) {
-	process, err := box.Start(program)
+func Start(box *sandbox.Sandbox, program *setup.Program, limits sandbox.Limits) (*Conn, error) {
+	process, err := box.Start(program, limits)
 	if err != nil {
 		return nil, &Spoiled{Cause: err}
 	}
-	return &Conn{process: process, confined: box.Protection().Files, core: affinity.Any}, nil
+	return &Conn{process: process, copy: program.Copy, confined: box.Protection().Files, core: affinity.Any}, nil
 }
 
 // Strict makes every line on stdout a reply unless it is blank, so that a
@@ -45,7 +47,15 @@ func Start(box *sandbox.Sandbox, program *sandbox.Program) (*Conn, error) {
 func (c *Conn) Strict() { c.stdout.strict = true }
 
 // Stderr is the start and the end of what the program has written there.
-func (c *Conn) Stderr() string { return c.stderr.String() }
+func (c *Conn) Stderr() string { return c.text(&c.stderr) }
+
+// text is a stream with the paths that the bot's authors know.
+func (c *Conn) text(stream *streamLog) string {
+	if c.copy == "" {
+		return stream.String()
+	}
+	return strings.ReplaceAll(stream.String(), c.copy, "")
+}
 
 const chunkSize = 64 << 10
 
@@ -172,7 +182,7 @@ func (c *Conn) TakeLog() []byte {
 		*streamLog
 	}{{"stdout", &c.stdout.chatter}, {"stderr", &c.stderr}} {
 		if stream.total > 0 {
-			log = append(log, "--- "+stream.name+" ---\n"+strings.TrimSuffix(text.Block(stream.String()), "\n")+"\n"...)
+			log = append(log, "--- "+stream.name+" ---\n"+strings.TrimSuffix(text.Block(c.text(stream.streamLog)), "\n")+"\n"...)
 			*stream.streamLog = streamLog{}
 		}
 	}

@@ -40,10 +40,10 @@ type Call struct {
 type Group struct {
 	// Conns may hold nils.
 	Conns []*Conn
-	// Glance is how long an exchange lasts before the programs that are not
+	// PauseOthersAfter is how long an exchange lasts before the programs that are not
 	// being waited for are paused, and the others get every core and have their
 	// CPU time watched. Quicker exchanges would take several times as long with that.
-	Glance time.Duration
+	PauseOthersAfter time.Duration
 
 	fds    []unix.PollFd
 	owners []*Conn
@@ -76,7 +76,7 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 			return err
 		}
 		wait := g.nextWait(calls, waited)
-		if err := g.poll(calls, wait, waited >= g.Glance); err != nil {
+		if err := g.poll(calls, wait, waited >= g.PauseOthersAfter); err != nil {
 			return &Spoiled{Cause: err}
 		}
 		step, err := clock.beat(wait)
@@ -87,12 +87,12 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 		for _, call := range calls {
 			if call.pending() {
 				call.watch.advance(step)
-				if err := call.examine(waited >= g.Glance); err != nil {
+				if err := call.examine(waited >= g.PauseOthersAfter); err != nil {
 					return err
 				}
 			}
 		}
-		if waited >= g.Glance && slices.ContainsFunc(calls, (*Call).pending) {
+		if waited >= g.PauseOthersAfter && slices.ContainsFunc(calls, (*Call).pending) {
 			g.favourAwaited(calls)
 			clock.watchQueue()
 		}
@@ -120,8 +120,8 @@ func awaitShutdown(ctx context.Context) error {
 
 func (g *Group) nextWait(calls []*Call, waited time.Duration) time.Duration {
 	wait := tick
-	if waited < g.Glance {
-		wait = g.Glance - waited
+	if waited < g.PauseOthersAfter {
+		wait = g.PauseOthersAfter - waited
 	}
 	for _, call := range calls {
 		if call.pending() {

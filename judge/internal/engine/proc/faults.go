@@ -19,8 +19,8 @@ func timeout(call *Call, how verdict) *game.Fault {
 	stdout := &call.Conn.stdout
 	chatter := stdout.chatter.String()
 	fault := &game.Fault{Kind: game.Timeout, What: "no reply within " + call.Limit + ": "}
-	explain := func(what, cure string) *game.Fault {
-		fault.What, fault.Cure = fault.What+what, cure
+	explain := func(what, fix string) *game.Fault {
+		fault.What, fault.Fix = fault.What+what, fix
 		return fault
 	}
 	switch {
@@ -47,40 +47,40 @@ func overlong(conn *Conn) *game.Fault {
 	return &game.Fault{
 		Kind:   game.Malformed,
 		What:   fmt.Sprintf("it sent a line of more than %s", text.Bytes(MaxLine)),
-		Cure:   "end each reply with a newline, and send bulky output to stderr",
+		Fix:    "end each reply with a newline, and send bulky output to stderr",
 		Output: text.Clip(string(bytes.TrimSpace(conn.stdout.buffer[:2*QuoteLength])), QuoteLength),
 	}
 }
 
 func closedStdout() *game.Fault {
-	return &game.Fault{Kind: game.Crash, What: "it closed its stdout without replying", Cure: "keep stdout open until stdin ends"}
+	return &game.Fault{Kind: game.Crash, What: "it closed its stdout without replying", Fix: "keep stdout open until stdin ends"}
 }
 
 // ended is the fault of a program that went before it had replied.
 func ended(conn *Conn, exit sandbox.Exit) *game.Fault {
 	switch exit.Exceeded {
 	case sandbox.Memory:
-		return &game.Fault{Kind: game.Memory, What: "it went over the memory limit, counting its children", Cure: "use less, or raise limits.memory in the arena file"}
+		return &game.Fault{Kind: game.Memory, What: "it went over the memory limit, counting its children", Fix: "use less, or raise limits.memory in the arena file"}
 	case sandbox.Processes:
 		return &game.Fault{Kind: game.Crash, What: "it was stopped for having too many processes or threads",
-			Cure: fmt.Sprintf("keep to %d processes and %d threads, and wait for those that end", sandbox.MaxProcesses, sandbox.MaxThreads)}
+			Fix: fmt.Sprintf("keep to %d processes and %d threads, and wait for those that end", sandbox.MaxProcesses, sandbox.MaxThreads)}
 	case sandbox.Scratch:
 		return &game.Fault{Kind: game.Crash, What: "it was stopped for overfilling its scratch folder",
-			Cure: fmt.Sprintf("keep to %s in %d files", text.Bytes(scratch.MaxBytes), scratch.MaxFiles)}
+			Fix: fmt.Sprintf("keep to %s in %d files", text.Bytes(scratch.MaxBytes), scratch.MaxFiles)}
 	}
 	const lines, length = 12, 1000
-	stderr := strings.ToValidUTF8(last(lastLines(conn.stderr.String(), lines), length), "")
-	cure := "keep reading and replying until stdin ends"
+	stderr := strings.ToValidUTF8(last(lastLines(conn.Stderr(), lines), length), "")
+	fix := "keep reading and replying until stdin ends"
 	if stderr != "" {
-		cure = "mend the error at the end of its stderr"
+		fix = "mend the error at the end of its stderr"
 	}
 	if conn.confined {
-		cure = cmp.Or(uncapitalised(strings.TrimSuffix(sandbox.Explain(stderr+"\n"+exit.Status), ".")), cure)
+		fix = cmp.Or(uncapitalised(strings.TrimSuffix(sandbox.Explain(stderr+"\n"+exit.Status), ".")), fix)
 	}
 	return &game.Fault{
 		Kind:   game.Crash,
 		What:   fmt.Sprintf("it ended without replying (%s)", exit.Status),
-		Cure:   cure,
+		Fix:    fix,
 		Output: stderr,
 	}
 }

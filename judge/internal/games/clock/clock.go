@@ -13,10 +13,10 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// Game is Clock.
-type Game struct{}
+// Rules is Clock.
+type Rules struct{}
 
-func (Game) Spec() game.Spec {
+func (Rules) Spec() game.Spec {
 	return game.Spec{
 		Name:    "clock",
 		Seats:   seats,
@@ -36,7 +36,7 @@ type round struct {
 	moves   []move
 }
 
-func (Game) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
+func (Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	l, err := layoutOf(deal)
 	if err != nil {
 		return game.Outcome{}, fmt.Errorf("deal %s: %w", deal.ID, err)

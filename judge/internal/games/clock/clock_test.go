@@ -68,7 +68,7 @@ func playStub(t rapid.TB, l layout, answer func(int, heard) string) (game.Outcom
 		t.Fatal(err)
 	}
 	table := &stubTable{answer: answer}
-	outcome, err := Game{}.Play(game.Deal{Data: data}, table)
+	outcome, err := Rules{}.Play(game.Deal{Data: data}, table)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -114,7 +114,7 @@ func TestIllegalTurnsSayWhatWasLegal(t *testing.T) {
 			return inOrder(seat, m)
 		})
 		const legal = `reply like {"letter":"C","hour":2}, with a letter in hand (C F I L O R U X) and an open hour (2 3 4 5 6 7 8 9 10 11 12)`
-		if fault := table.faults[2]; fault == nil || fault.Kind != game.Illegal || fault.What != want || fault.Cure != legal {
+		if fault := table.faults[2]; fault == nil || fault.Kind != game.Illegal || fault.What != want || fault.Fix != legal {
 			t.Errorf("%s: got %+v, want %q", reply, fault, want)
 		}
 	}

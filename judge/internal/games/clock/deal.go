@@ -58,7 +58,7 @@ func generate(from seed.Seed, cards int) layout {
 }
 
 // ReadDeal implements game.DealReader.
-func (Game) ReadDeal(line []byte) (game.Params, json.RawMessage, error) {
+func (Rules) ReadDeal(line []byte) (game.Params, json.RawMessage, error) {
 	var fields game.Reply
 	if err := json.Unmarshal(line, &fields); err != nil {
 		return nil, nil, err

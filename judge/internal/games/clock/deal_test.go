@@ -24,7 +24,7 @@ func TestGeneratedDealsSurviveADealsFile(t *testing.T) {
 			}
 		}
 		line, _ := json.Marshal(l)
-		params, data, err := Game{}.ReadDeal(line)
+		params, data, err := Rules{}.ReadDeal(line)
 		var read layout
 		if err != nil || json.Unmarshal(data, &read) != nil || !reflect.DeepEqual(read, l) || params["cards"].Int() != cards {
 			t.Fatalf("%s was read as %v %s (%v)", line, params, data, err)
@@ -80,7 +80,7 @@ func TestABadDealNamesItsMistake(t *testing.T) {
 		{`A<K<C`, `A<B<C<D<E<F`, `seat 1's card`},
 		{`"cards":1`, `"cards":2`, `"cards" is 2, but each seat is dealt 1 card`},
 	} {
-		if _, _, err := (Game{}).ReadDeal([]byte(strings.Replace(good, c[0], c[1], 1))); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, _, err := (Rules{}).ReadDeal([]byte(strings.Replace(good, c[0], c[1], 1))); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %s: got %v, want %s", c[1], err, c[2])
 		}
 	}

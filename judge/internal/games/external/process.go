@@ -11,6 +11,7 @@ import (
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -28,11 +29,11 @@ type process struct {
 	left   time.Duration // to answer it in
 }
 
-func startProcess(ctx context.Context, box *sandbox.Sandbox, program *sandbox.Program, patience time.Duration) (*process, error) {
+func startProcess(ctx context.Context, box *sandbox.Sandbox, program *setup.Program, patience time.Duration) (*process, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	conn, err := proc.Start(box, program)
+	conn, err := proc.Start(box, program, sandbox.Limits{})
 	if err != nil {
 		return nil, fmt.Errorf("starting the referee: %w", err)
 	}
@@ -41,9 +42,9 @@ func startProcess(ctx context.Context, box *sandbox.Sandbox, program *sandbox.Pr
 	for _, word := range program.Argv[1:] {
 		words = append(words, strings.TrimPrefix(word, program.Dir+string(filepath.Separator)))
 	}
-	const glance = 20 * time.Millisecond
+	const pauseAfter = 20 * time.Millisecond
 	return &process{
-		ctx: ctx, conn: conn, group: proc.Group{Conns: []*proc.Conn{conn}, Glance: glance},
+		ctx: ctx, conn: conn, group: proc.Group{Conns: []*proc.Conn{conn}, PauseOthersAfter: pauseAfter},
 		command: text.Clip(text.Command(words...), quoteBytes), patience: patience,
 	}, nil
 }

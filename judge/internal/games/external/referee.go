@@ -43,11 +43,11 @@ const (
 	maxNumberBytes = 100
 )
 
-// A Game is a game.Game whose rules are in another program. It keeps a process
+// Rules are the rules of a game that another program supplies. They keep a process
 // for each game that is being played at once.
-type Game struct {
+type Rules struct {
 	ctx      context.Context
-	program  sandbox.Program
+	program  setup.Program
 	box      *sandbox.Sandbox
 	patience time.Duration
 	spec     game.Spec
@@ -59,16 +59,16 @@ type Game struct {
 
 // Open starts the referee and reads its declaration. Once ctx is cancelled,
 // Open and Play return its error promptly.
-func Open(ctx context.Context, r *setup.Referee) (*Game, error) {
+func Open(ctx context.Context, r *setup.Referee) (*Rules, error) {
 	return open(ctx, r, answerTime)
 }
 
-func open(ctx context.Context, r *setup.Referee, patience time.Duration) (*Game, error) {
-	box, err := sandbox.Open(sandbox.Config{Mode: sandbox.Off})
+func open(ctx context.Context, r *setup.Referee, patience time.Duration) (*Rules, error) {
+	box, err := sandbox.Open(sandbox.Config{Mode: setup.SandboxOff})
 	if err != nil {
 		return nil, err
 	}
-	g := &Game{ctx: ctx, program: r.Program, box: box, patience: patience}
+	g := &Rules{ctx: ctx, program: r.Program, box: box, patience: patience}
 	g.program.Python = nil // a warm start would gain nothing for a process that stays
 	first, spec, err := g.start()
 	if _, spoiled := errors.AsType[*proc.Spoiled](err); spoiled {
@@ -82,10 +82,13 @@ func open(ctx context.Context, r *setup.Referee, patience time.Duration) (*Game,
 }
 
 // Spec is what the referee declared.
-func (g *Game) Spec() game.Spec { return g.spec }
+func (g *Rules) Spec() game.Spec { return g.spec }
 
-// Play implements game.Game. After a *proc.Spoiled, the game may be tried again.
-func (g *Game) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
+// Outside implements game.Outside.
+func (*Rules) Outside() {}
+
+// Play implements game.Rules. After a *proc.Spoiled, the game may be tried again.
+func (g *Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	p, err := g.take()
 	if err != nil {
 		return game.Outcome{}, err
@@ -107,7 +110,7 @@ func (g *Game) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 }
 
 // Close ends the referee's processes. Those in mid-game end with their game.
-func (g *Game) Close() error {
+func (g *Rules) Close() error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.closed {
@@ -120,7 +123,7 @@ func (g *Game) Close() error {
 	return g.box.Close()
 }
 
-func (g *Game) start() (*process, game.Spec, error) {
+func (g *Rules) start() (*process, game.Spec, error) {
 	p, err := startProcess(g.ctx, g.box, &g.program, g.patience)
 	if err != nil {
 		return nil, game.Spec{}, err
@@ -133,7 +136,7 @@ func (g *Game) start() (*process, game.Spec, error) {
 	return p, spec, nil
 }
 
-func (g *Game) take() (*process, error) {
+func (g *Rules) take() (*process, error) {
 	g.mu.Lock()
 	if g.closed {
 		g.mu.Unlock()
@@ -155,7 +158,7 @@ func (g *Game) take() (*process, error) {
 	return p, err
 }
 
-func (g *Game) release(p *process) {
+func (g *Rules) release(p *process) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.closed {

@@ -45,10 +45,10 @@ func shell(t *testing.T, script string) *setup.Referee {
 	if err := os.WriteFile(path, []byte(script), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return &setup.Referee{Program: sandbox.Program{Argv: []string{"/bin/sh", path}, Dir: dir}}
+	return &setup.Referee{Program: setup.Program{Argv: []string{"/bin/sh", path}, Dir: dir}}
 }
 
-func opened(t *testing.T, ctx context.Context, r *setup.Referee) *Game {
+func opened(t *testing.T, ctx context.Context, r *setup.Referee) *Rules {
 	t.Helper()
 	g, err := Open(ctx, r)
 	if err != nil {
@@ -135,7 +135,7 @@ func TestAConversation(t *testing.T) {
 		`{"type":"replies","replies":[{"k":[1,2]},null]}`,
 	})
 	equal(t, tab.asked[:2], []string{`1 {"type":"a","x":[1]}`, `0 {"type":"b"}`})
-	equal(t, tab.faults, map[int]*game.Fault{0: {Kind: game.Illegal, What: "It cheated", Cure: "don't"}})
+	equal(t, tab.faults, map[int]*game.Fault{0: {Kind: game.Illegal, What: "It cheated", Fix: "don't"}})
 	equal(t, fmt.Sprint(outcome.Scores), "[0 1.5]")
 	equal(t, outcome.Details, [][]game.Value{{"1", `"é"`}, {"20", "true"}})
 	equal(t, outcome.Story, game.Frames{"a\nb"})
@@ -253,7 +253,7 @@ func TestFailuresAtOpenBlameTheReferee(t *testing.T) {
 }
 
 // together plays n games that are all in progress at one moment.
-func together(g *Game, n int) error {
+func together(g *Rules, n int) error {
 	var started, ended sync.WaitGroup
 	errs := make([]error, n)
 	started.Add(n)

@@ -99,6 +99,6 @@ func scanString(b []byte) (length int, whole bool) {
 	return i + 1, true
 }
 
-func malformed(cure, format string, args ...any) *game.Fault {
-	return &game.Fault{Kind: game.Malformed, What: fmt.Sprintf(format, args...), Cure: cure}
+func malformed(fix, format string, args ...any) *game.Fault {
+	return &game.Fault{Kind: game.Malformed, What: fmt.Sprintf(format, args...), Fix: fix}
 }

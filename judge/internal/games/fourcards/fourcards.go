@@ -19,10 +19,10 @@ const (
 
 var flipKeys = []string{"flip"}
 
-// Game is Four Cards. It has no luck, so all its deals are alike but for the bot's seed.
-type Game struct{}
+// Rules is Four Cards. It has no luck, so all its deals are alike but for the bot's seed.
+type Rules struct{}
 
-func (Game) Spec() game.Spec {
+func (Rules) Spec() game.Spec {
 	return game.Spec{
 		Name:  "four-cards",
 		Seats: 1,
@@ -43,7 +43,7 @@ type round struct {
 	possible []layoutSet
 }
 
-func (Game) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
+func (Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	r := &round{rules: rules{cards: deal.Params["cards"].Int(), goal: deal.Params["goal"].String()}}
 	r.possible = []layoutSet{r.starts()}
 	limit := deal.Params["max_moves"].Int()

@@ -30,7 +30,7 @@ func (g *gnome) Ask(requests ...game.Request) ([]game.Reply, error) {
 func (g *gnome) Retire(_ int, fault *game.Fault) { g.fault = fault }
 
 func play(cards int, goal string, limit int, g *gnome) game.Outcome {
-	outcome, err := Game{}.Play(game.Deal{Params: game.Params{"cards": game.Int(cards), "goal": game.Text(goal), "max_moves": game.Int(limit)}}, g)
+	outcome, err := Rules{}.Play(game.Deal{Params: game.Params{"cards": game.Int(cards), "goal": game.Text(goal), "max_moves": game.Int(limit)}}, g)
 	if err != nil {
 		panic(err)
 	}

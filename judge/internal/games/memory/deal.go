@@ -25,7 +25,7 @@ func generate(from seed.Seed, pairs int) string {
 }
 
 // ReadDeal implements game.DealReader.
-func (Game) ReadDeal(line []byte) (game.Params, json.RawMessage, error) {
+func (Rules) ReadDeal(line []byte) (game.Params, json.RawMessage, error) {
 	cards, err := parseDeal(line)
 	if err != nil {
 		return nil, nil, err

@@ -21,10 +21,10 @@ const (
 
 var flipKeys = []string{"card"}
 
-// Game is Memory.
-type Game struct{}
+// Rules is Memory.
+type Rules struct{}
 
-func (Game) Spec() game.Spec {
+func (Rules) Spec() game.Spec {
 	return game.Spec{
 		Name:  "memory",
 		Seats: 1,
@@ -44,7 +44,7 @@ type round struct {
 	matched [maxPairs]bool
 }
 
-func (Game) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
+func (Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	cards, err := cardsOf(deal)
 	if err != nil {
 		return game.Outcome{}, fmt.Errorf("deal %s: %w", deal.ID, err)

@@ -34,7 +34,7 @@ func play(t *testing.T, cards string, limit int, flips string) (game.Outcome, *s
 	t.Helper()
 	s := &script{cards: strings.Fields(flips)}
 	deal := game.Deal{Params: game.Params{"max_flips": game.Int(limit)}, Data: fmt.Appendf(nil, `{"cards":"%s"}`, cards)}
-	outcome, err := Game{}.Play(deal, s)
+	outcome, err := Rules{}.Play(deal, s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +129,7 @@ func TestReadDeal(t *testing.T) {
 		`{"cards":"ACCA"}`:                            `"cards" has B 0 times: in 4 cards, write each letter from A to B twice`,
 		`{"cards":"` + strings.Repeat("A", 54) + `"}`: `up to 52`,
 	} {
-		params, data, err := Game{}.ReadDeal([]byte(line))
+		params, data, err := Rules{}.ReadDeal([]byte(line))
 		got := fmt.Sprintf("%v %s", params, data)
 		if err != nil {
 			got = err.Error()
@@ -143,11 +143,11 @@ func TestReadDeal(t *testing.T) {
 func FuzzReadDeal(f *testing.F) {
 	f.Add([]byte(`{"id":"d","pairs":3,"cards":"ABCCBA"}`))
 	f.Fuzz(func(t *testing.T, line []byte) {
-		params, data, err := Game{}.ReadDeal(line)
+		params, data, err := Rules{}.ReadDeal(line)
 		if err != nil {
 			return
 		}
-		again, same, err := Game{}.ReadDeal(data)
+		again, same, err := Rules{}.ReadDeal(data)
 		if err != nil || !json.Valid(data) || string(same) != string(data) || again["pairs"] != params["pairs"] {
 			t.Errorf("%s was read as %s, and that as %s, %v", line, data, same, err)
 		}

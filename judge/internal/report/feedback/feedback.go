@@ -15,7 +15,8 @@ import (
 	"botarena/judge/internal/report"
 	"botarena/judge/internal/report/replay"
 	"botarena/judge/internal/report/tables"
-	"botarena/judge/internal/store"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/text"
 )
 
@@ -32,7 +33,7 @@ const (
 
 // A team is one bot's folder, in the making.
 type team struct {
-	tables.Bot
+	standings.Bot
 	summary       *tables.Summary
 	dir           string
 	selection     *replay.Selection
@@ -133,7 +134,7 @@ func (t *team) path(elements ...string) string {
 }
 
 // add takes in one of the bot's games, and samples them evenly.
-func (t *team) add(result store.Result, seat int) error {
+func (t *team) add(result schedule.Result, seat int) error {
 	if t.seen*sampledGames%t.Games < sampledGames {
 		t.selection.Add(result.Game)
 	}
@@ -184,7 +185,7 @@ func (t *team) copyLogs() error {
 
 // reproduce needs neither the judge nor the run, which a team doesn't have.
 func reproduce(gameID string) string {
-	return replay.Field("reproduce", "YOUR-BOT < "+replaysName+"/"+gameID+".jsonl")
+	return text.Field("reproduce", "YOUR-BOT < "+replaysName+"/"+gameID+".jsonl")
 }
 
 // write spares the wait for the disk that store.WriteFile has: a class has

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"botarena/judge/internal/report/replay"
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/text"
 )
@@ -37,7 +37,7 @@ func (t *team) writeReadme(w io.Writer) error {
 	out.WriteString(t.places())
 	for _, kind := range t.FaultKinds {
 		id := kind.First.Game.ID
-		fmt.Fprintf(&out, "\nRetired in %s, first in %s\n%s", text.Count(kind.Count, "game"), id, replay.DescribeFault(kind.Fault))
+		fmt.Fprintf(&out, "\nRetired in %s, first in %s\n%s", text.Count(kind.Count, "game"), id, kind.Fault.Describe())
 		if _, err := os.Stat(t.path(replaysName, id+".jsonl")); err == nil {
 			out.WriteString(reproduce(id))
 		}
@@ -49,7 +49,7 @@ func (t *team) writeReadme(w io.Writer) error {
 // places leads with the standings' place where there is only one, since that
 // is what the run printed, and says what each place means.
 func (t *team) places() string {
-	var rating tables.Rating
+	var rating standings.Rating
 	for _, r := range t.summary.Ratings {
 		if r.Bot == t.Name {
 			rating = r
@@ -57,12 +57,12 @@ func (t *team) places() string {
 	}
 	const meaning = "The rating counts who finished ahead of whom, by however little, so it can put\nbots in another order than their mean scores do.\n"
 	entrants := len(t.summary.Bots)
-	played := slices.DeleteFunc(slices.Clone(t.summary.Cells), func(cell tables.Cell) bool { return cell.Games == 0 })
+	played := slices.DeleteFunc(slices.Clone(t.summary.Cells), func(cell standings.Cell) bool { return cell.Games == 0 })
 	switch {
 	case t.Games == 0:
 		return ""
 	case len(played) == 1:
-		own := played[0].Standings[slices.IndexFunc(played[0].Standings, func(s tables.Standing) bool { return s.Bot == t.Name })]
+		own := played[0].Standings[slices.IndexFunc(played[0].Standings, func(s standings.Standing) bool { return s.Bot == t.Name })]
 		places := fmt.Sprintf("Place %d of %d, by mean score.\n\n%s", own.Place, entrants, t.standings())
 		if rating.Place > 0 {
 			places += fmt.Sprintf("\nIts rating is %.0f, where 1500 is average.\n%s", rating.Value, meaning)
@@ -77,7 +77,7 @@ func (t *team) places() string {
 }
 
 func (t *team) standings() string {
-	grid := tables.NewGrid("<", "place", "mean score", "95% interval", "games", "faults", "<")
+	grid := text.NewGrid("<", "place", "mean score", "95% interval", "games", "faults", "<")
 	for _, cell := range t.summary.Cells {
 		for _, s := range cell.Standings {
 			if s.Bot != t.Name || s.Games == 0 {
@@ -89,8 +89,8 @@ func (t *team) standings() string {
 			} else if s.Unclear() {
 				remark = "too close to the next bot to tell"
 			}
-			grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), tables.Decimal(s.Score.Value),
-				tables.Intervals([]stats.Estimate{s.Score}, tables.Decimal)[0], text.Number(s.Games), text.Number(s.Faults), remark)
+			grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), text.Decimal(s.Score.Value),
+				tables.Intervals([]stats.Estimate{s.Score}, text.Decimal)[0], text.Number(s.Games), text.Number(s.Faults), remark)
 		}
 	}
 	return grid.String()

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strconv"
 
-	"botarena/judge/internal/store"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/text"
 )
 
@@ -45,7 +45,7 @@ func (s *sheet) flush() error {
 	return errors.Join(err, file.Close())
 }
 
-func faultRow(result store.Result, seat int) []string {
+func faultRow(result schedule.Result, seat int) []string {
 	own := result.Seats[seat]
 	return []string{result.ID, strconv.Itoa(seat), text.Cell(own.Bot), text.Cell(string(own.Fault.Kind)), text.Cell(own.Fault.Detail())}
 }

@@ -3,8 +3,8 @@ package replay
 import (
 	"iter"
 
-	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/store"
 )
 
@@ -26,7 +26,7 @@ type Selection struct {
 
 // Highlights selects each bot's first fault of each kind, then its best game,
 // then its worst.
-func Highlights(bots ...tables.Bot) *Selection {
+func Highlights(bots ...standings.Bot) *Selection {
 	s := &Selection{reasons: map[string][]Reason{}}
 	for _, bot := range bots {
 		for _, kind := range bot.FaultKinds {

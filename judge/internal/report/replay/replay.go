@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/games"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/store"
@@ -23,7 +23,7 @@ type Replay struct {
 	Run *store.Run
 	schedule.Game
 	Seats []record.Seat
-	*engine.Transcript
+	*record.Transcript
 	// Reasons say why it was picked, if it was.
 	Reasons []Reason
 }
@@ -34,7 +34,7 @@ func Load(run *store.Run, g schedule.Game) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	transcript, err := engine.Replay(run.Setup, g, rec)
+	transcript, err := games.Replay(run.Setup, g.Deal, rec)
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +46,8 @@ func Load(run *store.Run, g schedule.Game) (*Replay, error) {
 func Knows(from, seat int) bool { return from == game.Everyone || from == seat }
 
 // Heard lists the exchanges known from a point of view.
-func (r *Replay) Heard(from int) []engine.Exchange {
-	var heard []engine.Exchange
+func (r *Replay) Heard(from int) []record.Exchange {
+	var heard []record.Exchange
 	for _, exchange := range r.Exchanges {
 		if Knows(from, exchange.Seat) {
 			heard = append(heard, exchange)
@@ -71,9 +71,9 @@ func (r *Replay) Frames(from int) []string {
 		if !Knows(from, exchange.Seat) {
 			continue
 		}
-		frame := fmt.Sprintf("Seat %d is sent  %s", exchange.Seat, quote(exchange.Sent))
+		frame := fmt.Sprintf("Seat %d is sent  %s", exchange.Seat, Quote(exchange.Sent))
 		if exchange.Reply != nil {
-			frame += "\n   and replies  " + quote(exchange.Reply)
+			frame += "\n   and replies  " + Quote(exchange.Reply)
 		}
 		frames = append(frames, frame)
 	}
@@ -87,7 +87,8 @@ func (r *Replay) Title() string {
 	return text.Line(fmt.Sprintf("%s: %s, deal %s", r.ID, cell, r.Deal.ID))
 }
 
-func quote(message []byte) string { return text.Line(text.Clip(string(message), quotedBytes)) }
+// Quote is a message as a person is shown it.
+func Quote(message []byte) string { return text.Line(text.Clip(string(message), quotedBytes)) }
 
 // SeatOf is the seat of a bot that is in the game.
 func (r *Replay) SeatOf(bot string) int {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 
@@ -32,18 +31,18 @@ func (r *Replay) WriteText(w io.Writer, from int, hints func(seat int) string) e
 	fmt.Fprintf(out, "\n%s", r.results(from))
 	for seat, result := range r.Seats {
 		if result.Fault != nil && Knows(from, seat) {
-			fmt.Fprintf(out, "\nSeat %d (%s) was retired %s\n%s%s", seat, text.Line(result.Bot), when(result.Fault.Request), DescribeFault(result.Fault), hints(seat))
+			fmt.Fprintf(out, "\nSeat %d (%s) was retired %s\n%s%s", seat, text.Line(result.Bot), When(result.Fault.Request), result.Fault.Describe(), hints(seat))
 		}
 	}
 	return out.Flush()
 }
 
-func (r *Replay) results(from int) *tables.Grid {
+func (r *Replay) results(from int) *text.Grid {
 	headings := []string{"seat", "<bot", "score", "rank"}
 	for _, name := range r.Run.Setup.Game.Details {
 		headings = append(headings, " "+name)
 	}
-	grid := tables.NewGrid(headings...)
+	grid := text.NewGrid(headings...)
 	for seat, result := range r.Seats {
 		row := []string{strconv.Itoa(seat), "", game.Float(result.Score).String()}
 		if Knows(from, seat) {
@@ -60,29 +59,11 @@ func (r *Replay) results(from int) *tables.Grid {
 
 // Hints says where a seat's log is, and how to play its part again.
 func (r *Replay) Hints(seat int) string {
-	log := r.Run.LogPath(r.Seats[seat].Bot, r.ID)
-	if _, err := os.Stat(log); err != nil {
-		log = ""
-	}
-	return Field("log", log) + Field("reproduce", tables.Reproduce(r.Run.Dir, r.ID, seat))
+	return tables.Hints(r.Run, r.ID, seat, r.Seats[seat].Bot)
 }
 
-// DescribeFault says all that is known of a fault, the bot's own words too.
-func DescribeFault(fault *game.Fault) string {
-	return Field(string(fault.Kind), fault.What) + Field("it wrote", fault.Output) + Field("fix", fault.Cure)
-}
-
-// Field is an indented line that is safe to print, or nothing for no value.
-func Field(label, value string) string {
-	const width = len("  reproduce: ")
-	if value = strings.TrimSpace(text.Block(value)); value == "" {
-		return ""
-	}
-	return fmt.Sprintf("%-*s%s\n", width, "  "+text.Line(label)+":", strings.ReplaceAll(value, "\n", "\n"+strings.Repeat(" ", width)))
-}
-
-// when places a seat's request, counted as game.Fault does.
-func when(request int) string {
+// When places a seat's request, counted as game.Fault does.
+func When(request int) string {
 	if request == 0 {
 		return "at start"
 	}

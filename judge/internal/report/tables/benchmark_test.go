@@ -64,7 +64,7 @@ func benchmarkWrite(b *testing.B, s *setup.Setup) {
 	rule := runtest.Rule(func(g schedule.Game, seat int) record.Seat {
 		return record.Seat{Score: runtest.Luck(g, 30, g.ID, g.Bots[seat].Name), Details: []game.Value{"7", "4"}, Timing: runtest.Typical}
 	})
-	run := runtest.Run(b, s, schedule.Shard{}, func(g schedule.Game) *record.Game {
+	run := runtest.Run(b, s, schedule.Shard{}, func(g schedule.Game) *record.Record {
 		rec := rule.Record(g)
 		rec.Play = moves
 		return rec

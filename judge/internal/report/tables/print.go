@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -10,7 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
+	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
 
@@ -29,7 +31,7 @@ const (
 // then the submissions that were left out.
 func (s *Summary) Print(w io.Writer) error {
 	var sections []string
-	played := slices.DeleteFunc(slices.Clone(s.Cells), func(cell Cell) bool { return cell.Games == 0 })
+	played := slices.DeleteFunc(slices.Clone(s.Cells), func(cell standings.Cell) bool { return cell.Games == 0 })
 	switch {
 	case len(played) == 0:
 		sections = append(sections, "No game has been played.\n")
@@ -37,7 +39,7 @@ func (s *Summary) Print(w io.Writer) error {
 		sections = append(sections, s.overview(played))
 	default:
 		for _, cell := range played {
-			sections = append(sections, s.standings(cell))
+			sections = append(sections, s.cellTable(cell))
 		}
 		if legend := legend(played); legend != "" {
 			sections = append(sections, legend)
@@ -71,14 +73,14 @@ func (s *Summary) notice() (notice string) {
 	return notice
 }
 
-func (s *Summary) standings(cell Cell) string {
+func (s *Summary) cellTable(cell standings.Cell) string {
 	spec := s.Run.Setup.Game
 	scores := make([]stats.Estimate, len(cell.Standings))
 	for i, standing := range cell.Standings {
 		scores[i] = standing.Score
 	}
-	intervals := Intervals(scores, Decimal)
-	grid := NewGrid("place", "<bot", "mean score", "95% interval", "wins", "faults", "<")
+	intervals := Intervals(scores, text.Decimal)
+	grid := text.NewGrid("place", "<bot", "mean score", "95% interval", "wins", "faults", "<")
 	for i, standing := range cell.Standings {
 		if standing.Games == 0 {
 			grid.Add("", standing.Bot, "", "", "", "", "no games")
@@ -88,14 +90,14 @@ func (s *Summary) standings(cell Cell) string {
 		if spec.Seats > 1 {
 			wins = fmt.Sprintf("%.0f%%", 100*standing.WinRate)
 		}
-		grid.Add(strconv.Itoa(standing.Place), standing.Bot, Decimal(standing.Score.Value), intervals[i], wins, unlessZero(standing.Faults), standing.remark())
+		grid.Add(strconv.Itoa(standing.Place), standing.Bot, text.Decimal(standing.Score.Value), intervals[i], wins, unlessZero(standing.Faults), remark(standing))
 	}
 	title := strings.TrimSpace(spec.Name + " " + spec.Describe(cell.Params))
 	return fmt.Sprintf("%s: %s, %s\n%s", text.Line(title), text.Count(cell.Deals, "deal"), text.Count(cell.Games, "game"), grid)
 }
 
 // remark is terse, so that a usual row fits 80 columns. The legend explains it.
-func (s Standing) remark() string {
+func remark(s standings.Standing) string {
 	var remarks []string
 	if s.MostlyRetired {
 		remarks = append(remarks, retiredMark)
@@ -112,15 +114,15 @@ func (s Standing) remark() string {
 	return strings.Join(remarks, " ")
 }
 
-func legend(cells []Cell) (legend string) {
-	explain := func(marked func(Standing) bool, line string) {
-		if slices.ContainsFunc(cells, func(cell Cell) bool { return slices.ContainsFunc(cell.Standings, marked) }) {
+func legend(cells []standings.Cell) (legend string) {
+	explain := func(marked func(standings.Standing) bool, line string) {
+		if slices.ContainsFunc(cells, func(cell standings.Cell) bool { return slices.ContainsFunc(cell.Standings, marked) }) {
 			legend += line + "\n"
 		}
 	}
-	explain(Standing.Unclear, unclearMark+" The run can't tell this bot from the next one: their order may be luck.")
-	explain(func(s Standing) bool { return s.Unclear() && s.Lead.MoreDeals > 0 }, "  The number is about how many more deals would settle it.")
-	explain(func(s Standing) bool { return s.MostlyRetired }, retiredMark+" It was retired in most games, so it comes after the bots that were not.")
+	explain(standings.Standing.Unclear, unclearMark+" The run can't tell this bot from the next one: their order may be luck.")
+	explain(func(s standings.Standing) bool { return s.Unclear() && s.Lead.MoreDeals > 0 }, "  The number is about how many more deals would settle it.")
+	explain(func(s standings.Standing) bool { return s.MostlyRetired }, retiredMark+" It was retired in most games, so it comes after the bots that were not.")
 	return legend
 }
 
@@ -134,7 +136,7 @@ func (s *Summary) leftOut() string {
 }
 
 // overview is one row a bot, however many cells there are.
-func (s *Summary) overview(cells []Cell) string {
+func (s *Summary) overview(cells []standings.Cell) string {
 	title := fmt.Sprintf("%s: %s in %s", text.Line(s.Run.Setup.Game.Name), text.Count(s.Games, "game"), text.Count(len(cells), "cell"))
 	more := fmt.Sprintf("Each cell's scores, intervals and deals needed are in %s.\n", text.Line(s.Run.Path("standings.csv")))
 	if len(cells) > mostCellColumns {
@@ -147,12 +149,12 @@ func (s *Summary) overview(cells []Cell) string {
 // varied names the parameters that differ between cells.
 func (s *Summary) varied() []string {
 	return slices.DeleteFunc(paramNames(s.Run.Setup.Game), func(name string) bool {
-		return !slices.ContainsFunc(s.Cells, func(cell Cell) bool { return cell.Params[name] != s.Cells[0].Params[name] })
+		return !slices.ContainsFunc(s.Cells, func(cell standings.Cell) bool { return cell.Params[name] != s.Cells[0].Params[name] })
 	})
 }
 
 // ratings lists the bots by rating, with their places in the cells given.
-func (s *Summary) ratings(cells []Cell) *Grid {
+func (s *Summary) ratings(cells []standings.Cell) *text.Grid {
 	headings := []string{"place", "<bot", "rating", "95% interval"}
 	places := map[string][]string{}
 	for _, cell := range cells {
@@ -174,7 +176,7 @@ func (s *Summary) ratings(cells []Cell) *Grid {
 	for i, rating := range s.Ratings {
 		estimates[i] = rating.Estimate
 	}
-	grid := NewGrid(headings...)
+	grid := text.NewGrid(headings...)
 	for i, interval := range Intervals(estimates, whole) {
 		rating, value := s.Ratings[i], "unrated"
 		if rating.Place > 0 {
@@ -185,30 +187,27 @@ func (s *Summary) ratings(cells []Cell) *Grid {
 	return grid
 }
 
-func (s *Summary) faults(bot Bot) string {
+func (s *Summary) faults(bot standings.Bot) string {
 	var kinds []string
 	for _, kind := range bot.FaultKinds {
 		kinds = append(kinds, text.Number(kind.Count)+" "+string(kind.Kind))
 	}
 	first := bot.FaultKinds[0]
-	fault, id := first.Fault, first.First.Game.ID
-	log := s.Run.LogPath(bot.Name, id)
+	out := text.Line(fmt.Sprintf("%s was retired in %s of its %s (%s)", bot.Name, text.Number(bot.Faults), text.Count(bot.Games, "game"), strings.Join(kinds, ", "))) + "\n"
+	out += first.Fault.Describe() + Hints(s.Run, first.First.Game.ID, first.First.Seat, bot.Name)
+	if first.Kind == game.Crash {
+		out += text.Field("again", "if the fix changes none of its files, as installing a module doesn't, add "+text.Command("--again", bot.Name)+" to judge run")
+	}
+	return out
+}
+
+// Hints says where a seat's log is, and how to play its part again.
+func Hints(run *store.Run, gameID string, seat int, bot string) string {
+	log := run.LogPath(bot, gameID)
 	if _, err := os.Stat(log); err != nil {
 		log = ""
 	}
-	out := text.Line(fmt.Sprintf("%s was retired in %s of its %s (%s)", bot.Name, text.Number(bot.Faults), text.Count(bot.Games, "game"), strings.Join(kinds, ", "))) + "\n"
-	for _, line := range [][2]string{
-		{"first:", text.Line(cmp.Or(fault.What, string(fault.Kind)))},
-		{"it wrote:", strings.TrimSpace(text.Block(fault.Output))},
-		{"fix:", text.Line(fault.Cure)},
-		{"log:", text.Line(log)},
-		{"reproduce:", text.Line(Reproduce(s.Run.Dir, id, first.First.Seat))},
-	} {
-		if line[1] != "" {
-			out += fmt.Sprintf("  %-11s%s\n", line[0], strings.ReplaceAll(line[1], "\n", "\n"+strings.Repeat(" ", 13)))
-		}
-	}
-	return out
+	return text.Field("log", text.Line(log)) + text.Field("reproduce", text.Line(Reproduce(run.Dir, gameID, seat)))
 }
 
 func unlessZero(n int) string {
@@ -216,4 +215,22 @@ func unlessZero(n int) string {
 		return ""
 	}
 	return text.Number(n)
+}
+
+// Intervals writes intervals as "low to high", padded so that they line up in
+// a column aligned to the right. One that is not Bounded is empty.
+func Intervals(estimates []stats.Estimate, format func(float64) string) []string {
+	width := 0
+	for _, e := range estimates {
+		if e.Bounded {
+			width = max(width, len(format(e.High)))
+		}
+	}
+	cells := make([]string, len(estimates))
+	for i, e := range estimates {
+		if high := format(e.High); e.Bounded {
+			cells[i] = format(e.Low) + " to " + strings.Repeat(" ", width-len(high)) + high
+		}
+	}
+	return cells
 }

@@ -1,132 +1,19 @@
-// Package tables turns a run's games into standings, ratings and the other
-// result tables, in one pass that holds no game longer than its deal.
+// Package tables writes a run's standings as CSV files and for a terminal.
 package tables
 
 import (
 	"strconv"
-	"time"
 
-	"botarena/judge/internal/game"
 	"botarena/judge/internal/schedule"
-	"botarena/judge/internal/stats"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
 
-// A Summary is all that the tables say about a run.
+// A Summary is a stored run and its standings.
 type Summary struct {
-	Run   *store.Run
-	Games int    // that were played
-	Cells []Cell // as in the setup, with or without games
-	// Ratings has every bot, the best first and the unrated last.
-	Ratings []Rating
-	Bots    []Bot // as in the setup: by name
-}
-
-// A Cell is the results for one combination of parameters.
-type Cell struct {
-	Params       game.Params
-	Deals, Games int
-	// Standings has every bot, by place and then name; those without games last.
-	Standings []Standing
-	// HeadToHead has each pair that met once, with Bot before Other, by name.
-	HeadToHead []Pair
-	// Seats is the mean score in each seat. It is empty without games.
-	Seats []stats.Estimate
-}
-
-// A Standing is one bot's results in one cell. Without games, all but its name is zero.
-type Standing struct {
-	Bot      string
-	Place    int
-	Games    int
-	Score    stats.Estimate // the mean
-	MeanRank float64
-	WinRate  float64 // from 0 to 1; meaningless in a one-seat game
-	Faults   int
-	// MostlyRetired puts the bot after all that were not, whatever its score.
-	MostlyRetired bool
-	// Lead is over the next bot in the standings. It is nil for the last bot with
-	// games, and where the next is behind only for being MostlyRetired.
-	Lead *Lead
-	// Series is the scores deal by deal. It derives from the seed: don't publish it.
-	Series stats.Series `json:"-"`
-}
-
-// A Lead is the gap between neighbours in the standings.
-type Lead struct {
-	stats.Estimate
-	// Clear is false if the run can't tell the two apart.
-	Clear bool
-	// MoreDeals is about how many would settle it: 0 if it is Clear, if the
-	// means are equal, or below two deals.
-	MoreDeals int
-}
-
-// Unclear reports whether the run can't tell this bot from the next.
-func (s Standing) Unclear() bool { return s.Lead != nil && !s.Lead.Clear }
-
-// A Pair is how two bots did in the games that they played together or, in a
-// one-seat game, on the deals that both played.
-type Pair struct {
-	Bot, Other           string
-	Ahead, Level, Behind int            // how often Bot finished so, by rank
-	Lead                 stats.Estimate // the mean of Bot's score less Other's
-	Clear                bool           // whether Lead is more than luck, by the standings' rule
-}
-
-// Games is how often the two met.
-func (p Pair) Games() int { return p.Ahead + p.Level + p.Behind }
-
-// Reversed is the pair as the other bot sees it.
-func (p Pair) Reversed() Pair {
-	return Pair{p.Other, p.Bot, p.Behind, p.Level, p.Ahead, p.Lead.Negated(), p.Clear}
-}
-
-// A Rating is a bot's strength over all cells.
-type Rating struct {
-	Bot string
-	// Place is 0, and the estimate is zero, for a bot that has met no other.
-	Place int
-	stats.Estimate
-}
-
-// A Bot is what is known of one bot over all cells.
-type Bot struct {
-	Name   string
-	Games  int
-	Timing Timing
-	Faults int
-	// FaultKinds are in the order in which each first occurs.
-	FaultKinds []FaultKind
-	// Best and Worst are its first games with its highest and lowest score, or
-	// nil if it has none.
-	Best, Worst *Example
-}
-
-// An Example is one seat of one game.
-type Example struct {
-	Game  schedule.Game
-	Seat  int
-	Score float64
-}
-
-// A FaultKind is a bot's faults of one kind, and the first of them.
-type FaultKind struct {
-	Kind  game.FaultKind
-	Count int
-	First Example
-	Fault *game.Fault // of First
-}
-
-// Timing is what a bot used. Its means are per game, but MeanReply is per request.
-type Timing struct {
-	Requests                int
-	MeanStartup, MaxStartup time.Duration
-	MeanReply, MaxReply     time.Duration
-	MaxBankUsed             time.Duration
-	MeanCPU                 time.Duration
-	PeakMemory              int64 // bytes
+	*standings.Summary
+	Run *store.Run
 }
 
 // Reproduce is the command that plays a seat's part again, for the run in dir.
@@ -139,12 +26,12 @@ func Reproduce(dir, gameID string, seat int) string {
 
 // Summarize reads a run's games once.
 func Summarize(run *store.Run) (*Summary, error) {
-	return SummarizeEach(run, func(store.Result) error { return nil })
+	return SummarizeEach(run, func(schedule.Result) error { return nil })
 }
 
 // SummarizeEach is Summarize that also shows each game to the caller.
-func SummarizeEach(run *store.Run, each func(store.Result) error) (*Summary, error) {
-	tally := NewTally(run.Setup)
+func SummarizeEach(run *store.Run, each func(schedule.Result) error) (*Summary, error) {
+	tally := standings.NewTally(run.Setup)
 	for result, err := range run.Results() {
 		if err != nil {
 			return nil, err
@@ -154,7 +41,5 @@ func SummarizeEach(run *store.Run, each func(store.Result) error) (*Summary, err
 			return nil, err
 		}
 	}
-	summary := tally.Summary()
-	summary.Run = run
-	return summary, nil
+	return &Summary{tally.Summary(), run}, nil
 }

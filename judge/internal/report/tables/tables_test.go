@@ -22,7 +22,7 @@ import (
 
 var (
 	files = []string{"games.csv", "standings.csv", "ratings.csv", "head-to-head.csv", "faults.csv", "timings.csv"}
-	crash = &game.Fault{Kind: game.Crash, Request: 1, What: "exited with status 1", Cure: "see its log", Output: "Traceback\n\x1b[2Joops"}
+	crash = &game.Fault{Kind: game.Crash, Request: 1, What: "exited with status 1", Fix: "see its log", Output: "Traceback\n\x1b[2Joops"}
 )
 
 // written is a run's tables, by file name, and its terminal output as "".
@@ -218,11 +218,11 @@ func TestCellsThatShareDealsAreNoMoreEvidence(t *testing.T) {
 func TestMissingGames(t *testing.T) {
 	s := runtest.Setup(2, 2, "a", "b", "late")
 	s.Cells = append(s.Cells, game.Params{"size": game.Int(2), "mode": game.Text("a")})
-	_, w := write(t, runtest.Run(t, s, schedule.Shard{}, func(schedule.Game) *record.Game { return nil }))
+	_, w := write(t, runtest.Run(t, s, schedule.Shard{}, func(schedule.Game) *record.Record { return nil }))
 	w.says(t, "", "PARTIAL: these results cover 0 of 24 games", "No game has been played")
 	w.expect(t, "standings.csv", "games", "0", "0", "0", "0", "0", "0")
 
-	_, w = write(t, runtest.Run(t, s, schedule.Shard{Index: 1, Count: 2}, func(g schedule.Game) *record.Game {
+	_, w = write(t, runtest.Run(t, s, schedule.Shard{Index: 1, Count: 2}, func(g schedule.Game) *record.Record {
 		if g.Cell == 0 || slices.Contains(g.Bots, s.Bot("late")) {
 			return nil
 		}
@@ -284,7 +284,7 @@ func TestAFailureMidwayKeepsTheOldTables(t *testing.T) {
 	_, before := write(t, run)
 
 	enough := errors.New("enough")
-	if _, err := SummarizeEach(run, func(store.Result) error { return enough }); err != enough {
+	if _, err := SummarizeEach(run, func(schedule.Result) error { return enough }); err != enough {
 		t.Errorf("stopping early gave %v", err)
 	}
 	if err := os.Truncate(run.Path("journal.jsonl"), 200_000); err != nil {

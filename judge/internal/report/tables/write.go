@@ -10,6 +10,8 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record/columns"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
@@ -21,7 +23,7 @@ func Write(run *store.Run) (summary *Summary, err error) {
 	params := textCells(paramNames(spec))
 	err = writeCSV(run, "games.csv", GamesHeader(spec), func(games *csv.Writer) error {
 		return writeCSV(run, "faults.csv", columns.Faults, func(faults *csv.Writer) error {
-			summary, err = SummarizeEach(run, func(result store.Result) error { return writeSeats(spec, result, games, faults) })
+			summary, err = SummarizeEach(run, func(result schedule.Result) error { return writeSeats(spec, result, games, faults) })
 			return err
 		})
 	})
@@ -60,7 +62,7 @@ func writeCSV(run *store.Run, name string, header []string, writeRows func(*csv.
 }
 
 // writeSeats adds a game to the two tables that have a row for a seat.
-func writeSeats(spec game.Spec, result store.Result, games, faults *csv.Writer) error {
+func writeSeats(spec game.Spec, result schedule.Result, games, faults *csv.Writer) error {
 	for seat, outcome := range result.Seats {
 		if err := games.Write(GameRow(spec, result, seat)); err != nil {
 			return err
@@ -82,7 +84,7 @@ func GamesHeader(spec game.Spec) []string {
 }
 
 // GameRow is a seat's row of games.csv.
-func GameRow(spec game.Spec, result store.Result, seat int) []string {
+func GameRow(spec game.Spec, result schedule.Result, seat int) []string {
 	outcome, fault := result.Seats[seat], ""
 	if outcome.Fault != nil {
 		fault = text.Cell(string(outcome.Fault.Kind))
@@ -102,9 +104,9 @@ func GameRow(spec game.Spec, result store.Result, seat int) []string {
 func (s *Summary) writeStandings(w *csv.Writer) error {
 	spec := s.Run.Setup.Game
 	for _, cell := range s.Cells {
-		byName := slices.SortedFunc(slices.Values(cell.Standings), func(a, b Standing) int { return cmp.Compare(a.Bot, b.Bot) })
+		byName := slices.SortedFunc(slices.Values(cell.Standings), func(a, b standings.Standing) int { return cmp.Compare(a.Bot, b.Bot) })
 		for _, standing := range byName {
-			if err := w.Write(append(paramCells(spec, cell.Params), standing.cells(spec.Seats)...)); err != nil {
+			if err := w.Write(append(paramCells(spec, cell.Params), standingCells(standing, spec.Seats)...)); err != nil {
 				return err
 			}
 		}
@@ -112,13 +114,13 @@ func (s *Summary) writeStandings(w *csv.Writer) error {
 	return nil
 }
 
-func (s Standing) cells(seats int) []string {
+func standingCells(s standings.Standing, seats int) []string {
 	if s.Games == 0 {
 		return []string{text.Cell(s.Bot), "", "0", "", "", "", "", "", "0", "", ""}
 	}
 	var winRate, isClear, moreDeals string
 	if seats > 1 {
-		winRate = Decimal(s.WinRate)
+		winRate = text.Decimal(s.WinRate)
 	}
 	if s.Lead != nil {
 		isClear = strconv.FormatBool(s.Lead.Clear)
@@ -127,7 +129,7 @@ func (s Standing) cells(seats int) []string {
 		}
 	}
 	return slices.Concat([]string{text.Cell(s.Bot), strconv.Itoa(s.Place), strconv.Itoa(s.Games)}, estimateCells(s.Score),
-		[]string{Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults), isClear, moreDeals})
+		[]string{text.Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults), isClear, moreDeals})
 }
 
 func (s *Summary) writeHeadToHead(w *csv.Writer) error {
@@ -136,7 +138,7 @@ func (s *Summary) writeHeadToHead(w *csv.Writer) error {
 		for _, pair := range cell.HeadToHead {
 			pairs = append(pairs, pair.Reversed())
 		}
-		slices.SortFunc(pairs, func(a, b Pair) int { return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Other, b.Other)) })
+		slices.SortFunc(pairs, func(a, b standings.Pair) int { return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Other, b.Other)) })
 		params := paramCells(s.Run.Setup.Game, cell.Params)
 		for _, p := range pairs {
 			counts := []string{strconv.Itoa(p.Games()), strconv.Itoa(p.Ahead), strconv.Itoa(p.Level), strconv.Itoa(p.Behind)}
@@ -149,7 +151,7 @@ func (s *Summary) writeHeadToHead(w *csv.Writer) error {
 }
 
 func (s *Summary) writeRatings(w *csv.Writer) error {
-	for _, rating := range slices.SortedFunc(slices.Values(s.Ratings), func(a, b Rating) int { return cmp.Compare(a.Bot, b.Bot) }) {
+	for _, rating := range slices.SortedFunc(slices.Values(s.Ratings), func(a, b standings.Rating) int { return cmp.Compare(a.Bot, b.Bot) }) {
 		row := []string{text.Cell(rating.Bot), "", "", "", ""}
 		if rating.Place > 0 {
 			row = append(append(row[:1], strconv.Itoa(rating.Place)), estimateCells(rating.Estimate)...)
@@ -166,9 +168,9 @@ func (s *Summary) writeTimings(w *csv.Writer) error {
 		t := bot.Timing
 		row := []string{text.Cell(bot.Name), strconv.Itoa(bot.Games), strconv.Itoa(t.Requests)}
 		for _, d := range []time.Duration{t.MeanStartup, t.MaxStartup, t.MeanReply, t.MaxReply, t.MaxBankUsed, t.MeanCPU} {
-			row = append(row, Decimal(d.Seconds()*1000))
+			row = append(row, text.Decimal(d.Seconds()*1000))
 		}
-		row = append(row, Decimal(float64(t.PeakMemory)/(1<<20)))
+		row = append(row, text.Decimal(float64(t.PeakMemory)/(1<<20)))
 		if bot.Games == 0 {
 			clear(row[3:])
 		}
@@ -179,19 +181,11 @@ func (s *Summary) writeTimings(w *csv.Writer) error {
 	return nil
 }
 
-// Decimal writes an average with three decimals, and never as -0.000.
-func Decimal(x float64) string {
-	if s := strconv.FormatFloat(x, 'f', 3, 64); s != "-0.000" {
-		return s
-	}
-	return "0.000"
-}
-
 func estimateCells(e stats.Estimate) []string {
 	if !e.Bounded {
-		return []string{Decimal(e.Value), "", ""}
+		return []string{text.Decimal(e.Value), "", ""}
 	}
-	return []string{Decimal(e.Value), Decimal(e.Low), Decimal(e.High)}
+	return []string{text.Decimal(e.Value), text.Decimal(e.Low), text.Decimal(e.High)}
 }
 
 func paramNames(spec game.Spec) []string {

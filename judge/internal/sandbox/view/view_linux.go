@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -37,6 +39,9 @@ func Prepare(work string) error {
 // A Plan describes a view.
 type Plan struct {
 	Readable access.Set
+	// Copied lies in the folder Copy, and is shown as if that were the root.
+	Copied access.Set
+	Copy   string
 	// Dir is the working directory, which exists even if it is not readable.
 	Dir string
 	// Proc asks for a /proc with the processes that the viewer may trace. That
@@ -44,6 +49,20 @@ type Plan struct {
 	// leads to Executable, for the dynamic loader.
 	Proc       bool
 	Executable string
+}
+
+// mounts yields each tree and its place in the view. Copies come last, so that
+// they cover what they were copied from.
+func (p Plan) mounts(yield func(source, path string) bool) {
+	for i, source := range slices.Concat(p.Readable.Trees, p.Copied.Trees) {
+		path := source
+		if i >= len(p.Readable.Trees) {
+			path = strings.TrimPrefix(source, p.Copy)
+		}
+		if !yield(source, path) {
+			return
+		}
+	}
 }
 
 // Build makes the view in the empty folder root.
@@ -61,8 +80,8 @@ func Build(root string, plan Plan) (err error) {
 	if err := furnish(root, plan); err != nil {
 		return err
 	}
-	for _, path := range plan.Readable.Trees {
-		if err := mount(path, root+path, "", unix.MS_BIND|unix.MS_REC, ""); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	for source, path := range plan.mounts {
+		if err := mount(source, root+path, "", unix.MS_BIND|unix.MS_REC, ""); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -79,8 +98,11 @@ func Build(root string, plan Plan) (err error) {
 func furnish(root string, plan Plan) error {
 	folders := append([]string{Scratch, "/proc", plan.Dir}, plan.Readable.Split...)
 	var files []string
-	for _, path := range plan.Readable.Trees {
-		if info, err := os.Stat(path); err != nil {
+	for _, split := range plan.Copied.Split {
+		folders = append(folders, strings.TrimPrefix(split, plan.Copy))
+	}
+	for source, path := range plan.mounts {
+		if info, err := os.Stat(source); err != nil {
 			continue
 		} else if info.IsDir() {
 			folders = append(folders, path)
@@ -98,6 +120,9 @@ func furnish(root string, plan Plan) error {
 	for path, target := range plan.Readable.Links {
 		links[path] = target
 	}
+	for path, target := range plan.Copied.Links {
+		links[strings.TrimPrefix(path, plan.Copy)] = target
+	}
 	for path := range links {
 		folders = append(folders, filepath.Dir(path))
 	}
@@ -110,7 +135,7 @@ func furnish(root string, plan Plan) error {
 	for _, path := range files {
 		// Were the file opened for writing, a child that is being started could copy
 		// the descriptor, and the view could not then be made read-only.
-		if err := unix.Mknod(root+path, unix.S_IFREG|0o644, 0); err != nil {
+		if err := unix.Mknod(root+path, unix.S_IFREG|0o644, 0); err != nil && err != unix.EEXIST {
 			return &os.PathError{Op: "mknod", Path: root + path, Err: err}
 		}
 	}

@@ -4,21 +4,25 @@ package journal
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/schedule"
 )
 
 // A Journal is an open journal file and an index of its lines.
 type Journal struct {
 	file  *os.File
-	index map[schedule.Key]span
+	index map[record.Key]span
+	lines int
 	size  int64 // up to the end of the last whole line
 	// Damaged lists the numbers of lines that are not records. They are
 	// passed over, so their games count as not played.
@@ -31,6 +35,8 @@ type span struct {
 	offset             int64
 	length             uint32
 	seatsFrom, seatsTo uint32
+	// unchecked is the line's number if it is of format 1, which has no checksum.
+	unchecked uint32
 }
 
 // Open indexes a journal for reading. A half-written last line is ignored.
@@ -43,10 +49,10 @@ func Open(path string) (*Journal, error) {
 }
 
 func load(file *os.File) (*Journal, error) {
-	j := &Journal{file: file, index: map[schedule.Key]span{}}
+	j := &Journal{file: file, index: map[record.Key]span{}}
 	reader := bufio.NewReaderSize(file, 256<<10)
 	var long []byte
-	for number := 1; ; number++ {
+	for {
 		line, err := reader.ReadSlice('\n')
 		for long = long[:0]; errors.Is(err, bufio.ErrBufferFull); {
 			long = append(long, line...)
@@ -64,7 +70,7 @@ func load(file *os.File) (*Journal, error) {
 			return nil, err
 		}
 		if !j.add(line) {
-			j.Damaged = append(j.Damaged, number)
+			j.Damaged = append(j.Damaged, j.lines)
 		}
 	}
 }
@@ -74,27 +80,74 @@ func load(file *os.File) (*Journal, error) {
 func (j *Journal) add(line []byte) bool {
 	offset := j.size
 	j.size += int64(len(line))
+	j.lines++
 
 	const keyAt = len(`{"game":"g0123456789abcdef","key":"`)
-	var key schedule.Key
+	var key record.Key
 	keyEnd := keyAt + hex.EncodedLen(len(key))
 	from, to := bytes.Index(line, []byte(`,"seats":[`)), bytes.Index(line, []byte(`],"play":{`))
+	if from < keyEnd || to < from || !bytes.HasPrefix(line, []byte(`{"game":"`)) {
+		return false
+	}
+	at := span{offset: offset, length: uint32(len(line)), seatsFrom: uint32(from + len(`,"seats":`)), seatsTo: uint32(to + 1)}
 	// Zeros are what a power cut leaves where data had not reached the disk.
-	if from < keyEnd || to < from || !bytes.HasPrefix(line, []byte(`{"game":"`)) ||
-		!bytes.HasSuffix(bytes.TrimRight(line, "\r\n"), []byte("}}")) || bytes.IndexByte(line, 0) >= 0 {
+	if line = bytes.TrimRight(line, "\r\n"); bytes.HasSuffix(line, []byte("}}")) && bytes.IndexByte(line, 0) < 0 {
+		at.unchecked = uint32(j.lines)
+	} else if body := len(line) - checksumLength; body < to || !bytes.Equal(line[body:], appendChecksum(nil, line[:body])) {
 		return false
 	}
 	if _, err := hex.Decode(key[:], line[keyAt:keyEnd]); err != nil {
 		return false
 	}
-	if !j.Has(key) {
-		j.index[key] = span{offset, uint32(len(line)), uint32(from + len(`,"seats":`)), uint32(to + 1)}
-	}
+	j.index[key] = at // a later line replaces one that a replay found damaged
 	return true
 }
 
+const checksumLength = len(`,"crc32":"01234567"}`)
+
+// appendChecksum writes a line's last key, which covers the body before it.
+func appendChecksum(to, body []byte) []byte {
+	var sum [4]byte
+	binary.BigEndian.PutUint32(sum[:], crc32.ChecksumIEEE(body))
+	return append(hex.AppendEncode(append(to, `,"crc32":"`...), sum[:]), `"}`...)
+}
+
+// Verify counts a game's line as damaged if it has no checksum and doesn't fit.
+func (j *Journal) Verify(key record.Key, fits func(*record.Record) bool) {
+	at := j.index[key]
+	if at.unchecked == 0 {
+		return
+	}
+	if rec, err := j.Game(key); err != nil || !fits(rec) {
+		j.Damaged = append(j.Damaged, int(at.unchecked))
+		delete(j.index, key)
+		return
+	}
+	at.unchecked = 0
+	j.index[key] = at
+}
+
+// Split copies the lines of some games to chosen, and all the others to rest.
+func (j *Journal) Split(keys []record.Key, chosen, rest io.Writer) error {
+	keys = slices.SortedFunc(slices.Values(keys), func(a, b record.Key) int { return cmp.Compare(j.index[a].offset, j.index[b].offset) })
+	all := bufio.NewReader(io.NewSectionReader(j.file, 0, j.size))
+	var read int64
+	for _, key := range keys {
+		at := j.index[key]
+		if _, err := io.CopyN(rest, all, at.offset-read); err != nil {
+			return err
+		}
+		if _, err := io.CopyN(chosen, all, int64(at.length)); err != nil {
+			return err
+		}
+		read = at.offset + int64(at.length)
+	}
+	_, err := io.Copy(rest, all)
+	return err
+}
+
 // Has reports whether the game with that key is finished.
-func (j *Journal) Has(key schedule.Key) bool {
+func (j *Journal) Has(key record.Key) bool {
 	_, found := j.index[key]
 	return found
 }
@@ -103,7 +156,7 @@ func (j *Journal) Has(key schedule.Key) bool {
 func (j *Journal) Len() int { return len(j.index) }
 
 // Line returns a finished game's line as it is stored.
-func (j *Journal) Line(key schedule.Key) ([]byte, error) {
+func (j *Journal) Line(key record.Key) ([]byte, error) {
 	at := j.index[key]
 	line := make([]byte, at.length)
 	_, err := j.file.ReadAt(line, at.offset)
@@ -111,15 +164,15 @@ func (j *Journal) Line(key schedule.Key) ([]byte, error) {
 }
 
 // Seats returns a finished game's results without reading its moves.
-func (j *Journal) Seats(key schedule.Key) (seats []record.Seat, err error) {
+func (j *Journal) Seats(key record.Key) (seats []record.Seat, err error) {
 	at := j.index[key]
 	err = j.decode(at, at.seatsFrom, at.seatsTo, &seats)
 	return seats, err
 }
 
 // Game returns all of a finished game.
-func (j *Journal) Game(key schedule.Key) (*record.Game, error) {
-	at, game := j.index[key], new(record.Game)
+func (j *Journal) Game(key record.Key) (*record.Record, error) {
+	at, game := j.index[key], new(record.Record)
 	return game, j.decode(at, 0, at.length, game)
 }
 

@@ -13,14 +13,13 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/schedule"
 )
 
 // sample is a record full of what the index looks for.
-func sample(n byte, padding int) (schedule.Key, *record.Game) {
+func sample(n byte, padding int) (record.Key, *record.Record) {
 	const marks = `,"seats":[],"play":{` + "\n"
-	key := schedule.Key{n}
-	return key, &record.Game{
+	key := record.Key{n}
+	return key, &record.Record{
 		ID: fmt.Sprintf("g%016x", n), Key: key.String(), Cell: game.Params{"a": "1", "play": "2", "seats": game.Text(marks)}, Deal: marks,
 		Seats: []record.Seat{{Bot: marks, Score: float64(n), Fault: &game.Fault{Output: marks + strings.Repeat("x", padding)}}},
 		Play:  record.Play{Replies: []json.RawMessage{[]byte(`{"a":[],"play":{},"seats":["<"]}`)}},
@@ -96,7 +95,7 @@ func TestAJournalCutAtAnyByteEndsInTheSameBytes(t *testing.T) {
 func TestADamagedLineCostsOnlyItsOwnGame(t *testing.T) {
 	path, whole := threeLines(t)
 	clear(whole[len(whole)/2:][:20])
-	if j := open(t, path, whole); !slices.Equal(j.Damaged, []int{2}) || !j.Has(schedule.Key{1}) || j.Has(schedule.Key{2}) || !j.Has(schedule.Key{3}) {
+	if j := open(t, path, whole); !slices.Equal(j.Damaged, []int{2}) || !j.Has(record.Key{1}) || j.Has(record.Key{2}) || !j.Has(record.Key{3}) {
 		t.Errorf("damaged lines %v, and %d games", j.Damaged, j.Len())
 	}
 }

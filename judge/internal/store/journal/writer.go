@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"time"
 
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/schedule"
 )
 
 // syncEvery bounds what a power cut can take. Killing the judge takes nothing,
@@ -23,7 +23,7 @@ type Writer struct {
 	*Journal
 	mutex  sync.Mutex
 	failed error // after a failed write, more lines would follow half a line
-	stop   chan struct{}
+	close  func() error
 }
 
 // OpenWriter opens or creates a journal, dropping a half-written last line.
@@ -39,27 +39,34 @@ func OpenWriter(path string) (*Writer, error) {
 	if err := file.Truncate(j.size); err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
-	w := &Writer{Journal: j, stop: make(chan struct{})}
-	go w.keepSynced()
+	w, stop := &Writer{Journal: j}, make(chan struct{})
+	var syncing sync.WaitGroup
+	syncing.Go(func() { w.keepSynced(stop) })
+	w.close = sync.OnceValue(func() error {
+		close(stop)
+		syncing.Wait()
+		return errors.Join(w.failure(nil), j.Close())
+	})
 	return w, nil
 }
 
 // Has reports whether the game with that key is finished.
-func (w *Writer) Has(key schedule.Key) bool {
+func (w *Writer) Has(key record.Key) bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	return w.Journal.Has(key)
 }
 
 // Append adds a finished game.
-func (w *Writer) Append(game *record.Game) error {
+func (w *Writer) Append(game *record.Record) error {
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false) // stored requests must stay the bytes that were sent
 	if err := encoder.Encode(game); err != nil {
 		return err
 	}
-	return w.AppendLine(line.Bytes())
+	body := bytes.TrimSuffix(line.Bytes(), []byte("}\n"))
+	return w.AppendLine(append(appendChecksum(body, body), '\n'))
 }
 
 // AppendLine adds a line from another journal.
@@ -76,27 +83,30 @@ func (w *Writer) AppendLine(line []byte) error {
 }
 
 // keepSynced works apart from Append, so that no game waits for the disk.
-func (w *Writer) keepSynced() {
+func (w *Writer) keepSynced(stop <-chan struct{}) {
 	ticker := time.NewTicker(syncEvery)
 	defer ticker.Stop()
 	for {
 		select {
-		case <-w.stop:
+		case <-stop:
 			return
 		case <-ticker.C:
-			if err := w.file.Sync(); err != nil {
-				w.mutex.Lock()
-				w.failed = err
-				w.mutex.Unlock()
-			}
+			w.Sync() // the next call of any method reports a failure
 		}
 	}
 }
 
-// Sync waits until every line is on the disk.
-func (w *Writer) Sync() error { return w.file.Sync() }
+// Sync waits until every line is on the disk. The system reports a failure
+// only once, so it is remembered.
+func (w *Writer) Sync() error { return w.failure(w.file.Sync()) }
 
-func (w *Writer) Close() error {
-	w.stop <- struct{}{}
-	return w.Journal.Close()
+// failure notes err, and returns the first failure so far.
+func (w *Writer) failure(err error) error {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.failed = cmp.Or(w.failed, err)
+	return w.failed
 }
+
+// Close reports any failure to write or sync. It may be called again.
+func (w *Writer) Close() error { return w.close() }

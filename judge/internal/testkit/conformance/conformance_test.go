@@ -14,8 +14,8 @@ import (
 
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/games"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 )
 
@@ -42,8 +42,8 @@ func checkRepeatable(s *subject) error {
 		return string(must(json.Marshal(result.Record)))
 	}
 	for _, bot := range []string{s.strong, s.weak} {
-		first := untimed(s.newHost()(s.seat(1, bot)))
-		play := s.newHost()
+		first := untimed(s.newEngine()(s.seat(1, bot)))
+		play := s.newEngine()
 		play(s.seat(2, bot))
 		if again := untimed(play(s.seat(1, bot))); again != first {
 			return fmt.Errorf("one deal gave two records:\n%s\n%s", first, again)
@@ -146,7 +146,7 @@ func checkPenalty(got *table, seat int, ceiling float64) error {
 	switch {
 	case got.err != nil || fault == nil:
 		return nil // checkOutcome reports these
-	case fault.What == "" || fault.Kind != game.Crash && fault.Cure == "":
+	case fault.What == "" || fault.Kind != game.Crash && fault.Fix == "":
 		return fmt.Errorf("the fault %+v doesn't say what was wrong and what is legal", *fault)
 	case got.outcome.Scores[seat] > ceiling:
 		return fmt.Errorf("seat %d gained by a fault: it scored %v, and weak legal play scores %v", seat, got.outcome.Scores[seat], ceiling)
@@ -195,12 +195,12 @@ func sameStory(a, b *table, seat int) bool {
 func quitter(bot *setup.Bot, lines int) *setup.Bot {
 	const pass = `n=$1; shift; while [ "$n" -gt 0 ] && IFS= read -r line; do printf '%s\n' "$line"; n=$((n-1)); done | "$@"`
 	argv := append([]string{"/bin/sh", "-c", pass, "sh", strconv.Itoa(lines)}, bot.Program.Argv...)
-	return &setup.Bot{Name: "quitter", Program: sandbox.Program{Argv: argv, Dir: "/"}}
+	return &setup.Bot{Name: "quitter", Program: setup.Program{Argv: argv, Dir: "/"}}
 }
 
 func TestRealCrashesRankLastAndReplay(t *testing.T) {
 	eachGame(t, func(t *testing.T, s *subject) {
-		play := s.newHost()
+		play := s.newEngine()
 		ceilings := s.ceilings(s.deal(1))
 		for seat, clean := range play(s.seat(1, s.strong)).Record.Seats {
 			for _, request := range []int{0, 1, clean.Timing.Requests} {
@@ -211,7 +211,7 @@ func TestRealCrashesRankLastAndReplay(t *testing.T) {
 				if got.Fault == nil || got.Fault.Kind != game.Crash || got.Fault.Request != request || got.Rank != len(rec.Seats) || got.Score > ceilings[seat] {
 					t.Errorf("seat %d quit at request %d and got %+v, fault %+v", seat, request, got, got.Fault)
 				}
-				if _, err := engine.Replay(s.setup, g, rec); err != nil {
+				if _, err := games.Replay(s.setup, g.Deal, rec); err != nil {
 					t.Errorf("seat %d quit at request %d: %v", seat, request, err)
 				}
 			}

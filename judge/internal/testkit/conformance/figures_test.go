@@ -25,7 +25,7 @@ func (s *subject) memoryGame(bot, cards string) schedule.Game {
 func TestMemoryWorstCases(t *testing.T) {
 	s := newSubject(t, "memory")
 	s.setCell(nil)
-	play := s.newHost()
+	play := s.newEngine()
 	// The champion never has luck: each turn shows a new letter, then an old one.
 	luckless := "AB"
 	for i := 2; i < len(alphabet); i++ {
@@ -52,7 +52,7 @@ func TestMemorySamplesAgreeAndKeepTheirBounds(t *testing.T) {
 		bot          string
 		deals, worst int
 	}{{"all-pairs", 2, 2450}, {"two-rounds", 20, 100}, {"champion", 20, 98}} {
-		inGo, inPython := s.newHost(), s.newHost()
+		inGo, inPython := s.newEngine(), s.newEngine()
 		for number := 1; number <= c.deals; number++ {
 			a, b := inGo(s.seat(number, c.bot)).Record, inPython(s.seat(number, strings.ReplaceAll(c.bot, "-", "_")+".py")).Record
 			if !reflect.DeepEqual(a.Play.Replies, b.Play.Replies) || -a.Seats[0].Score > float64(c.worst) {
@@ -103,7 +103,7 @@ func TestMemoryChampionsMean(t *testing.T) {
 		t.Errorf("the exact mean is %s", got)
 	}
 	s := newSubject(t, "memory")
-	play := s.newHost()
+	play := s.newEngine()
 
 	s.setCell(game.Params{"pairs": "4"})
 	packs, total := pairings("........", 'A'), 0.0
@@ -132,7 +132,7 @@ func TestFourCardsChampion(t *testing.T) {
 	const lost = 301
 	moves := map[string][]float64{"up": {3, lost, 15, lost, lost, lost, 255}, "same": {1, lost, 7, lost, lost, lost, 127}}
 	for _, bot := range []string{"champion", "champion.py"} {
-		play := s.newHost()
+		play := s.newEngine()
 		result := func(cell game.Params) (*engine.Result, string) {
 			s.setCell(cell)
 			r := play(s.seat(1, bot))
@@ -156,7 +156,7 @@ func TestFourCardsChampion(t *testing.T) {
 func TestCluedoWorstCases(t *testing.T) {
 	s := newSubject(t, "cluedo")
 	s.setCell(nil)
-	play := s.newHost()
+	play := s.newEngine()
 	for number := 1; number <= 5000; number++ {
 		rec := play(s.seat(number, "eliminate")).Record
 		var murderer, place, weapon int
@@ -165,7 +165,7 @@ func TestCluedoWorstCases(t *testing.T) {
 			t.Fatalf("deal %d took %v theories, want %d", number, got, want)
 		}
 		if rec.Seats[0].Score == -20 {
-			if got := s.newHost()(s.seat(number, "exhaustive")).Record.Seats[0]; got.Score != -360 {
+			if got := s.newEngine()(s.seat(number, "exhaustive")).Record.Seats[0]; got.Score != -360 {
 				t.Errorf("the last theory of all got %+v", got)
 			}
 			return

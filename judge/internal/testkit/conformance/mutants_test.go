@@ -11,12 +11,12 @@ import (
 
 // A mutant is a game with a flaw put in.
 type mutant struct {
-	game.Game
-	play func(game.Game, game.Deal, game.Table) (game.Outcome, error)
+	game.Rules
+	play func(game.Rules, game.Deal, game.Table) (game.Outcome, error)
 }
 
 func (m mutant) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
-	return m.play(m.Game, deal, table)
+	return m.play(m.Rules, deal, table)
 }
 
 // A gossip adds a secret to every request.
@@ -42,25 +42,25 @@ func TestTheChecksCatchFlawedGames(t *testing.T) {
 	for _, flaw := range []struct {
 		game, want string
 		check      func(*subject) error
-		play       func(game.Game, game.Deal, game.Table) (game.Outcome, error)
+		play       func(game.Rules, game.Deal, game.Table) (game.Outcome, error)
 	}{
-		{"memory", "two records", checkRepeatable, func(g game.Game, deal game.Deal, table game.Table) (game.Outcome, error) {
+		{"memory", "two records", checkRepeatable, func(g game.Rules, deal game.Deal, table game.Table) (game.Outcome, error) {
 			played++
 			deal.Seed = deal.Seed.Sub(fmt.Sprint(played))
 			return g.Play(deal, table)
 		}},
-		{"four-cards", "gained by a fault", checkFaults, func(g game.Game, deal game.Deal, table game.Table) (game.Outcome, error) {
+		{"four-cards", "gained by a fault", checkFaults, func(g game.Rules, deal game.Deal, table game.Table) (game.Outcome, error) {
 			outcome, err := g.Play(deal, table)
 			outcome.Scores[0] = -outcome.Details[0][0].Float()
 			return outcome, err
 		}},
-		{"clock", "were retired", checkFaults, func(g game.Game, deal game.Deal, table game.Table) (game.Outcome, error) {
+		{"clock", "were retired", checkFaults, func(g game.Rules, deal game.Deal, table game.Table) (game.Outcome, error) {
 			return g.Play(deal, pardoner{table})
 		}},
-		{"clock", "tell twin games apart", checkSecrecy, func(g game.Game, deal game.Deal, table game.Table) (game.Outcome, error) {
+		{"clock", "tell twin games apart", checkSecrecy, func(g game.Rules, deal game.Deal, table game.Table) (game.Outcome, error) {
 			return g.Play(deal, gossip{table, string(deal.Data)})
 		}},
-		{"goofspiel", "tell twin games apart", checkSecrecy, func(g game.Game, deal game.Deal, table game.Table) (game.Outcome, error) {
+		{"goofspiel", "tell twin games apart", checkSecrecy, func(g game.Rules, deal game.Deal, table game.Table) (game.Outcome, error) {
 			return g.Play(deal, gossip{table, fmt.Sprint(deal.Seed.Int31())})
 		}},
 	} {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/games"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
 )
 
@@ -56,7 +56,7 @@ func (f *folder) checkAllUsed() {
 }
 
 // tapped is program with its stdin and stdout copied to two files in dir.
-func tapped(program sandbox.Program, dir string) (tap sandbox.Program, read func() (in, out [][]byte)) {
+func tapped(program setup.Program, dir string) (tap setup.Program, read func() (in, out [][]byte)) {
 	// Each line is saved before it is passed on, so none is lost to a kill.
 	const tee = `copy() { while IFS= read -r line; do printf '%s\n' "$line" >>"$1"; printf '%s\n' "$line"; done; }
 		dir=$1; shift; copy "$dir/in" | "$@" | copy "$dir/out"`
@@ -72,7 +72,7 @@ func TestBotTrafficFitsTheSchemas(t *testing.T) {
 	eachGame(t, func(t *testing.T, s *subject) {
 		protocol, own := loadSchemas(t, "protocol"), loadSchemas(t, s.setup.Game.Name)
 		s.setup.Reuse = false
-		play := s.newHost()
+		play := s.newEngine()
 		for _, bot := range s.bots {
 			g, spy := s.seat(1, s.weak), *bot
 			var read func() (in, out [][]byte)
@@ -92,7 +92,7 @@ func TestBotTrafficFitsTheSchemas(t *testing.T) {
 				own.check(kind+"-reply", out[i])
 			}
 			// A slow tap may be killed before it has copied the last line.
-			exchanges := must(engine.Replay(s.setup, g, rec)).Exchanges
+			exchanges := must(games.Replay(s.setup, g.Deal, rec)).Exchanges
 			protocol.check("end", exchanges[len(exchanges)-1].Sent)
 		}
 		protocol.checkAllUsed()

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
@@ -57,7 +58,7 @@ func field[T any](object []byte, key string) (value T) {
 type subject struct {
 	fixture
 	t       *testing.T
-	rules   game.Game
+	rules   game.Rules
 	setup   *setup.Setup
 	bots    map[string]*setup.Bot // Python samples of built-in games end in .py
 	players map[string][]*player  // by bot and seat
@@ -88,7 +89,7 @@ func newSubject(t *testing.T, name string) *subject {
 		s.addScripts(filepath.Join(dir, "bots"), "")
 	} else {
 		for _, kind := range builtin.Kinds(name) {
-			s.addBot(kind, sandbox.Program{Argv: []string{must(os.Executable()), "builtin", name, kind}, Dir: "/"})
+			s.addBot(kind, setup.Program{Argv: []string{must(os.Executable()), "builtin", name, kind}, Dir: "/"})
 		}
 		dir := testkit.Path("sample-bots", "python")
 		if name != games.Names()[0] {
@@ -101,18 +102,18 @@ func newSubject(t *testing.T, name string) *subject {
 	return s
 }
 
-func script(path string) sandbox.Program {
-	return sandbox.Program{Argv: []string{python(), path}, Dir: filepath.Dir(path)}
+func script(path string) setup.Program {
+	return setup.Program{Argv: []string{python(), path}, Dir: filepath.Dir(path)}
 }
 
-func (s *subject) useReferee(program sandbox.Program) {
+func (s *subject) useReferee(program setup.Program) {
 	s.setup.Referee = &setup.Referee{Program: program}
 	outside := must(external.Open(context.Background(), s.setup.Referee))
 	s.t.Cleanup(func() { outside.Close() })
 	s.rules = outside
 }
 
-func (s *subject) addBot(name string, program sandbox.Program) {
+func (s *subject) addBot(name string, program setup.Program) {
 	s.bots[name] = &setup.Bot{Name: name, Program: program}
 }
 
@@ -140,16 +141,12 @@ func (s *subject) seat(number int, bot string) schedule.Game {
 	return schedule.Generated(s.setup, 0, number).Seat(bots)
 }
 
-// newHost returns a way to play games as a run does.
-func (s *subject) newHost() func(schedule.Game) *engine.Result {
-	box := must(sandbox.Open(sandbox.Config{Mode: sandbox.Off}))
-	host := engine.NewHost(s.setup, s.rules, box, s.setup.Game.Seats)
-	s.t.Cleanup(func() {
-		host.Close()
-		box.Close()
-	})
+// newEngine returns a way to play games as a run does.
+func (s *subject) newEngine() func(schedule.Game) *engine.Result {
+	session := &command.Session{Setup: s.setup, Rules: s.rules, Engine: must(engine.Open(engine.Options{Jobs: 1, Seats: s.setup.Game.Seats, Sandbox: setup.SandboxOff}))}
+	s.t.Cleanup(func() { session.Engine.Close() })
 	return func(g schedule.Game) *engine.Result {
-		result, err := host.NewWorker().Play(context.Background(), g)
+		result, err := session.Play(context.Background(), session.Match(g), nil)
 		if err != nil {
 			s.t.Fatal(err)
 		}

@@ -77,7 +77,7 @@ func First(run *store.Run) schedule.Game {
 
 // Play plays a game with random legal moves. A Clock bot keeps every nth card,
 // where n goes by the length of its name.
-func Play(g schedule.Game) *record.Game {
+func Play(g schedule.Game) *record.Record {
 	name := "clock"
 	if len(g.Bots) == 1 {
 		if name = "memory"; g.Deal.Params["goal"] != "" {
@@ -110,7 +110,7 @@ func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
 	t.asked[seat]++
 	reply := "null"
 	if name := t.game.Bots[seat].Name; strings.Contains(name, Crasher) && t.asked[seat] == 3 {
-		t.Retire(seat, &game.Fault{Kind: game.Crash, What: "it ended without replying (exit status 1)", Cure: "mend the error", Output: LastWords(name)})
+		t.Retire(seat, &game.Fault{Kind: game.Crash, What: "it ended without replying (exit status 1)", Fix: "mend the error", Output: LastWords(name)})
 	} else {
 		reply = t.answer(name, requests[0].Message)
 	}

@@ -29,8 +29,8 @@ func Setup(seats, deals int, bots ...string) *setup.Setup {
 type Rule func(g schedule.Game, seat int) record.Seat
 
 // Record is the game as rule has it, with no moves.
-func (rule Rule) Record(g schedule.Game) *record.Game {
-	rec := &record.Game{ID: g.ID, Key: g.Key.String(), Cell: g.Deal.Params, Deal: g.Deal.ID}
+func (rule Rule) Record(g schedule.Game) *record.Record {
+	rec := &record.Record{ID: g.ID, Key: g.Key.String(), Cell: g.Deal.Params, Deal: g.Deal.ID}
 	for seat, bot := range g.Bots {
 		rec.Seats = append(rec.Seats, rule(g, seat))
 		rec.Seats[seat].Bot = bot.Name
@@ -49,7 +49,7 @@ var Typical = record.Timing{Startup: record.InMicros(2 * time.Millisecond), Requ
 
 // Run stores the games of s in a new folder, leaving out those for which play
 // returns nil, and opens it.
-func Run(t testing.TB, s *setup.Setup, shard schedule.Shard, play func(schedule.Game) *record.Game) *store.Run {
+func Run(t testing.TB, s *setup.Setup, shard schedule.Shard, play func(schedule.Game) *record.Record) *store.Run {
 	t.Helper()
 	w, err := store.Begin(t.TempDir(), s, store.Options{Shard: shard})
 	must(t, err)

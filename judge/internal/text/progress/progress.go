@@ -54,8 +54,12 @@ func (c *Console) Say(format string, args ...any) {
 	fmt.Fprintln(c, text.Block(fmt.Sprintf(format, args...)))
 }
 
-// Warn prints a warning.
-func (c *Console) Warn(warning string) { c.Say("warning: %s", warning) }
+// Warn prints a warning, unless it is empty.
+func (c *Console) Warn(warning string) {
+	if warning != "" {
+		c.Say("warning: %s", warning)
+	}
+}
 
 func (c *Console) draw(status string) {
 	c.mutex.Lock()

@@ -34,8 +34,8 @@ type Score struct {
 	New, Old float64
 }
 
-// A Trial weighs deals, in order, until it has a verdict.
-type Trial struct {
+// A SequentialTest weighs deals, in order, until it has a verdict.
+type SequentialTest struct {
 	// Margin is the difference in mean score that counts as none. If nil, it is
 	// set from the scores of the warm-up.
 	Margin *float64
@@ -45,7 +45,7 @@ type Trial struct {
 }
 
 // Add counts all games of a deal, in every cell, and returns the verdict so far.
-func (t *Trial) Add(scores []Score) Verdict {
+func (t *SequentialTest) Add(scores []Score) Verdict {
 	var totalNew, totalOld float64
 	for _, score := range scores {
 		for len(t.cells) <= score.Cell {
@@ -75,10 +75,10 @@ func (t *Trial) Add(scores []Score) Verdict {
 }
 
 // Gain is the new bot's mean score less the old one's.
-func (t *Trial) Gain() stats.Estimate { return t.sequence.Estimate() }
+func (t *SequentialTest) Gain() stats.Estimate { return t.sequence.Estimate() }
 
 // defaultMargin has two digits, so that it can be given again as it is printed.
-func (t *Trial) defaultMargin() float64 {
+func (t *SequentialTest) defaultMargin() float64 {
 	var squares, games float64
 	for _, cell := range t.cells {
 		for _, side := range cell {

@@ -1,15 +1,13 @@
-package engine
+package record
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/games"
-	"botarena/judge/internal/record"
-	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 )
 
@@ -27,25 +25,30 @@ type Exchange struct {
 	// seat gave no JSON object or failed to start.
 	Reply json.RawMessage
 
-	kind exchangeKind
-	keys []string
+	Kind ExchangeKind
+	Keys []string // of the reply, that matter; nil means all
 }
 
-type exchangeKind int
+// An ExchangeKind says which of a game's lines was sent.
+type ExchangeKind int
 
 const (
-	starting exchangeKind = iota
-	requesting
-	ending
+	Start ExchangeKind = iota
+	Request
+	End
 )
 
-var ready = json.RawMessage(`{"ready":true}`)
+// Ready stands for every accepted reply to start.
+var Ready = json.RawMessage(`{"ready":true}`)
 
-// Replay rebuilds every line of a game from its record, running no program.
-func Replay(s *setup.Setup, g schedule.Game, rec *record.Game) (*Transcript, error) {
-	r := &replayer{setup: s, record: rec, asked: make([]int, len(rec.Seats))}
-	play := rec.Play
-	if len(play.Replies) != len(play.Seats) || len(rec.Seats) != s.Game.Seats || s.Referee != nil && len(play.Requests) != len(play.Seats) ||
+// Replay rebuilds every line of the game, running no program. The rules are
+// nil for an outside game. It fails if the record doesn't fit them.
+func (rec *Record) Replay(spec game.Spec, rules game.Rules, deal game.Deal, limits setup.Limits) (*Transcript, error) {
+	r := &replayer{limits: limits, record: rec, asked: make([]int, len(rec.Seats))}
+	play, ranked := rec.Play, slices.Clone(rec.Seats)
+	Rank(ranked)
+	if len(play.Replies) != len(play.Seats) || len(rec.Seats) != spec.Seats || rules == nil && len(play.Requests) != len(play.Seats) ||
+		!slices.EqualFunc(ranked, rec.Seats, func(a, b Seat) bool { return a.Rank == b.Rank }) ||
 		slices.ContainsFunc(play.Seats, func(seat int) bool { return seat < 0 || seat >= len(rec.Seats) }) ||
 		slices.ContainsFunc(play.Requests, func(request json.RawMessage) bool { return !bytes.HasPrefix(request, []byte("{")) }) {
 		return nil, r.mismatch()
@@ -53,25 +56,21 @@ func Replay(s *setup.Setup, g schedule.Game, rec *record.Game) (*Transcript, err
 	scores := make([]float64, len(rec.Seats))
 	for seat, result := range rec.Seats {
 		scores[seat] = result.Score
-		exchange := Exchange{Seat: seat, Sent: startLine(s.Game, g.Deal, seat), kind: starting}
+		exchange := Exchange{Seat: seat, Sent: StartLine(spec, deal, seat), Kind: Start}
 		if result.Fault == nil || result.Fault.Request > 0 {
-			exchange.Reply = ready
+			exchange.Reply = Ready
 		}
 		r.add(exchange)
 	}
 
-	if s.Referee != nil {
-		r.Story = game.Frames(play.Frames)
-		for i, request := range play.Requests {
-			r.next(game.Request{Seat: play.Seats[i], Message: request})
-		}
-	} else if err := r.referee(g.Deal, scores); err != nil {
+	if rules == nil {
+		r.repeatRequests()
+	} else if err := r.referee(rules, deal); err != nil {
 		return nil, err
 	}
-
 	for seat, result := range rec.Seats {
 		if result.Fault == nil {
-			r.add(Exchange{Seat: seat, Sent: endLine(scores), kind: ending})
+			r.add(Exchange{Seat: seat, Sent: EndLine(scores), Kind: End})
 		}
 	}
 	return &r.Transcript, nil
@@ -80,23 +79,43 @@ func Replay(s *setup.Setup, g schedule.Game, rec *record.Game) (*Transcript, err
 // A replayer is a game.Table that answers from a record.
 type replayer struct {
 	Transcript
-	setup  *setup.Setup
-	record *record.Game
+	limits setup.Limits
+	record *Record
 	entry  int   // the next in the record's play
 	asked  []int // by seat
 }
 
-func (r *replayer) referee(deal game.Deal, scores []float64) error {
-	rules := games.Lookup(r.setup.Game.Name)
-	if rules == nil {
-		return fmt.Errorf("this judge doesn't know the game %q: use a newer one", r.setup.Game.Name)
+// repeatRequests stands in for an outside referee.
+func (r *replayer) repeatRequests() {
+	play := r.record.Play
+	r.Story = game.Frames(play.Frames)
+	var keys []string
+	for i, request := range play.Requests {
+		if changed, ok := play.Keys[i]; ok {
+			keys = changed
+		} else if play.Keys == nil {
+			// Format 1 doesn't say, but its replies hold no other keys.
+			var reply game.Reply
+			if keys = nil; json.Unmarshal(play.Replies[i], &reply) == nil && reply != nil && reply[LongReplyKey] == nil {
+				keys = slices.AppendSeq([]string{}, maps.Keys(reply))
+			}
+		}
+		r.next(game.Request{Seat: play.Seats[i], Message: request, Keys: keys})
 	}
+}
+
+func (r *replayer) referee(rules game.Rules, deal game.Deal) error {
 	outcome, err := rules.Play(deal, r)
 	if err != nil {
 		return err
 	}
-	if r.entry != len(r.record.Play.Seats) || !slices.Equal(outcome.Scores, scores) {
+	if r.entry != len(r.record.Play.Seats) {
 		return r.mismatch()
+	}
+	for seat, result := range r.record.Seats {
+		if result.Score != outcome.Scores[seat] || !slices.Equal(result.Details, outcome.Details[seat]) {
+			return r.mismatch()
+		}
 	}
 	r.Story = outcome.Story
 	return nil
@@ -123,7 +142,7 @@ func (*replayer) Retire(int, *game.Fault) {}
 
 // next adds a request to the transcript, and returns its recorded reply.
 func (r *replayer) next(request game.Request) json.RawMessage {
-	play, limits := r.record.Play, r.setup.Limits
+	play, limits := r.record.Play, r.limits
 	bankMS, drawn := play.Banks[r.entry]
 	if !drawn {
 		bankMS = limits.Bank.Milliseconds()
@@ -135,8 +154,8 @@ func (r *replayer) next(request game.Request) json.RawMessage {
 	r.entry++
 	r.asked[request.Seat]++
 	r.add(Exchange{
-		Seat: request.Seat, Sent: appendRequest(nil, request.Message, limits.Move.Milliseconds(), bankMS), Reply: reply,
-		kind: requesting, keys: request.Keys,
+		Seat: request.Seat, Sent: AppendRequest(nil, request.Message, limits.Move.Milliseconds(), bankMS), Reply: reply,
+		Kind: Request, Keys: request.Keys,
 	})
 	return reply
 }

@@ -12,6 +12,7 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/game/seed"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/setup"
 )
 
@@ -23,16 +24,17 @@ type Game struct {
 	// ID is the same under every seed, so that two runs' files line up.
 	ID string
 	// Key also covers the deal's content and the bots' hashes.
-	Key  Key
+	Key  record.Key
 	Cell int // an index into the setup's cells
 	Deal game.Deal
 	Bots []*setup.Bot // by seat
 }
 
-// A Key identifies a game's result in the journal.
-type Key [12]byte
-
-func (k Key) String() string { return hex.EncodeToString(k[:]) }
+// A Result is a finished game without its moves.
+type Result struct {
+	Game
+	Seats []record.Seat
+}
 
 // A Deal is a deal of one cell, ready for any bots to sit down to.
 type Deal struct {
@@ -50,17 +52,23 @@ func (d Deal) Seat(bots []*setup.Bot) Game {
 		labels = append(labels, bot.Hash)
 	}
 	id, key := d.name.Sub(labels[:len(bots)]...), d.content.Sub(labels...)
-	return Game{ID: "g" + hex.EncodeToString(id[:8]), Key: Key(key[:]), Cell: d.Cell, Deal: d.Deal, Bots: bots}
+	return Game{ID: "g" + hex.EncodeToString(id[:8]), Key: record.Key(key[:]), Cell: d.Cell, Deal: d.Deal, Bots: bots}
 }
 
 // Generated is the deal with that number, from 1, in a cell. It need not be
 // one of the setup's own.
 func Generated(s *setup.Setup, cell, number int) Deal {
-	return newDeal(s, cell, game.Deal{ID: strconv.Itoa(number), Number: number})
+	deal := GeneratedIn(s, s.Cells[cell], number)
+	deal.Cell = cell
+	return deal
+}
+
+// GeneratedIn is Generated for a cell that need not be one of the setup's either.
+func GeneratedIn(s *setup.Setup, cell game.Params, number int) Deal {
+	return newDeal(s, 0, game.Deal{ID: strconv.Itoa(number), Number: number, Params: cell})
 }
 
 func newDeal(s *setup.Setup, cell int, deal game.Deal) Deal {
-	deal.Params = s.Cells[cell]
 	shaping := game.Params{}
 	for _, param := range s.Game.Params {
 		if param.ShapesDeal {
@@ -94,7 +102,7 @@ func Deals(s *setup.Setup, cell int) iter.Seq[Deal] {
 				continue
 			}
 			number++
-			if !yield(newDeal(s, cell, game.Deal{ID: line.ID, Number: number, Data: line.Data})) {
+			if !yield(newDeal(s, cell, game.Deal{ID: line.ID, Number: number, Params: s.Cells[cell], Data: line.Data})) {
 				return
 			}
 		}

@@ -1,10 +1,10 @@
-package tables
+package standings
 
 import (
 	"slices"
 	"time"
 
-	"botarena/judge/internal/store"
+	"botarena/judge/internal/schedule"
 )
 
 // A botTally gathers what is not told by cell.
@@ -13,7 +13,7 @@ type botTally struct {
 	startup, replies, cpu time.Duration
 }
 
-func (b *botTally) add(result store.Result, seat int) {
+func (b *botTally) add(result schedule.Result, seat int) {
 	outcome := result.Seats[seat]
 	b.Games++
 	if b.Best == nil || outcome.Score > b.Best.Score {

@@ -1,4 +1,4 @@
-package tables
+package standings
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package engine
+package record
 
 import (
 	"bytes"
@@ -11,7 +11,8 @@ import (
 // Protocol is the version that start announces.
 const Protocol = 1
 
-func startLine(spec game.Spec, deal game.Deal, seat int) []byte {
+// StartLine is the first line that a seat is sent.
+func StartLine(spec game.Spec, deal game.Deal, seat int) []byte {
 	line := fmt.Appendf(nil, `{"type":"start","protocol":%d,"game":%s,"seat":%d,"seats":%d,"seed":%d,"params":{`,
 		Protocol, string(game.Text(spec.Name)), seat, spec.Seats, deal.BotSeed(seat))
 	for i, param := range spec.Params {
@@ -23,15 +24,16 @@ func startLine(spec game.Spec, deal game.Deal, seat int) []byte {
 	return append(line, "}}\n"...)
 }
 
-// appendRequest adds the clocks to a game's message.
-func appendRequest(line, message []byte, moveMS, bankMS int64) []byte {
+// AppendRequest adds the clocks to a game's message.
+func AppendRequest(line, message []byte, moveMS, bankMS int64) []byte {
 	line = append(line, message[:bytes.LastIndexByte(message, '}')]...)
 	line = strconv.AppendInt(append(line, `,"move_ms":`...), moveMS, 10)
 	line = strconv.AppendInt(append(line, `,"bank_ms":`...), bankMS, 10)
 	return append(line, "}\n"...)
 }
 
-func endLine(scores []float64) []byte {
+// EndLine is the last line that a seat is sent.
+func EndLine(scores []float64) []byte {
 	line := []byte(`{"type":"end","scores":[`)
 	for seat, score := range scores {
 		if seat > 0 {

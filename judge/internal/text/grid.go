@@ -1,12 +1,10 @@
-package tables
+package text
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
-
-	"botarena/judge/internal/stats"
-	"botarena/judge/internal/text"
 )
 
 // A Grid lines up rows of text in a terminal.
@@ -31,7 +29,7 @@ func NewGrid(headings ...string) *Grid {
 func (g *Grid) Add(cells ...string) {
 	row := make([]string, len(g.left))
 	for i, cell := range cells {
-		row[i] = text.Line(cell)
+		row[i] = Line(cell)
 	}
 	g.rows = append(g.rows, row)
 }
@@ -66,29 +64,11 @@ func (g *Grid) String() string {
 	return out.String()
 }
 
-// Intervals writes intervals as "low to high", padded so that they line up in
-// a column aligned to the right. One that is not Bounded is empty.
-func Intervals(estimates []stats.Estimate, format func(float64) string) []string {
-	width := 0
-	for _, e := range estimates {
-		if e.Bounded {
-			width = max(width, len(format(e.High)))
-		}
+// Field is an indented line that is safe to print, or nothing for no value.
+func Field(label, value string) string {
+	const width = len("  reproduce: ")
+	if value = strings.TrimSpace(Block(value)); value == "" {
+		return ""
 	}
-	cells := make([]string, len(estimates))
-	for i, e := range estimates {
-		if high := format(e.High); e.Bounded {
-			cells[i] = format(e.Low) + " to " + strings.Repeat(" ", width-len(high)) + high
-		}
-	}
-	return cells
-}
-
-// Signed is Decimal for a change: a gain has a plus sign.
-func Signed(x float64) string {
-	s := Decimal(x)
-	if x > 0 && s != "0.000" {
-		return "+" + s
-	}
-	return s
+	return fmt.Sprintf("%-*s%s\n", width, "  "+Line(label)+":", strings.ReplaceAll(value, "\n", "\n"+strings.Repeat(" ", width)))
 }

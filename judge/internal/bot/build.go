@@ -1,4 +1,4 @@
-package arena
+package bot
 
 import (
 	"context"
@@ -23,7 +23,7 @@ func Build(ctx context.Context, s *setup.Setup, log io.Writer) map[*setup.Bot]er
 		log = io.Discard
 	}
 	failed, outcomes := map[*setup.Bot]error{}, map[string]error{}
-	for _, b := range s.Bots {
+	for _, b := range s.AllBots() {
 		if b.Build == nil || b.Hash != "" || ctx.Err() != nil {
 			continue
 		}

@@ -1,4 +1,4 @@
-package tables
+package standings
 
 import (
 	"cmp"
@@ -8,9 +8,9 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/game/seed"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/stats"
-	"botarena/judge/internal/store"
 )
 
 // A Tally builds a Summary from results that come in the plan's order.
@@ -33,7 +33,7 @@ func NewTally(s *setup.Setup) *Tally {
 }
 
 // Add counts a game.
-func (t *Tally) Add(result store.Result) {
+func (t *Tally) Add(result schedule.Result) {
 	t.finishCellsBefore(result.Cell)
 	finishes := make([]finish, len(result.Seats))
 	for seat, outcome := range result.Seats {
@@ -51,7 +51,7 @@ func (t *Tally) finishCellsBefore(cell int) {
 	}
 }
 
-// Summary ends the tally. Its Run is left nil.
+// Summary ends the tally.
 func (t *Tally) Summary() *Summary {
 	t.finishCellsBefore(len(t.setup.Cells))
 	summary := &Summary{Cells: t.cells, Ratings: t.ratings()}

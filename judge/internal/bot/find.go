@@ -1,0 +1,107 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// Find is how every command reads a word that names a bot: the name of one of
+// the setup's bots, the path of a file or folder, or a builtin's kind. The form
+// builtin:KIND always means a builtin. A path that the setup lists gives its
+// entry, with its files and env. The bot may not be ready yet.
+func (r *Resolver) Find(s *setup.Setup, word, adapter string) (*setup.Bot, error) {
+	found, err := r.FindAll(s, word, adapter)
+	if len(found) > 1 {
+		var names []string
+		for _, b := range found {
+			names = append(names, b.Name)
+		}
+		err = fmt.Errorf("%q is the path of %s: give one of those names", word, text.Clip(text.And(names), 200))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+// FindAll is Find for a path that the setup may list several times.
+func (r *Resolver) FindAll(s *setup.Setup, word, adapter string) (found []*setup.Bot, err error) {
+	if adapter != "" && adapter != Course {
+		return nil, fmt.Errorf("there is no adapter %q: the only one is %s", adapter, Course)
+	}
+	file, missing := os.Stat(word)
+	if named := s.Bot(CleanName(word)); named != nil && (named.Builtin == "" || !isFile(word)) {
+		found = append(found, named)
+	} else if missing == nil {
+		found = slices.DeleteFunc(s.AllBots(), func(b *setup.Bot) bool { return !isAt(b, file) })
+	}
+	kind, explicit := strings.CutPrefix(word, "builtin:")
+	switch {
+	case len(found) > 0:
+		found[0].Adapter = cmp.Or(adapter, found[0].Adapter)
+		return found, nil
+	case explicit || missing != nil && slices.Contains(builtin.Kinds(r.Game), kind):
+		return []*setup.Bot{{Name: kind, Builtin: kind, Adapter: adapter}}, nil
+	case missing != nil:
+		return nil, r.notFound(s, word, missing)
+	}
+	path, err := filepath.Abs(word)
+	if err = cmp.Or(err, r.checkSingle(Real(path))); err != nil {
+		return nil, fmt.Errorf("%s: %w", text.Line(word), err)
+	}
+	return []*setup.Bot{{Name: NameOf(path), Path: Real(path), Adapter: adapter}}, nil
+}
+
+// Open finds a bot as Find does, and makes it ready. It builds nothing.
+func (r *Resolver) Open(ctx context.Context, s *setup.Setup, word, adapter string) (*setup.Bot, error) {
+	b, err := r.Find(s, word, adapter)
+	if err != nil || b.Hash != "" {
+		return b, err
+	}
+	if err := r.Ready(ctx, b); err != nil {
+		return nil, fmt.Errorf("%s: %w", text.Line(word), err)
+	}
+	return b, nil
+}
+
+// isAt reports whether file is the bot's path, or a file that its command names.
+func isAt(b *setup.Bot, file os.FileInfo) bool {
+	words := []string{b.Path}
+	if b.Builtin == "" && b.Path == "" {
+		words = b.Program.Argv
+	}
+	return slices.ContainsFunc(words, func(word string) bool {
+		own, err := os.Stat(Resolve(b.Program.Dir, word))
+		return word != "" && err == nil && os.SameFile(own, file)
+	})
+}
+
+func (r *Resolver) notFound(s *setup.Setup, word string, missing error) error {
+	for _, submission := range s.LeftOut {
+		if submission.Name == word {
+			return fmt.Errorf("%q is left out of the arena: %s", word, submission.Reason)
+		}
+	}
+	var names []string
+	for _, b := range s.AllBots() {
+		names = append(names, b.Name)
+	}
+	if nearest := text.Nearest(word, append(names, builtin.Kinds(r.Game)...)); nearest != "" && !isFile(word+".py") {
+		return fmt.Errorf("there is no bot named %q; did you mean %s?", word, nearest)
+	}
+	err := fmt.Errorf("%s: %w", text.Line(word), Missing(word, missing))
+	if len(names) > 0 {
+		const mostListed = 12
+		err = fmt.Errorf("%w (nor is it one of the arena's bots, such as %s)", err, text.Line(text.Or(names[:min(len(names), mostListed)])))
+	}
+	return err
+}

@@ -1,0 +1,124 @@
+// Package rerun plays one seat's part in a recorded game again.
+package rerun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/command"
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/text"
+)
+
+// Options say which bot to feed. Without any, it is the seat's own, as it is now.
+type Options struct {
+	Feed, Adapter string // another bot, as for bot.Resolver.Find
+	AsPlayed      bool
+	Warn          func(string)
+}
+
+// A Rerun is how a bot answered the lines that a seat was sent.
+type Rerun struct {
+	*engine.Feeding
+	Bot       string
+	changed   bool // it is known not to be the version that played
+	replay    *replay.Replay
+	seat      int
+	exchanges []record.Exchange
+}
+
+// Run sends a seat's lines to a bot, confined and timed as in the run, and
+// stops at the first reply that differs.
+func Run(ctx context.Context, r *replay.Replay, seat int, options Options) (_ *Rerun, err error) {
+	// The run's own bots are ready, and only by name are they wanted here.
+	s := *r.Run.Setup
+	s.Bots, s.Opponents = nil, nil
+	if dir, err := filepath.Abs(r.Run.Dir); err == nil && options.Feed != "" {
+		s.Private = append(slices.Clip(s.Private), bot.Real(dir))
+	}
+	session, err := command.Open(ctx, &s, command.Options{Jobs: 1, FeedOnly: true, Hidden: []string{r.Run.Dir}, Warn: options.Warn})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, session.Close()) }()
+
+	rerun := &Rerun{replay: r, seat: seat, exchanges: r.Heard(seat)}
+	b := r.Bots[seat]
+	if _, missing := os.Stat(options.Feed); options.Feed != "" {
+		if b = r.Run.Setup.Bot(options.Feed); missing == nil {
+			b = nil
+		}
+	}
+	switch {
+	case b == nil:
+		b, err = session.Bots.Open(ctx, &s, options.Feed, options.Adapter)
+	case !options.AsPlayed:
+		b, rerun.changed, err = session.Bots.AsItIs(ctx, b)
+	default:
+		if b, err = session.Bots.AsPlayed(ctx, b, r.Run.VersionDir(b)); err == nil && !session.Protection().Files {
+			b.Program = *b.Program.Relocated() // only a confined bot is given its copy
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	rerun.Bot = b.Name
+	rerun.Feeding, err = session.Feed(ctx, engine.Seat{Bot: b, Limits: s.Limits}, rerun.exchanges)
+	return rerun, err
+}
+
+// Same reports whether the bot did all that the seat did, its fault included.
+func (r *Rerun) Same() bool {
+	recorded := r.replay.Seats[r.seat].Fault
+	return r.Matched == len(r.exchanges) ||
+		r.Fault != nil && recorded != nil && r.Fault.Kind == recorded.Kind && r.Matched == recorded.Request
+}
+
+// String says how the rerun went, and is safe to print.
+func (r *Rerun) String() string {
+	var out strings.Builder
+	name, recorded := text.Line(r.Bot), r.replay.Seats[r.seat].Fault
+	fmt.Fprintf(&out, "%s, seat %d\n", r.replay.Title(), r.seat)
+	if r.changed {
+		fmt.Fprintf(&out, "%s has changed since this game was played: --as-played uses the run's own copy.\n", name)
+	}
+	if r.Same() && recorded == nil {
+		// The first and last exchanges are start and end.
+		fmt.Fprintf(&out, "%s answered all its requests as recorded (%s).\n", name, text.Number(len(r.exchanges)-2))
+		return out.String()
+	}
+
+	request := min(r.Matched, len(r.exchanges)-1)
+	exchange := r.exchanges[request]
+	faultedHere := recorded != nil && recorded.Request == request
+	if r.Same() {
+		fmt.Fprintf(&out, "%s repeats the fault %s.\n%s", name, replay.When(request), text.Field("sent", replay.Quote(exchange.Sent)))
+		if r.Fault != nil {
+			recorded = r.Fault
+		}
+		return out.String() + text.Field("reply", replay.Quote(exchange.Reply)) + recorded.Describe()
+	}
+
+	fmt.Fprintf(&out, "%s first differs %s.\n%s", name, replay.When(request), text.Field("sent", replay.Quote(exchange.Sent)))
+	was := replay.Quote(exchange.Reply)
+	if faultedHere {
+		was += fmt.Sprintf("\n%s: %s", recorded.Kind, recorded.What)
+	}
+	out.WriteString(text.Field("recorded", was))
+	if r.Fault != nil {
+		return out.String() + text.Field("now", "a fault") + r.Fault.Describe()
+	}
+	out.WriteString(text.Field("now", replay.Quote(r.Reply)))
+	if faultedHere {
+		out.WriteString("The record ends here, so the new reply has not been refereed: 'judge check' plays whole games.\n")
+	}
+	return out.String()
+}

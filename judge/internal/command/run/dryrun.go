@@ -1,0 +1,68 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+// DryRun says what Run would do. It builds, plays and writes nothing.
+func DryRun(ctx context.Context, s *setup.Setup, options Options) (string, error) {
+	again, err := findAll(s, options.Again)
+	if err != nil {
+		return "", err
+	}
+	lines := []string{Describe(s, options.Shard)}
+	if old, err := store.Open(options.Dir); err == nil { // Run explains a folder that is no run
+		defer old.Close()
+		if !schedule.Measure(s).TooLarge() {
+			lines = append(lines, forecast(ctx, old, s, again, options)...)
+		}
+	}
+	return text.Block(strings.Join(lines, "\n")), ctx.Err()
+}
+
+// forecast counts the games of the old run that would still count under s.
+func forecast(ctx context.Context, old *store.Run, s *setup.Setup, again []*setup.Bot, options Options) (lines []string) {
+	holds := text.Count(old.Played, "played game")
+	if options.Fresh {
+		return []string{fmt.Sprintf("--fresh would move the %s in %s aside.", holds, old.Dir)}
+	}
+	if conflict := old.Conflict(s, options.Shard); conflict != "" {
+		return []string{fmt.Sprintf("%s holds a run with %s, so going on needs --fresh, which would discard its %s.", old.Dir, conflict, holds)}
+	}
+	s.SpellAs(old.Setup)
+	resolver := bot.ResolverFor(s)
+	for _, b := range s.AllBots() {
+		b.Hash, _ = resolver.Hash(ctx, b) // one that is not built yet has no games
+	}
+
+	before := make(map[record.Key]bool, old.Played)
+	for g := range schedule.Games(old.Setup, old.Shard) {
+		if old.Has(g) {
+			before[g.Key] = true
+		}
+	}
+	var played, left int
+	for g := range schedule.Games(s, options.Shard) {
+		if old.Has(g) && !seating(again)(g) {
+			played++
+			delete(before, g.Key)
+		} else {
+			left++
+		}
+	}
+	lines = append(lines, fmt.Sprintf("%s already played, %s to go, and %s discarded.%s", text.Number(played), text.Number(left), text.Number(len(before)), changes(old.Setup, s)))
+	if slices.ContainsFunc(s.AllBots(), func(b *setup.Bot) bool { return b.Build != nil }) {
+		lines = append(lines, "Bots with a build are counted as they were last built.")
+	}
+	return lines
+}

@@ -1,0 +1,122 @@
+// Package command joins an arena to the engine. The packages below it are the
+// commands, which only choose the matches and say what came of them.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"slices"
+
+	"botarena/judge/internal/arena"
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/games"
+	"botarena/judge/internal/games/external"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+)
+
+// Load reads an arena file, and asks its referee about the game if it has one.
+func Load(ctx context.Context, path string, options arena.Options) (*setup.Setup, error) {
+	options.Referee = AskReferee
+	return arena.Load(ctx, path, options)
+}
+
+// AskReferee is arena.Options.Referee.
+func AskReferee(ctx context.Context, s *setup.Setup, declared setup.Program) (game.Spec, error) {
+	found, err := bot.ResolverFor(s).Referee(ctx, declared)
+	if err != nil {
+		return game.Spec{}, fmt.Errorf("the referee: %w", err)
+	}
+	s.Referee, s.Private = found, append(s.Private, found.Program.Files...)
+	rules, err := external.Open(ctx, found)
+	if err != nil {
+		return game.Spec{}, err
+	}
+	return rules.Spec(), rules.Close()
+}
+
+// ResultsDir is where an arena's runs land without --out.
+func ResultsDir(s *setup.Setup) string { return filepath.Join(filepath.Dir(s.File), "results") }
+
+// Options say how to play.
+type Options struct {
+	// Jobs is the number of games at once; 0 is one for each core.
+	Jobs int
+	// Hidden is what no bot may read besides the setup's private files and results.
+	Hidden []string
+	// FeedOnly leaves the referee alone, for callers that only use Feed.
+	FeedOnly bool
+	Warn     func(string)
+}
+
+// A Session is an engine, a game's rules and the bots' copies, for one setup.
+type Session struct {
+	*engine.Engine
+	Setup *setup.Setup
+	Rules game.Rules
+	// Bots makes bots ready to play in this session.
+	Bots *bot.Resolver
+
+	closers []func() error
+}
+
+// Open prepares to play. Cancelling ctx ends an outside referee.
+func Open(ctx context.Context, s *setup.Setup, options Options) (*Session, error) {
+	session := &Session{Setup: s, Bots: bot.ResolverFor(s)}
+	if err := session.open(ctx, options); err != nil {
+		return nil, errors.Join(err, session.Close())
+	}
+	return session, nil
+}
+
+func (s *Session) open(ctx context.Context, options Options) (err error) {
+	if s.Bots.Copies, err = bot.NewCopies(); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.Bots.Copies.Close)
+
+	hidden := slices.Concat(s.Setup.Private, options.Hidden, []string{ResultsDir(s.Setup), s.Bots.Copies.Dir})
+	s.Engine, err = engine.Open(engine.Options{Jobs: options.Jobs, Seats: s.Setup.Game.Seats, Sandbox: s.Setup.Sandbox, Hidden: hidden, Warn: options.Warn})
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.Engine.Close)
+
+	if s.Setup.Referee == nil {
+		s.Rules = games.Lookup(s.Setup.Game.Name)
+	} else if !options.FeedOnly {
+		outside, err := external.Open(ctx, s.Setup.Referee)
+		if err != nil {
+			return err
+		}
+		s.Rules, s.closers = outside, append(s.closers, outside.Close)
+	}
+	return nil
+}
+
+// Close ends every process that the session still has, and removes the copies.
+func (s *Session) Close() (err error) {
+	for _, close := range slices.Backward(s.closers) {
+		err = errors.Join(err, close())
+	}
+	return err
+}
+
+// Match is a game under the setup's rules and limits.
+func (s *Session) Match(g schedule.Game) engine.Match {
+	m := engine.Match{ID: g.ID, Key: g.Key, Rules: s.Rules, Deal: g.Deal, Reuse: s.Setup.Reuse, Seats: make([]engine.Seat, len(g.Bots))}
+	for seat, b := range g.Bots {
+		m.Seats[seat] = engine.Seat{Bot: b, Limits: s.Setup.Limits}
+	}
+	return m
+}
+
+// PlayAll is engine.PlayAll for a schedule's games.
+func (s *Session) PlayAll(ctx context.Context, all iter.Seq[schedule.Game], done func(schedule.Game, *engine.Result) error) error {
+	return engine.PlayAll(ctx, s.Engine, all, s.Match, done)
+}

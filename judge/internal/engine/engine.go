@@ -1,0 +1,137 @@
+// Package engine plays matches between running bots. It knows nothing of
+// arenas, schedules or runs: its callers choose each match.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/affinity"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// Options say how to play.
+type Options struct {
+	// Jobs is the number of games at once; 0 is one for each core.
+	Jobs int
+	// Seats is the most that a match will have.
+	Seats   int
+	Sandbox setup.Sandbox
+	// Hidden is what no bot may read.
+	Hidden []string
+	// Warn, if set, is told of whatever weakens the results.
+	Warn func(string)
+}
+
+// An Engine is a sandbox, and what has been learnt about the bots that played
+// in it. Its methods may be called concurrently.
+type Engine struct {
+	box  *sandbox.Sandbox
+	jobs int
+
+	pool        *pool
+	cores       affinity.Registry
+	nonstarters nonstarters
+	// delayed counts the requests on which a busy machine kept a bot waiting for
+	// a good part of its move limit.
+	delayed atomic.Int64
+
+	warn     func(string)
+	warnBusy func()
+}
+
+// Open starts the sandbox.
+func Open(options Options) (*Engine, error) {
+	e := &Engine{warn: options.Warn}
+	if e.warn == nil {
+		e.warn = func(string) {}
+	}
+	e.warnBusy = sync.OnceFunc(func() {
+		e.warn("the machine is busy: bots are not charged for waiting for a core, but the run is slower, and bots that watch the clock get less done")
+	})
+	jobs, spare := e.fit(options.Jobs, options.Seats)
+	box, err := sandbox.Open(sandbox.Config{Mode: options.Sandbox, Hidden: options.Hidden})
+	if err != nil {
+		return nil, err
+	}
+	e.box, e.jobs, e.pool = box, jobs, newPool(spare)
+	if warning := box.Protection().Warning(); warning != "" {
+		e.warn(warning)
+	}
+	return e, nil
+}
+
+// Protection says what is in force.
+func (e *Engine) Protection() sandbox.Protection { return e.box.Protection() }
+
+// Close ends every process that the engine still has.
+func (e *Engine) Close() error {
+	e.pool.close()
+	return e.box.Close()
+}
+
+// Play plays one match, as Worker.Play does.
+func (e *Engine) Play(ctx context.Context, m Match, watch func(Event)) (*Result, error) {
+	worker := e.NewWorker()
+	defer worker.Close()
+	return worker.Play(ctx, m, watch)
+}
+
+// PlayAll plays the match of each item, several at once, until they run out,
+// ctx is cancelled, or something fails. It calls done for each one that
+// finishes, from several goroutines and in no set order; an error from done
+// stops the rest, and is returned. Games that are cut short leave no trace.
+func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match func(T) Match, done func(T, *Result) error) error {
+	if machineIsBusy() {
+		e.warnBusy()
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	queue := make(chan T, e.jobs)
+	group.Go(func() error {
+		defer close(queue)
+		for item := range items {
+			select {
+			case queue <- item:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		return nil
+	})
+	for range e.jobs {
+		group.Go(func() error {
+			worker := e.NewWorker()
+			defer worker.Close()
+			for item := range queue {
+				result, err := worker.Play(ctx, match(item), nil)
+				if err != nil {
+					return err
+				}
+				if err := done(item, result); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// Unreusable returns the fault that a bot had only in a reused process, after
+// which its processes are no longer kept; or nil.
+func (e *Engine) Unreusable(bot *setup.Bot) *game.Fault { return e.pool.barredFor(bot) }
+
+func (e *Engine) stopReusing(bot *setup.Bot, fault *game.Fault) {
+	if _, known := e.pool.barred.LoadOrStore(bot, fault); !known {
+		e.warn(fmt.Sprintf("%s says that it is reusable, but failed in a process that had played before (%s: %s), so it got new ones; this was not held against it",
+			text.Line(bot.Name), fault.Kind, text.Line(fault.What)))
+	}
+}

@@ -1,0 +1,59 @@
+package setup
+
+import (
+	"slices"
+	"strings"
+)
+
+// Sandbox is the arena file's sandbox setting.
+type Sandbox string
+
+const (
+	SandboxAuto     Sandbox = "auto"     // the strongest protection available
+	SandboxRequired Sandbox = "required" // refuse to run without full confinement
+	SandboxOff      Sandbox = "off"
+)
+
+// A Program is what to start and what it may use. Paths are absolute.
+type Program struct {
+	Argv []string `json:"argv"`
+	Dir  string   `json:"dir"`
+	// Env holds KEY=value pairs that are added to a clean environment.
+	Env []string `json:"env,omitempty"`
+	// Files are the program's own files and folders.
+	Files []string `json:"files,omitempty"`
+	// Runtime is its interpreter's installation, readable like Files.
+	Runtime []string `json:"runtime,omitempty"`
+	// Copy, if set, is a folder with a private copy of Files, each at Copy plus
+	// its path. A confined program is given that copy, so edits don't reach it.
+	Copy string `json:"-"`
+	// Python is set when Argv is a Python interpreter, its options, a script
+	// and the script's arguments, so that the program can be started warm.
+	Python *Python `json:"python,omitempty"`
+}
+
+// Python describes a program that is a Python script.
+type Python struct {
+	// Script is the script's index in Argv.
+	Script int `json:"script"`
+}
+
+// Relocated is the program as it runs from its Copy, where that can't be shown
+// in the files' own place. They stay readable, for a bot that names them in full.
+func (p Program) Relocated() *Program {
+	if p.Copy == "" {
+		return &p
+	}
+	own := p.Files
+	p.Argv, p.Files, p.Dir = slices.Clone(p.Argv), nil, p.Copy+p.Dir
+	for _, path := range own {
+		p.Files = append(p.Files, p.Copy+path)
+	}
+	for i, word := range p.Argv {
+		if slices.ContainsFunc(own, func(path string) bool { return word == path || strings.HasPrefix(word, path+"/") }) {
+			p.Argv[i] = p.Copy + word
+		}
+	}
+	p.Files, p.Copy = append(p.Files, own...), ""
+	return &p
+}
