@@ -21,21 +21,28 @@ func TestRunningOutOfDescriptorsBlamesNobody(t *testing.T) {
 }
 
 func TestABotEditedInMidRunHasNoGamesUnderItsOldHash(t *testing.T) {
-	w := newWorkplace(t, "deals: 20", `sleep, "1", 100ms, notes`)
-	write := func(notes string) {
-		if err := os.WriteFile(filepath.Join(w.dir, "notes"), []byte(notes), 0o666); err != nil {
-			t.Fatal(err)
-		}
+	for _, ceiling := range []string{"", "landlock4"} {
+		t.Run("at most "+ceiling, func(t *testing.T) {
+			w := newWorkplace(t, "deals: 10", `sleep, "1", 100ms, notes`)
+			write := func(notes string) {
+				if err := os.WriteFile(filepath.Join(w.dir, "notes"), []byte(notes), 0o666); err != nil {
+					t.Fatal(err)
+				}
+			}
+			write("old")
+			judge := w.start("run", "export JUDGE_SANDBOX_AT_MOST="+ceiling)
+			judge.awaitGames(2)
+			if strings.Contains(w.read(judge.log), "the sandbox is incomplete") {
+				t.Skip("skipped: only confined bots play from copies")
+			}
+			write("edited")
+			if strings.Contains(w.read("run/run.json"), `"namespaces"`) {
+				judge.expect(0)
+			} else { // it could have opened its notes by their full path
+				judge.expect(2, "the files of a changed during the run")
+			}
+			write("old")
+			w.expectWhole(30)
+		})
 	}
-	write("old")
-	judge := w.start("run", "")
-	judge.awaitGames(2)
-	if strings.Contains(w.read(judge.log), "the sandbox is incomplete") {
-		t.Skip("skipped: edits are watched only where bots can't make them")
-	}
-	write("edited")
-	judge.expect(2, "the files of a changed during the run")
-	write("old")
-	w.start("run", "").expect(0, "already played", "Played ")
-	w.expectWhole(60)
 }

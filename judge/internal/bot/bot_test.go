@@ -223,3 +223,30 @@ func TestTheAdapterIsMendedAndNeedsNoHome(t *testing.T) {
 		t.Error("it used a folder that anyone can write to")
 	}
 }
+
+func TestWhatIsHashedIsTheCopy(t *testing.T) {
+	testkit.Enter(t, files{"b/run*": "#!/bin/sh\n", "b/data": "old"})
+	t.Setenv("TMPDIR", t.TempDir())
+	stale := filepath.Join(os.TempDir(), copiesPrefix+"stale", "0")
+	must(t, os.MkdirAll(stale, 0o700))
+	copies, err := NewCopies()
+	must(t, err)
+	defer copies.Close()
+	r := &Resolver{Copies: copies}
+	first, err := r.Open(t.Context(), &setup.Setup{}, "b", "")
+	must(t, err)
+
+	files{"b/data": "new"}.Write(t)
+	other, err := NewCopies()
+	must(t, err)
+	defer other.Close()
+	second, err := r.Open(t.Context(), &setup.Setup{}, "b", "")
+	must(t, err)
+	played, _ := os.ReadFile(second.Program.Copy + second.Path + "/data")
+	if string(played) != "old" || second.Hash != first.Hash || !Edited(t.Context(), second) {
+		t.Errorf("it would play %q as %s, which was %s", played, second.Hash, first.Hash)
+	}
+	if isFolder(stale) {
+		t.Error("a dead judge's copies are left")
+	}
+}

@@ -3,12 +3,14 @@ package journal
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"botarena/judge/internal/game"
@@ -123,4 +125,29 @@ func FuzzJournal(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnyChangedByteIsNoticed(t *testing.T) {
+	path, whole := threeLines(t)
+	for i := range bytes.IndexByte(whole, '\n') {
+		changed := bytes.Clone(whole)
+		changed[i] ^= 1
+		if j := open(t, path, changed); j.Len() != 2 || len(j.Damaged) == 0 {
+			t.Fatalf("with byte %d changed, there are %d games", i, j.Len())
+		}
+	}
+}
+
+func TestAFailedSyncIsReportedByEveryLaterCall(t *testing.T) {
+	w, err := OpenWriter(filepath.Join(t.TempDir(), "journal"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.failure(syscall.EIO)
+	_, g := sample(1, 0)
+	for i, err := range []error{w.Append(g), w.Sync(), w.Close(), w.Close()} {
+		if !errors.Is(err, syscall.EIO) {
+			t.Errorf("call %d gave %v", i, err)
+		}
+	}
 }

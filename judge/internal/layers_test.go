@@ -1,0 +1,78 @@
+package internal
+
+import (
+	"go/build"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers says what each folder may import, and so whatever those may.
+var layers = map[string][]string{
+	"text":           {},
+	"stats":          {},
+	"game":           {"text"},
+	"setup":          {"game"},
+	"record":         {"setup"},
+	"games":          {"record"},
+	"schedule":       {"record"},
+	"standings":      {"schedule", "stats"},
+	"store":          {"schedule", "games"},
+	"report":         {"store", "standings"},
+	"sandbox":        {"setup"},
+	"engine":         {"sandbox", "record"},
+	"games/external": {"engine", "games"},
+	"bot":            {"sandbox"},
+	"arena":          {"bot", "games"},
+	"command":        {"arena", "report", "games/external"},
+	"testkit":        {"command"},
+}
+
+func layerOf(dir string) string {
+	for layers[dir] == nil && strings.Contains(dir, "/") {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+func reaches(from, to string) bool {
+	return slices.ContainsFunc(layers[from], func(next string) bool { return next == to || reaches(next, to) })
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	for layer := range layers {
+		if reaches(layer, layer) {
+			t.Fatalf("%s is above itself", layer)
+		}
+	}
+	imports := 0
+	fs.WalkDir(os.DirFS("."), ".", func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() || dir == "." {
+			return err
+		}
+		from := layerOf(dir)
+		if layers[from] == nil {
+			t.Errorf("%s is in no layer", dir)
+		}
+		for _, system := range []string{"linux", "darwin"} {
+			context := build.Default
+			context.GOOS = system
+			pkg, _ := context.ImportDir(dir, 0) // a folder without Go files imports nothing
+			for _, imported := range pkg.Imports {
+				if inside, ok := strings.CutPrefix(imported, "botarena/judge/internal/"); ok {
+					imports++
+					if to := layerOf(inside); to != from && !reaches(from, to) {
+						t.Errorf("%s imports %s, which is not below it", dir, inside)
+					}
+				}
+			}
+		}
+		return nil
+	})
+	if imports == 0 || len(layers) > 20 {
+		t.Errorf("found %d imports between %d layers", imports, len(layers))
+	}
+}
