@@ -36,7 +36,7 @@ type documentExchange struct {
 
 // WriteJSON writes the game as one line of JSON.
 func (r *Replay) WriteJSON(w io.Writer, from int) error {
-	spec := r.Run.Setup.Game
+	spec := r.Setup.Game
 	doc := document{ID: r.ID, Rules: spec.Name, Params: r.Deal.Params, Deal: r.Deal.ID, Frames: r.Frames(from)}
 	if from != game.Everyone {
 		doc.SeenBy = &from

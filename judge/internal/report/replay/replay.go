@@ -10,6 +10,7 @@ import (
 	"botarena/judge/internal/games"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
@@ -17,10 +18,11 @@ import (
 // quotedBytes is how much of a message a person is shown.
 const quotedBytes = 600
 
-// A Replay is one game of a run, in full. Methods that take a point of view,
+// A Replay is one game, in full. Methods that take a point of view,
 // a seat or game.Everyone, show only what was known from there.
 type Replay struct {
-	Run *store.Run
+	Setup *setup.Setup
+	Run   *store.Run // nil for a game that was not stored
 	schedule.Game
 	Seats []record.Seat
 	*record.Transcript
@@ -28,17 +30,26 @@ type Replay struct {
 	Reasons []Reason
 }
 
-// Load rebuilds a finished game.
+// Load rebuilds a finished game of a run.
 func Load(run *store.Run, g schedule.Game) (*Replay, error) {
 	rec, err := run.Record(g)
 	if err != nil {
 		return nil, err
 	}
-	transcript, err := games.Replay(run.Setup, g.Deal, rec)
+	r, err := New(run.Setup, g, rec)
+	if err == nil {
+		r.Run = run
+	}
+	return r, err
+}
+
+// New rebuilds a game from its record.
+func New(s *setup.Setup, g schedule.Game, rec *record.Record) (*Replay, error) {
+	transcript, err := games.Replay(s, g.Deal, rec)
 	if err != nil {
 		return nil, err
 	}
-	return &Replay{Run: run, Game: g, Seats: rec.Seats, Transcript: transcript}, nil
+	return &Replay{Setup: s, Game: g, Seats: rec.Seats, Transcript: transcript}, nil
 }
 
 // Knows reports whether a point of view knows who sits in seat, and all that
@@ -81,10 +92,12 @@ func (r *Replay) Frames(from int) []string {
 }
 
 // Title names the game, its cell and its deal.
-func (r *Replay) Title() string {
-	spec := r.Run.Setup.Game
-	cell := strings.TrimSpace(spec.Name + " " + spec.Describe(r.Deal.Params))
-	return text.Line(fmt.Sprintf("%s: %s, deal %s", r.ID, cell, r.Deal.ID))
+func (r *Replay) Title() string { return Title(r.Setup.Game, r.Game) }
+
+// Title is Replay.Title for a game that is yet to be played.
+func Title(spec game.Spec, g schedule.Game) string {
+	cell := strings.TrimSpace(spec.Name + " " + spec.Describe(g.Deal.Params))
+	return text.Line(fmt.Sprintf("%s: %s, deal %s", g.ID, cell, g.Deal.ID))
 }
 
 // Quote is a message as a person is shown it.

@@ -28,18 +28,24 @@ func (r *Replay) WriteText(w io.Writer, from int, hints func(seat int) string) e
 		}
 		fmt.Fprintln(out, strings.TrimRight(frame, "\n"))
 	}
-	fmt.Fprintf(out, "\n%s", r.results(from))
+	out.WriteString("\n" + r.Ending(from, hints))
+	return out.Flush()
+}
+
+// Ending is the last part of WriteText: the scores, and each fault.
+func (r *Replay) Ending(from int, hints func(seat int) string) string {
+	ending := r.results(from).String()
 	for seat, result := range r.Seats {
 		if result.Fault != nil && Knows(from, seat) {
-			fmt.Fprintf(out, "\nSeat %d (%s) was retired %s\n%s%s", seat, text.Line(result.Bot), When(result.Fault.Request), result.Fault.Describe(), hints(seat))
+			ending += fmt.Sprintf("\nSeat %d (%s) was retired %s\n%s%s", seat, text.Line(result.Bot), When(result.Fault.Request), result.Fault.Describe(), hints(seat))
 		}
 	}
-	return out.Flush()
+	return ending
 }
 
 func (r *Replay) results(from int) *text.Grid {
 	headings := []string{"seat", "<bot", "score", "rank"}
-	for _, name := range r.Run.Setup.Game.Details {
+	for _, name := range r.Setup.Game.Details {
 		headings = append(headings, " "+name)
 	}
 	grid := text.NewGrid(headings...)
