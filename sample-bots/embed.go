@@ -3,7 +3,8 @@ package samplebots
 
 import "embed"
 
-// Starters are Clock's greedy bot in each language.
+// Starters are Clock's greedy bot in each language. They import only the
+// standard library, so that they work anywhere.
 //
-//go:embed python/greedy.py go/greedy/main.go go/greedy/strategy.go
+//go:embed python/greedy.py go/greedy/bot/main.go go/greedy/bot/strategy.go
 var Starters embed.FS

@@ -21,12 +21,15 @@ play() {
 	./judge run "$1.yaml" --out "runs/$1" >/dev/null
 }
 
-# variant NAME EDIT plays the greedy sample, edited by sed, as the bot "mine".
+rm -rf starter
+./judge init starter >/dev/null
+
+# variant NAME EDIT plays the greedy starter, edited by sed, as the bot "mine".
 variant() {
 	mkdir -p "src/$1"
-	cp "$root/sample-bots/go/greedy/main.go" "src/$1/"
-	sed "$2" "$root/sample-bots/go/greedy/strategy.go" >"src/$1/strategy.go"
-	if [ -n "$2" ] && cmp -s "src/$1/strategy.go" "$root/sample-bots/go/greedy/strategy.go"; then
+	cp starter/starter-bots/go/main.go "src/$1/"
+	sed "$2" starter/starter-bots/go/strategy.go >"src/$1/strategy.go"
+	if [ -n "$2" ] && cmp -s "src/$1/strategy.go" starter/starter-bots/go/strategy.go; then
 		echo "the edit for $1 no longer fits the greedy sample" >&2
 		exit 1
 	fi

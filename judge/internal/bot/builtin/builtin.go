@@ -1,15 +1,12 @@
-// Package builtin holds the bots that ship inside the judge. Each is a
-// generated copy of a Go sample under sample-bots/go, so that a strategy is
-// written once, and runs as the subprocess `judge builtin GAME KIND`.
+// Package builtin holds the bots that ship inside the judge. Each is a Go
+// sample from sample-bots/go, and runs as the subprocess `judge builtin GAME KIND`.
 package builtin
-
-//go:generate go run ./generate
 
 // A Bot is one builtin.
 type Bot struct {
 	// Main plays on stdin and stdout until stdin closes. It may exit the process.
 	Main func()
-	// Version is a hash of the bot's source.
+	// Version names the bot's way of playing, and never changes.
 	Version string
 }
 

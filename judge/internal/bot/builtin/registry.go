@@ -1,19 +1,20 @@
-// Code generated from sample-bots/go by go generate. DO NOT EDIT.
-
 package builtin
 
 import (
-	"botarena/judge/internal/bot/builtin/samples/clockchampion"
-	"botarena/judge/internal/bot/builtin/samples/clockgreedy"
-	"botarena/judge/internal/bot/builtin/samples/clockrandom"
-	"botarena/judge/internal/bot/builtin/samples/fourcardschampion"
-	"botarena/judge/internal/bot/builtin/samples/fourcardsrandom"
-	"botarena/judge/internal/bot/builtin/samples/memoryallpairs"
-	"botarena/judge/internal/bot/builtin/samples/memorychampion"
-	"botarena/judge/internal/bot/builtin/samples/memoryrandom"
-	"botarena/judge/internal/bot/builtin/samples/memorytworounds"
+	clockchampion "botarena/sample-bots/go/champion/bot"
+	fourcardschampion "botarena/sample-bots/go/four-cards/champion/bot"
+	fourcardsrandom "botarena/sample-bots/go/four-cards/random/bot"
+	clockgreedy "botarena/sample-bots/go/greedy/bot"
+	memoryallpairs "botarena/sample-bots/go/memory/all-pairs/bot"
+	memorychampion "botarena/sample-bots/go/memory/champion/bot"
+	memoryrandom "botarena/sample-bots/go/memory/random/bot"
+	memorytworounds "botarena/sample-bots/go/memory/two-rounds/bot"
+	clockrandom "botarena/sample-bots/go/random/bot"
 )
 
+// Stored games name a builtin by its version, so a released one keeps both its
+// version and its play. A new strategy is a new kind. A game's kinds are in
+// alphabetical order.
 var registry = [...]entry{
 	{"clock", "champion", Bot{clockchampion.Main, "c5003de2f5141e61"}},
 	{"clock", "greedy", Bot{clockgreedy.Main, "a85acb66ba3c4e4d"}},

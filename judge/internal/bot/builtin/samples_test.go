@@ -15,7 +15,7 @@ import (
 	"botarena/judge/internal/testkit"
 )
 
-// A player is a running Clock sample.
+// A player is a running sample.
 type player struct {
 	t   *testing.T
 	in  *json.Encoder
@@ -45,21 +45,21 @@ func launch(t *testing.T, cmd *exec.Cmd) player {
 	return player{t, json.NewEncoder(in), json.NewDecoder(out)}
 }
 
-// goSample builds a sample as a student would: outside the repository.
+// buildSample builds a Go sample by the path that released arenas give.
+func buildSample(t *testing.T, dir string) string {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), "bot")
+	cmd := exec.Command("go", "build", "-o", program, "./sample-bots/go/"+dir)
+	cmd.Dir = testkit.Path()
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, output)
+	}
+	return program
+}
+
 func goSample(t *testing.T, kind string) player {
 	t.Helper()
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(testkit.Path("sample-bots", "go", kind))); err != nil {
-		t.Fatal(err)
-	}
-	for _, args := range [][]string{{"mod", "init", "mybot"}, {"build", "-trimpath"}} {
-		cmd := exec.Command("go", args...)
-		cmd.Dir = dir
-		if output, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", cmd, err, output)
-		}
-	}
-	return launch(t, exec.Command(filepath.Join(dir, "mybot")))
+	return launch(t, exec.Command(buildSample(t, kind)))
 }
 
 func pythonSample(t *testing.T, file string) player {
@@ -171,7 +171,6 @@ func TestGreedyPlaysAlikeInGoAndPython(t *testing.T) {
 }
 
 // The champion computes with floats, yet must play alike on every processor.
-// Change these sums only along with its strategy and the tables in docs/champion.md.
 func TestChampionPlaysAlikeEverywhere(t *testing.T) {
 	p := goSample(t, "champion")
 	for cards, want := range map[int]uint32{10: 0xa408f191, 1000: 0xab8e38bd} {

@@ -60,8 +60,8 @@ func Write(ctx context.Context, dir string) (Result, error) {
 		{"bots/README.md", dropFolderNote},
 		{PythonBot, sample("python/greedy.py")},
 		{"starter-bots/go/go.mod", "module mybot\n\ngo 1.22\n"},
-		{"starter-bots/go/main.go", sample("go/greedy/main.go")},
-		{"starter-bots/go/strategy.go", sample("go/greedy/strategy.go")},
+		{"starter-bots/go/main.go", asProgram(sample("go/greedy/bot/main.go"))},
+		{"starter-bots/go/strategy.go", asProgram(sample("go/greedy/bot/strategy.go"))},
 	} {
 		path := filepath.Join(dir, file.path)
 		switch err := create(path, file.content); {
@@ -82,6 +82,11 @@ func sample(name string) string {
 		panic(err) // the names are fixed at build time
 	}
 	return string(content)
+}
+
+// asProgram turns a file of an importable sample into one of a program.
+func asProgram(source string) string {
+	return strings.NewReplacer("package bot\n", "package main\n", "// Main plays until stdin closes.\nfunc Main()", "func main()").Replace(source)
 }
 
 // create writes a new file whole or not at all, since a later Write would keep
