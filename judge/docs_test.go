@@ -100,12 +100,44 @@ func TestTheDocsMentionOnlyFlagsThatExist(t *testing.T) {
 		for _, match := range mention.FindAllStringSubmatch(page, -1) {
 			command := app.Command(match[1])
 			if command == nil {
-				continue // a sentence about the judge
+				continue // prose, or a mistake that the test of commands reports
 			}
 			for _, used := range flag.FindAllStringSubmatch(match[2], -1) {
 				if used[1] != "help" && !slices.ContainsFunc(command.Flags, func(f cli.Flag) bool { return slices.Contains(f.Names(), used[1]) }) {
 					t.Errorf("%s: judge %s has no --%s", path, command.Name, used[1])
 				}
+			}
+		}
+	}
+}
+
+// commandsIn lists each word that follows the program's name in a page's code
+// spans and blocks. It passes over "the judge" and the like, which comments
+// and printed messages say.
+func commandsIn(page string) (names []string) {
+	code := regexp.MustCompile("(?ms)^ *```.*?^ *```|`[^`]+`")
+	mention := regexp.MustCompile(`(\w+ +)?\bjudge +([a-z][\w-]*)`)
+	for _, span := range code.FindAllString(page, -1) {
+		for _, match := range mention.FindAllStringSubmatch(span, -1) {
+			if before := strings.ToLower(strings.TrimSpace(match[1])); !slices.Contains([]string{"the", "a", "this"}, before) {
+				names = append(names, match[2])
+			}
+		}
+	}
+	return names
+}
+
+func TestTheDocsMentionOnlyCommandsThatExist(t *testing.T) {
+	const example = "The judge plays. `judge one` and `go run ./judge two x`\n\n  ```\n  $ cat x | judge three # the judge waits\njudge four-b\n  ```\nA judge rests."
+	if got := commandsIn(example); !slices.Equal(got, []string{"one", "two", "three", "four-b"}) {
+		t.Fatalf("found %q in the example", got)
+	}
+	app := newApp()
+	app.Setup() // adds help
+	for path, page := range pages(t) {
+		for _, name := range commandsIn(page) {
+			if app.Command(name) == nil {
+				t.Errorf("%s: there is no command judge %s", path, name)
 			}
 		}
 	}
