@@ -11,6 +11,7 @@ import (
 
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/text"
 )
@@ -21,38 +22,12 @@ func parseReply(reply game.Reply, line []byte, keys []string) *game.Fault {
 	if !json.Valid(line) {
 		return malformed(line, json.Unmarshal(line, new(game.Reply)))
 	}
-	// Splitting valid JSON here is several times quicker than json.Unmarshal,
-	// which would be the judge's largest cost outside the kernel.
-	for rest := bytes.TrimSpace(line[1:]); len(rest) > 0 && rest[0] == '"'; {
-		var name, value []byte
-		name, rest = cutValue(rest)
-		value, rest = cutValue(rest)
-		if key := game.Value(name).String(); keys == nil || slices.Contains(keys, key) {
+	for key, value := range jsonline.Members(line) {
+		if keys == nil || slices.Contains(keys, key) {
 			reply[key] = value
 		}
 	}
 	return nil
-}
-
-// cutValue splits the inside of a valid object after its next key or value,
-// dropping the colon, comma or brace that follows it.
-func cutValue(object []byte) (value, rest []byte) {
-	for i, depth := 0, 0; ; i++ {
-		switch c := object[i]; {
-		case c == '"':
-			for i++; object[i] != '"'; i++ {
-				if object[i] == '\\' {
-					i++
-				}
-			}
-		case depth == 0 && (c == ':' || c == ',' || c == '}'):
-			return bytes.TrimSpace(object[:i]), bytes.TrimSpace(object[i+1:])
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
 }
 
 // debuggingAdvice is for a line that may never have been meant as a reply.
@@ -105,18 +80,7 @@ func canonical(reply game.Reply) json.RawMessage {
 		keys = append(keys, key)
 	}
 	slices.Sort(keys)
-	stored := append(make([]byte, 0, 32), '{')
-	for i, key := range keys {
-		if i > 0 {
-			stored = append(stored, ',')
-		}
-		stored = append(append(append(stored, game.Text(key)...), ':'), reply[key]...)
-	}
-	if stored = append(stored, '}'); bytes.ContainsAny(stored, " \t\r\n") {
-		var compact bytes.Buffer
-		json.Compact(&compact, stored) // its parts were valid in the reply
-		stored = compact.Bytes()
-	}
+	stored := jsonline.Object(keys, reply)
 	if !utf8.Valid(stored) {
 		return bytes.ToValidUTF8(stored, []byte("\ufffd"))
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 
+	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/text"
 )
 
@@ -33,19 +34,13 @@ func (r Reply) Text(key string) (string, error) {
 
 // Indexes reads a list of distinct whole numbers from 0 to n-1.
 func (r Reply) Indexes(key string, n int) ([]int, error) {
-	list, isList := bytes.CutPrefix(r[key], []byte("["))
-	if !isList {
+	if !bytes.HasPrefix(r[key], []byte("[")) {
 		return nil, r.wrong(key, "a list of whole numbers")
 	}
-	indexes := []int{}
-	if list = bytes.TrimSpace(list[:len(list)-1]); len(list) == 0 {
-		return indexes, nil
-	}
-	// The JSON is valid, so a piece that reads as a number is a whole item.
-	// Splitting spares decoding a huge list whose second item is wrong.
-	seen := make([]bool, n)
-	for item := range bytes.SplitSeq(list, []byte(",")) {
-		index, ok := wholeNumber(bytes.TrimSpace(item))
+	// Going item by item spares decoding a huge list whose second item is wrong.
+	indexes, seen := []int{}, make([]bool, n)
+	for item := range jsonline.Parts(r[key]) {
+		index, ok := wholeNumber(item)
 		switch {
 		case !ok:
 			return nil, r.wrong(key, "a list of whole numbers")

@@ -2,11 +2,11 @@ package game
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/text"
 )
 
@@ -35,24 +35,7 @@ func Float(f float64) Value {
 	return Value(strconv.FormatFloat(f, 'f', -1, 64))
 }
 
-func Text(s string) Value {
-	if plain(s) {
-		return Value(`"` + s + `"`)
-	}
-	literal, _ := json.Marshal(s) // a string always can be
-	return Value(literal)
-}
-
-// plain reports whether JSON writes s as it is. Most texts in a game are, and
-// skip the cost of a parser.
-func plain(s string) bool {
-	for _, c := range []byte(s) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&' {
-			return false
-		}
-	}
-	return true
-}
+func Text(s string) Value { return Value(jsonline.Quote(s)) }
 
 func (v Value) Kind() Kind {
 	switch {
@@ -82,12 +65,7 @@ func (v Value) String() string {
 	if v.Kind() != Textual {
 		return string(v)
 	}
-	if inner := string(v[1 : len(v)-1]); plain(inner) {
-		return inner
-	}
-	var s string
-	json.Unmarshal([]byte(v), &s) // a Value is valid JSON
-	return s
+	return jsonline.Unquote(string(v))
 }
 
 // Compare orders numbers by size and everything else by spelling.

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/game/jsonline"
 )
 
 // Protocol is the version that start announces.
@@ -13,15 +15,12 @@ const Protocol = 1
 
 // StartLine is the first line that a seat is sent.
 func StartLine(spec game.Spec, deal game.Deal, seat int) []byte {
-	line := fmt.Appendf(nil, `{"type":"start","protocol":%d,"game":%s,"seat":%d,"seats":%d,"seed":%d,"params":{`,
-		Protocol, string(game.Text(spec.Name)), seat, spec.Seats, deal.BotSeed(seat))
+	names := make([]string, len(spec.Params))
 	for i, param := range spec.Params {
-		if i > 0 {
-			line = append(line, ',')
-		}
-		line = append(append(append(line, game.Text(param.Name)...), ':'), deal.Params[param.Name]...)
+		names[i] = param.Name
 	}
-	return append(line, "}}\n"...)
+	return fmt.Appendf(nil, `{"type":"start","protocol":%d,"game":%s,"seat":%d,"seats":%d,"seed":%d,"params":%s}`+"\n",
+		Protocol, jsonline.Quote(spec.Name), seat, spec.Seats, deal.BotSeed(seat), jsonline.Object(names, deal.Params))
 }
 
 // AppendRequest adds the clocks to a game's message.
@@ -34,12 +33,9 @@ func AppendRequest(line, message []byte, moveMS, bankMS int64) []byte {
 
 // EndLine is the last line that a seat is sent.
 func EndLine(scores []float64) []byte {
-	line := []byte(`{"type":"end","scores":[`)
+	literals := make([]string, len(scores))
 	for seat, score := range scores {
-		if seat > 0 {
-			line = append(line, ',')
-		}
-		line = append(line, game.Float(score)...)
+		literals[seat] = string(game.Float(score)) // encoding/json would write exponents and -0
 	}
-	return append(line, "]}\n"...)
+	return []byte(`{"type":"end","scores":[` + strings.Join(literals, ",") + "]}\n")
 }

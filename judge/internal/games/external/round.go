@@ -150,14 +150,11 @@ func (r *round) ask(requests []game.Request) error {
 			return err
 		}
 	}
-	line := []byte(`{"type":"replies","replies":[`)
+	screened := make([][]byte, len(replies))
 	for i, reply := range replies {
-		if i > 0 {
-			line = append(line, ',')
-		}
-		line = append(line, r.screen(requests[i], reply)...)
+		screened[i] = r.screen(requests[i], reply)
 	}
-	r.process.send(append(line, "]}"...))
+	r.process.send(fmt.Appendf(nil, `{"type":"replies","replies":[%s]}`, bytes.Join(screened, []byte(","))))
 	return nil
 }
 

@@ -2,13 +2,13 @@ package external
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/text"
 )
 
@@ -19,64 +19,47 @@ func (r *round) screen(request game.Request, reply game.Reply) []byte {
 	if reply == nil {
 		return []byte("null")
 	}
-	kept := bytes.NewBufferString("{")
-	for _, key := range request.Keys {
-		if value := reply[key]; value != nil {
-			if kept.Len() > 1 {
-				kept.WriteByte(',')
-			}
-			kept.WriteString(string(game.Text(key)) + ":")
-			_ = json.Compact(kept, value) // the table has parsed it
-		}
+	kept := jsonline.Object(request.Keys, reply)
+	fault := hazard(kept, 1)
+	if !utf8.Valid(kept) {
+		fault = malformed("write UTF-8", "its reply is not UTF-8")
 	}
-	kept.WriteByte('}')
-
-	fault := hazard(kept.Bytes())
-	if r.replyBytes[request.Seat] += kept.Len(); r.replyBytes[request.Seat] > maxReplyBytes {
+	if r.replyBytes[request.Seat] += len(kept); r.replyBytes[request.Seat] > maxReplyBytes {
 		fault = malformed("send shorter replies", "its replies came to more than %s in one game", text.Bytes(maxReplyBytes))
 	}
 	if fault != nil {
 		r.table.Retire(request.Seat, fault)
 		return []byte("null")
 	}
-	return kept.Bytes()
+	return kept
 }
 
-// hazard finds what Go reads in valid, compact JSON but other languages may not.
-func hazard(reply []byte) *game.Fault {
-	if !utf8.Valid(reply) {
-		return malformed("write UTF-8", "its reply is not UTF-8")
-	}
-	depth := 0
-	for i := 0; i < len(reply); i++ {
-		switch c := reply[i]; {
-		case c == '[' || c == '{':
-			if depth++; depth > maxReplyDepth {
-				return malformed("send a flatter reply", "its reply is nested more than %d deep", maxReplyDepth)
+// hazard finds what Go reads in a valid JSON value but other languages may not.
+// encoding/json can't, since it hides half a surrogate pair.
+func hazard(value []byte, depth int) *game.Fault {
+	switch c := value[0]; {
+	case c == '[' || c == '{':
+		if depth > maxReplyDepth {
+			return malformed("send a flatter reply", "its reply is nested more than %d deep", maxReplyDepth)
+		}
+		for part := range jsonline.Parts(value) {
+			if fault := hazard(part, depth+1); fault != nil {
+				return fault
 			}
-		case c == ']' || c == '}':
-			depth--
-		case c == '"':
-			length, whole := scanString(reply[i:])
-			if !whole {
-				return malformed("write whole Unicode characters", `its reply holds half of a \u surrogate pair`)
-			}
-			i += length - 1
-		case c == '-' || '0' <= c && c <= '9':
-			literal := reply[i : i+bytes.IndexAny(reply[i:], ",]}")]
-			if _, err := strconv.ParseFloat(string(literal), 64); err != nil || len(literal) > maxNumberBytes {
-				return malformed(fmt.Sprintf("write numbers that fit a 64-bit float, in at most %d characters", maxNumberBytes),
-					"its reply holds the number %s", text.Clip(string(literal), 20))
-			}
-			i += len(literal) - 1
+		}
+	case c == '"' && !surrogatesArePaired(value):
+		return malformed("write whole Unicode characters", `its reply holds half of a \u surrogate pair`)
+	case c == '-' || '0' <= c && c <= '9':
+		if _, err := strconv.ParseFloat(string(value), 64); err != nil || len(value) > maxNumberBytes {
+			return malformed(fmt.Sprintf("write numbers that fit a 64-bit float, in at most %d characters", maxNumberBytes),
+				"its reply holds the number %s", text.Clip(string(value), 20))
 		}
 	}
 	return nil
 }
 
-// scanString measures the string literal at the start of b, and reports
-// whether each of its surrogates is in a pair.
-func scanString(b []byte) (length int, whole bool) {
+// surrogatesArePaired checks the escapes in the string literal b.
+func surrogatesArePaired(b []byte) bool {
 	escaped := func(i int) rune {
 		if !bytes.HasPrefix(b[i:], []byte(`\u`)) {
 			return 0
@@ -84,19 +67,18 @@ func scanString(b []byte) (length int, whole bool) {
 		unit, _ := strconv.ParseUint(string(b[i+2:i+6]), 16, 16)
 		return rune(unit)
 	}
-	i := 1
-	for ; b[i] != '"'; i++ {
+	for i := 0; i < len(b); i++ {
 		if b[i] != '\\' {
 			continue
 		}
 		if first := escaped(i); utf16.IsSurrogate(first) {
 			if i += 6; utf16.DecodeRune(first, escaped(i)) == utf8.RuneError {
-				return 0, false
+				return false
 			}
 		}
 		i++
 	}
-	return i + 1, true
+	return true
 }
 
 func malformed(fix, format string, args ...any) *game.Fault {
