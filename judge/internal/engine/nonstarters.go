@@ -13,8 +13,8 @@ import (
 // that it has already timed out on. It is never written off: if it hangs only
 // in some seats or deals, it still plays the others, whichever came first.
 const (
-	timeoutsBeforeDoubt = 3
-	doubtedFraction     = 10
+	timeoutsBeforeShortening = 3
+	shortenedFraction        = 10
 )
 
 // nonstarters remembers which bots time out at start.
@@ -41,10 +41,10 @@ func (n *nonstarters) patience(who entrant, start []byte, limit time.Duration) (
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	history := n.entries[who]
-	if history == nil || history.answered || history.timeouts < timeoutsBeforeDoubt {
+	if history == nil || history.answered || history.timeouts < timeoutsBeforeShortening {
 		return limit, nil
 	}
-	return limit / doubtedFraction, history.faults[string(start)]
+	return limit / shortenedFraction, history.faults[string(start)]
 }
 
 // note records how a start that began at that time went.

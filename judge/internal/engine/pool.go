@@ -23,7 +23,7 @@ type spare struct {
 	conn    *proc.Conn
 	cpuUsed time.Duration
 	quick   bool
-	rested  bool // it was already here at the last sweep
+	swept   bool // it was already here at the last sweep
 }
 
 // A pool keeps a bounded number of spares, and pauses those that wait for
@@ -108,10 +108,10 @@ func (p *pool) keepSweeping() {
 		case <-ticker.C:
 			p.mutex.Lock()
 			for i := range p.spares {
-				if s := &p.spares[i]; s.rested {
+				if s := &p.spares[i]; s.swept {
 					s.conn.Pause()
 				} else {
-					s.rested = true
+					s.swept = true
 				}
 			}
 			p.mutex.Unlock()

@@ -111,7 +111,7 @@ func TestDescriptorsAndMountsStayFlat(t *testing.T) {
 			for game := range games {
 				run(t, box, programs[game%len(programs)])
 			}
-			// Once this one runs, the lane has released the one before.
+			// Once this one runs, the slot has released the one before.
 			s := start(t, box, shell("echo up; read line"))
 			defer s.Close()
 			s.line()

@@ -19,15 +19,15 @@ import (
 // forkWaitMilliseconds is how long a parent may take to fork.
 const forkWaitMilliseconds = 10_000
 
-// maxOrdersInTurn is how many starts may wait to have a parent on their own core.
+// maxQueuedForks is how many starts may wait to have a parent on their own core.
 // More mean that the parent is the bottleneck, and had better not pause between forks.
-const maxOrdersInTurn = 2
+const maxQueuedForks = 2
 
-// fork starts a bot in its cell. After an error, nothing has touched the streams.
+// fork starts a bot in its instance. After an error, nothing has touched the streams.
 //
 // Each step waits for the one before, so all are taken on the core where the judge
 // waits for them. On another they would queue behind some other game.
-func (p *parent) fork(in *inmate, c *cell, streams []int, core affinity.Core) error {
+func (p *parent) fork(prog *prepared, inst *instance, streams []int, core affinity.Core) error {
 	affinity.Enter(core)
 	defer affinity.Leave()
 	socket, pid, err := p.newChild(core)
@@ -35,14 +35,14 @@ func (p *parent) fork(in *inmate, c *cell, streams []int, core affinity.Core) er
 		return err
 	}
 	defer descriptor.Close(socket)
-	c.tree.Root = pid
-	if err = in.python.instruct(p.jailer, in, c, socket, streams); err != nil {
-		c.tree.Kill()
+	inst.tree.Root = pid
+	if err = prog.python.instruct(p.spawner, prog, inst, socket, streams); err != nil {
+		inst.tree.Kill()
 	} else {
-		err = p.jailer.takeReport(c, socket)
+		err = p.spawner.takeReport(inst, socket)
 	}
 	if err != nil {
-		c.tree = tree.Tree{Grouped: c.tree.Grouped}
+		inst.tree = tree.Tree{Grouped: inst.tree.Grouped}
 	}
 	return err
 }
@@ -58,11 +58,11 @@ func (p *parent) newChild(core affinity.Core) (socket, pid int, err error) {
 			descriptor.Close(ends[0])
 		}
 	}()
-	defer p.orders.Add(-1)
-	if p.orders.Add(1) <= maxOrdersInTurn {
+	defer p.requests.Add(-1)
+	if p.requests.Add(1) <= maxQueuedForks {
 		p.turn.Lock()
 		defer p.turn.Unlock()
-		affinity.Bind(p.cell.tree.Root, core)
+		affinity.Bind(p.instance.tree.Root, core)
 	}
 	err = descriptor.Send(p.control, nil, ends[1])
 	descriptor.Close(ends[1])
@@ -70,7 +70,7 @@ func (p *parent) newChild(core affinity.Core) (socket, pid int, err error) {
 		return -1, 0, err
 	}
 	if !descriptor.Readable(ends[0], forkWaitMilliseconds) {
-		p.cell.tree.Abort()
+		p.instance.tree.Abort()
 	}
 	answer, _, err := descriptor.Receive(ends[0])
 	if err != nil {
@@ -84,27 +84,27 @@ func (p *parent) newChild(core affinity.Core) (socket, pid int, err error) {
 }
 
 // instruct tells a new child what to run, and passes it what it needs to do so.
-func (w *warmStart) instruct(j *jailer, in *inmate, c *cell, socket int, streams []int) error {
-	cache, err := w.openCache(j, c)
+func (w *warmStart) instruct(sp *spawner, prog *prepared, inst *instance, socket int, streams []int) error {
+	cache, err := w.openCache(sp, inst)
 	if err != nil {
 		return err
 	}
 	defer descriptor.Close(cache)
 	fds := append(slices.Clone(streams), cache)
 
-	rules, err := j.ruleset(in, c)
+	rules, err := sp.ruleset(prog, inst)
 	if err != nil {
 		return err
 	}
 	if rules != nil {
 		defer rules.Close()
 		fds = append(fds, rules.FD)
-		if err := rules.Allow(landlock.Read, "/proc/"+strconv.Itoa(c.tree.Root)); err != nil {
+		if err := rules.Allow(landlock.Read, "/proc/"+strconv.Itoa(inst.tree.Root)); err != nil {
 			return err
 		}
 	}
-	if c.root != "" {
-		root, err := unix.Open(c.root, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if inst.root != "" {
+		root, err := unix.Open(inst.root, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 		if err != nil {
 			return err
 		}
@@ -112,26 +112,26 @@ func (w *warmStart) instruct(j *jailer, in *inmate, c *cell, socket int, streams
 		fds = append(fds, root)
 	}
 
-	argv, dir := in.Argv[in.Python.Script:], in.Dir
+	argv, dir := prog.Argv[prog.Python.Script:], prog.Dir
 	if dir == "" {
-		dir = c.home
+		dir = inst.home
 	}
-	header := []string{strconv.Itoa(len(fds)), strconv.Itoa(len(argv)), dir, c.home, w.script, w.scriptDir}
+	header := []string{strconv.Itoa(len(fds)), strconv.Itoa(len(argv)), dir, inst.home, w.script, w.scriptDir}
 	return descriptor.Send(socket, []byte(strings.Join(slices.Concat(header, argv, w.Sources), "\x00")), fds...)
 }
 
 // openCache opens the bot's compiled code. Until there is any, it returns a new
 // file, which the child fills and closes before it runs any code of the bot's.
-func (w *warmStart) openCache(j *jailer, c *cell) (int, error) {
+func (w *warmStart) openCache(sp *spawner, inst *instance) (int, error) {
 	if cache := w.cache.Load(); cache != nil {
 		return unix.Open(*cache, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	}
-	dir, err := j.make()
+	dir, err := sp.make()
 	if err != nil {
 		return -1, err
 	}
 	path := filepath.Join(dir, "code")
-	c.onRelease(func() {
+	inst.onRelease(func() {
 		if info, err := os.Stat(path); err != nil || info.Size() == 0 || !w.cache.CompareAndSwap(nil, &path) {
 			scratch.Remove(dir)
 		}

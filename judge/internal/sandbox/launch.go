@@ -48,29 +48,29 @@ func launch(s settings, attr *syscall.SysProcAttr) (*supervisorProcess, error) {
 		Path: self, Args: []string{supervisorName}, Env: []string{}, Dir: "/",
 		Stderr: os.Stderr, ExtraFiles: []*os.File{theirs}, SysProcAttr: attr,
 	}}
-	err = startDrowsy(p.cmd)
+	err = startWithTimerSlack(p.cmd)
 	theirs.Close()
 	if err != nil {
 		descriptor.Close(ends[0])
 		return nil, err
 	}
 
-	var hello greeting
+	var answer ready
 	if err = p.control.send(s); err == nil {
-		_, err = p.control.receive(&hello)
+		_, err = p.control.receive(&answer)
 	}
-	if hello.Failure != nil {
-		err = hello.Failure
+	if answer.Failure != nil {
+		err = answer.Failure
 	}
 	if err != nil {
 		p.stop()
 		return nil, err
 	}
-	p.protection, p.work = hello.Protection, string(hello.Work)
+	p.protection, p.work = answer.Protection, string(answer.Work)
 	return p, nil
 }
 
-func (p *supervisorProcess) newLane() (link, error) {
+func (p *supervisorProcess) newSlot() (link, error) {
 	ends, err := descriptor.SocketPair()
 	if err != nil {
 		return -1, err

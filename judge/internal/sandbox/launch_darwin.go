@@ -10,4 +10,4 @@ func executable() (string, error) { return os.Executable() }
 
 func namespaceAttempts() []*syscall.SysProcAttr { return nil }
 
-func startDrowsy(cmd *exec.Cmd) error { return cmd.Start() }
+func startWithTimerSlack(cmd *exec.Cmd) error { return cmd.Start() }

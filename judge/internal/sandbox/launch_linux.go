@@ -34,10 +34,10 @@ const (
 	supervisorTimerSlack = 1_000_000
 )
 
-// startDrowsy starts a Go program with lax timers. While any thread is in a system
-// call, as a lane always is, its runtime would otherwise wake every few dozen
+// startWithTimerSlack starts a Go program with lax timers. While any thread is in a system
+// call, as a slot always is, its runtime would otherwise wake every few dozen
 // microseconds, which costs as much as all the supervisor's starts.
-func startDrowsy(cmd *exec.Cmd) error {
+func startWithTimerSlack(cmd *exec.Cmd) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	unix.Prctl(unix.PR_SET_TIMERSLACK, supervisorTimerSlack, 0, 0, 0)

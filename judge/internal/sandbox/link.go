@@ -15,8 +15,8 @@ import (
 // A link is a blocking socket between the judge and the supervisor. It carries
 // JSON messages and descriptors.
 //
-// On the control link the judge sends settings, gets a greeting, and then passes
-// further links, the lanes. A lane runs one program at a time.
+// On the control link the judge sends settings, is told when the supervisor is ready, and then passes
+// further links, the slots. A slot runs one program at a time.
 type link int
 
 func (l link) send(message any, fds ...int) error {
@@ -44,7 +44,7 @@ type settings struct {
 	Temp       verbatim
 }
 
-type greeting struct {
+type ready struct {
 	Failure    *failure
 	Protection Protection
 	Work       verbatim
@@ -72,7 +72,7 @@ type request struct {
 	Limits  Limits         `json:",omitzero"`  // likewise
 }
 
-// A reply answers a request. One with an Exit may also come unasked, and the lane
+// A reply answers a request. One with an Exit may also come unasked, and the slot
 // then ignores all requests up to the next opStart.
 type reply struct {
 	Failure *failure      `json:",omitempty"`

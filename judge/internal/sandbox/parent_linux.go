@@ -23,35 +23,35 @@ import (
 // A parent is a Python process that has imported libraries, and forks on request.
 // See warm/parent.py for its side.
 type parent struct {
-	jailer  *jailer
-	cell    *cell
-	control int
-	output  int // its stdout and stderr, until it has imported
+	spawner  *spawner
+	instance *instance
+	control  int
+	output   int // its stdout and stderr, until it has imported
 
 	modules string // the names of those that it has loaded, with spaces between
 	size    int64
 
-	orders atomic.Int32 // for children, not yet met
-	turn   sync.Mutex   // keeps it on one core for the length of a fork
+	requests atomic.Int32 // for children, not yet met
+	turn     sync.Mutex   // keeps it on one core for the length of a fork
 }
 
 // startParent starts a parent. The bot chooses what it imports, so it has no
 // network and can write nowhere that matters. It cannot be confined further,
 // because its children can only narrow what they inherit.
-func (j *jailer) startParent(w *warmStart) (_ *parent, err error) {
-	in, err := j.admit(w.interpreter, w.limits)
+func (sp *spawner) startParent(w *warmStart) (_ *parent, err error) {
+	prog, err := sp.prepare(w.interpreter, w.limits)
 	if err != nil {
 		return nil, err
 	}
-	c, err := j.newCell(in)
+	inst, err := sp.newInstance(prog)
 	if err != nil {
 		return nil, err
 	}
-	p := &parent{jailer: j, cell: c, control: -1, output: -1}
-	c.onRelease(func() { descriptor.Close(p.control, p.output) })
+	p := &parent{spawner: sp, instance: inst, control: -1, output: -1}
+	inst.onRelease(func() { descriptor.Close(p.control, p.output) })
 	defer func() {
 		if err != nil {
-			c.release()
+			inst.release()
 		}
 	}()
 
@@ -80,35 +80,35 @@ func (j *jailer) startParent(w *warmStart) (_ *parent, err error) {
 	}()
 
 	var rules *landlock.Ruleset
-	if j.landlockABI > 0 && !j.views {
-		if rules, err = landlock.New(j.landlockABI, landlock.Write); err != nil {
+	if sp.landlockABI > 0 && !sp.views {
+		if rules, err = landlock.New(sp.landlockABI, landlock.Write); err != nil {
 			return nil, err
 		}
 		defer rules.Close()
-		if err := rules.Allow(landlock.Write, j.work, os.DevNull); err != nil {
+		if err := rules.Allow(landlock.Write, sp.work, os.DevNull); err != nil {
 			return nil, err
 		}
 	}
-	caps := j.keptCaps
-	if j.views {
+	caps := sp.keptCaps
+	if sp.views {
 		caps |= 1 << unix.CAP_SYS_CHROOT
 	}
-	s := j.script(c, "", []int{source[0], output[1], output[1], control[1]})
-	j.restrict(s, caps, rules, seccomp.OfflineFilter(), unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, new(int32))
-	c.limits = in.limits
-	argv, env := command(in.Program, c.home, in.limits.Memory)
-	c.tree.Root, err = s.Exec(slices.Concat(argv, []string{"-"}, j.parentSettings(), []string{c.home}, w.Imports), env)
+	s := sp.script(inst, "", []int{source[0], output[1], output[1], control[1]})
+	sp.restrict(s, caps, rules, seccomp.OfflineFilter(), unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, new(int32))
+	inst.limits = prog.limits
+	argv, env := command(prog.Program, inst.home, prog.limits.Memory)
+	inst.tree.Root, err = s.Exec(slices.Concat(argv, []string{"-"}, sp.parentSettings(), []string{inst.home}, w.Imports), env)
 	return p, err
 }
 
 // parentSettings returns the arguments that tell a parent how to confine a child.
-func (j *jailer) parentSettings() []string {
+func (sp *spawner) parentSettings() []string {
 	settings, _ := json.Marshal(map[string]any{
-		"view": j.views, "landlock": j.landlockABI, "caps": j.keptCaps, "filter_flags": j.filterFlags,
+		"view": sp.views, "landlock": sp.landlockABI, "caps": sp.keptCaps, "filter_flags": sp.filterFlags,
 		"clone": unix.SYS_CLONE, "getrandom": unix.SYS_GETRANDOM, "prctl": unix.SYS_PRCTL, "capset": unix.SYS_CAPSET,
 		"seccomp": unix.SYS_SECCOMP, "landlock_restrict_self": unix.SYS_LANDLOCK_RESTRICT_SELF,
 	})
-	filter, _ := binary.Append(nil, binary.NativeEndian, j.filter)
+	filter, _ := binary.Append(nil, binary.NativeEndian, sp.filter)
 	return []string{string(settings), hex.EncodeToString(filter)}
 }
 
@@ -133,19 +133,19 @@ func (p *parent) awaitImports() error {
 	p.output = -1
 
 	const streamsAndControl = 4
-	p.cell.tree.MaxProcesses, p.cell.tree.MaxThreads = 1, 1
-	sample := p.cell.tree.Sample()
+	p.instance.tree.MaxProcesses, p.instance.tree.MaxThreads = 1, 1
+	sample := p.instance.tree.Sample()
 	p.modules, p.size = string(modules), sample.Memory
 	switch {
-	case printed, sample.Crowded, p.cell.tree.Descriptors() != streamsAndControl, sample.SharedMappings() > 0, !scratch.IsEmpty(p.cell.scratch):
+	case printed, sample.TooMany, p.instance.tree.Descriptors() != streamsAndControl, sample.SharedMappings() > 0, !scratch.IsEmpty(p.instance.scratch):
 		return errors.New("its imports leave output, threads, descriptors, shared memory or files")
-	case p.cell.limits.Memory > 0 && p.size > p.cell.limits.Memory/2:
+	case p.instance.limits.Memory > 0 && p.size > p.instance.limits.Memory/2:
 		return errors.New("its imports, which the bot may not use, take too much of the bot's memory")
 	}
 	return nil
 }
 
 func (p *parent) stop() {
-	p.cell.tree.Kill()
-	p.cell.release()
+	p.instance.tree.Kill()
+	p.instance.release()
 }

@@ -29,7 +29,7 @@ const (
 // parents holds the warm parents. Bots share one if they have the same interpreter
 // and environment, and their imports come to the same modules.
 type parents struct {
-	*jailer
+	*spawner
 	warming sync.WaitGroup
 
 	mu       sync.Mutex
@@ -63,11 +63,11 @@ type warmStart struct {
 	suits   *bool // whether the attempt's parent suits the bot, once known
 }
 
-func newParents(j *jailer) *parents {
+func newParents(sp *spawner) *parents {
 	var descriptors unix.Rlimit
 	unix.Getrlimit(unix.RLIMIT_NOFILE, &descriptors)
 	return &parents{
-		jailer: j, room: int(min(maxParents, descriptors.Cur/5)),
+		spawner: sp, room: int(min(maxParents, descriptors.Cur/5)),
 		attempts: map[string]*attempt{}, loaded: map[string]*parent{}, live: map[*parent]bool{},
 	}
 }
@@ -197,7 +197,7 @@ func (ps *parents) close() {
 	ps.mu.Lock()
 	ps.closed = true
 	for p := range ps.live {
-		p.cell.tree.Abort()
+		p.instance.tree.Abort()
 	}
 	ps.mu.Unlock()
 	ps.warming.Wait()

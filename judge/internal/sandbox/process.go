@@ -24,7 +24,7 @@ type Process struct {
 	scratch     scratch.Folder
 
 	mu     sync.Mutex
-	lane   link
+	slot   link
 	exit   *Exit // set once the program has ended
 	broken error
 	closed bool
@@ -78,7 +78,7 @@ func (p *Process) ask(r request, fds ...int) reply {
 		return reply{}
 	}
 	// If the supervisor has gone, its last report may still be there to read.
-	if err := p.lane.send(r, fds...); err != nil && !descriptor.Readable(int(p.lane), 0) {
+	if err := p.slot.send(r, fds...); err != nil && !descriptor.Readable(int(p.slot), 0) {
 		p.broken = fmt.Errorf("writing to the sandbox's supervisor: %w", err)
 		return reply{}
 	}
@@ -86,7 +86,7 @@ func (p *Process) ask(r request, fds ...int) reply {
 }
 
 func (p *Process) listen() (r reply) {
-	fds, err := p.lane.receive(&r)
+	fds, err := p.slot.receive(&r)
 	if err != nil {
 		p.broken = fmt.Errorf("the sandbox's supervisor has gone: %w", err)
 	}
@@ -124,7 +124,7 @@ func (p *Process) Exited() bool {
 		return false
 	}
 	defer p.mu.Unlock()
-	if !p.over() && descriptor.Readable(int(p.lane), 0) {
+	if !p.over() && descriptor.Readable(int(p.slot), 0) {
 		p.listen()
 	}
 	return p.over()
@@ -154,7 +154,7 @@ func (p *Process) Close() {
 	p.scratch.Close()
 	descriptor.Close(p.Stdin, p.Stdout, p.Stderr)
 	p.Stdin, p.Stdout, p.Stderr = -1, -1, -1
-	p.box.release(p.lane, p.startedFrom, err == nil)
+	p.box.release(p.slot, p.startedFrom, err == nil)
 }
 
 // Usage measures the whole tree, which takes a fraction of a millisecond.

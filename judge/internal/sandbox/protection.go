@@ -97,8 +97,8 @@ func readCeiling() (ceiling, error) {
 	return ceiling{}, fmt.Errorf("%s is %q; unset it, or set it to one of %s", ceilingVariable, os.Getenv(ceilingVariable), strings.Join(names[1:], ", "))
 }
 
-// blame returns the reason for weak protection: the ceiling, if there is one.
-func (c ceiling) blame(otherwise string) string {
+// reason returns the reason for weak protection: the ceiling, if there is one.
+func (c ceiling) reason(otherwise string) string {
 	if c.Name != "" {
 		return ceilingVariable + " is set to " + c.Name
 	}

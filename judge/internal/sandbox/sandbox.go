@@ -32,14 +32,14 @@ type Sandbox struct {
 
 	mu     sync.Mutex
 	closed bool
-	idle   []idleLane
+	idle   []idleSlot
 	known  map[limited]*registration
 }
 
-// An idleLane is a lane to the supervisor that no process is using. Its thread
+// An idleSlot is a slot to the supervisor that no process is using. Its thread
 // there is likely to wake on the core of its last start.
-type idleLane struct {
-	lane link
+type idleSlot struct {
+	slot link
 	core affinity.Core
 }
 
@@ -96,11 +96,11 @@ func (s *Sandbox) Start(program *setup.Program, limits Limits) (*Process, error)
 	if len(program.Argv) == 0 {
 		return nil, errors.New("starting a program: it has no command")
 	}
-	lane, start, err := s.reserve(program, limits)
+	slot, start, err := s.reserve(program, limits)
 	if err != nil {
 		return nil, fmt.Errorf("starting a program: %w", err)
 	}
-	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, box: s, lane: lane, startedFrom: start.Core}
+	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, box: s, slot: slot, startedFrom: start.Core}
 	if err := p.start(start); err != nil {
 		p.Close()
 		return nil, fmt.Errorf("starting a program: %w", err)
@@ -113,7 +113,7 @@ func (s *Sandbox) Start(program *setup.Program, limits Limits) (*Process, error)
 	return p, nil
 }
 
-// reserve returns a free lane, and the request that starts program on it.
+// reserve returns a free slot, and the request that starts program on it.
 func (s *Sandbox) reserve(program *setup.Program, limits Limits) (link, request, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -132,20 +132,20 @@ func (s *Sandbox) reserve(program *setup.Program, limits Limits) (link, request,
 	for i, idle := range slices.Backward(s.idle) {
 		if idle.core == start.Core || i == 0 {
 			s.idle = slices.Delete(s.idle, i, i+1)
-			return idle.lane, start, nil
+			return idle.slot, start, nil
 		}
 	}
-	lane, err := s.supervisor.newLane()
-	return lane, start, err
+	slot, err := s.supervisor.newSlot()
+	return slot, start, err
 }
 
-func (s *Sandbox) release(lane link, core affinity.Core, reusable bool) {
+func (s *Sandbox) release(slot link, core affinity.Core, reusable bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if reusable && !s.closed {
-		s.idle = append(s.idle, idleLane{lane, core})
+		s.idle = append(s.idle, idleSlot{slot, core})
 	} else {
-		descriptor.Close(int(lane))
+		descriptor.Close(int(slot))
 	}
 }
 
@@ -158,7 +158,7 @@ func (s *Sandbox) Close() error {
 	}
 	s.closed = true
 	for _, idle := range s.idle {
-		descriptor.Close(int(idle.lane))
+		descriptor.Close(int(idle.slot))
 	}
 	return s.supervisor.stop()
 }

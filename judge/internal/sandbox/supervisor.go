@@ -23,7 +23,7 @@ func isSupervisor() bool { return len(os.Args) == 1 && os.Args[0] == supervisorN
 
 func init() {
 	if isSupervisor() {
-		runtime.LockOSThread() // keeps lanes off the main thread, as tree.Adopt requires
+		runtime.LockOSThread() // keeps slots off the main thread, as tree.Adopt requires
 	}
 }
 
@@ -43,43 +43,43 @@ var initialised bool
 // A supervisor is the parent of every program that the judge starts.
 type supervisor struct {
 	settings
-	jailer *jailer
+	spawner *spawner
 
-	mu      sync.Mutex
-	inmates map[int]func() (*inmate, error)
-	lanes   map[link]bool
+	mu       sync.Mutex
+	programs map[int]func() (*prepared, error)
+	slots    map[link]bool
 }
 
 // supervise serves the judge until it closes the control link or dies.
 func supervise() {
 	signal.Notify(make(chan os.Signal, 1), unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGPIPE)
-	s := &supervisor{inmates: map[int]func() (*inmate, error){}, lanes: map[link]bool{}}
+	s := &supervisor{programs: map[int]func() (*prepared, error){}, slots: map[link]bool{}}
 	if _, err := controlLink.receive(&s.settings); err != nil {
 		return
 	}
 	work, err := os.MkdirTemp(string(s.Temp), "judge-sandbox-")
 	if err != nil {
-		controlLink.send(greeting{Failure: failureOf(fmt.Errorf("%w; set TMPDIR to a folder that you can write to", err))})
+		controlLink.send(ready{Failure: failureOf(fmt.Errorf("%w; set TMPDIR to a folder that you can write to", err))})
 		return
 	}
 	defer scratch.Remove(work)
 
-	// Lanes spend their time in system calls. With Ps to spare, the runtime need
-	// not take a lane's P away each time and hand it back.
+	// Slots spend their time in system calls. With Ps to spare, the runtime need
+	// not take a slot's P away each time and hand it back.
 	runtime.GOMAXPROCS(4 * runtime.GOMAXPROCS(0))
 	if err = descriptor.KeepFromChildren(); err == nil {
-		s.jailer, err = newJailer(s.settings, work)
+		s.spawner, err = newSpawner(s.settings, work)
 	}
 	if err != nil {
-		controlLink.send(greeting{Failure: failureOf(err)})
+		controlLink.send(ready{Failure: failureOf(err)})
 		return
 	}
-	defer s.jailer.close()
-	controlLink.send(greeting{Protection: s.jailer.protection, Work: verbatim(work)})
-	s.serveLanes()
+	defer s.spawner.close()
+	controlLink.send(ready{Protection: s.spawner.protection, Work: verbatim(work)})
+	s.serveSlots()
 }
 
-func (s *supervisor) serveLanes() {
+func (s *supervisor) serveSlots() {
 	var serving sync.WaitGroup
 	for {
 		fds, err := controlLink.receive(new(any))
@@ -88,40 +88,40 @@ func (s *supervisor) serveLanes() {
 		}
 		for _, fd := range fds {
 			s.mu.Lock()
-			s.lanes[link(fd)] = true
+			s.slots[link(fd)] = true
 			s.mu.Unlock()
 			serving.Go(func() {
 				s.serve(link(fd))
 				s.mu.Lock()
 				defer s.mu.Unlock()
-				delete(s.lanes, link(fd))
+				delete(s.slots, link(fd))
 				descriptor.Close(fd)
 			})
 		}
 	}
 	s.mu.Lock()
-	for lane := range s.lanes {
-		unix.Shutdown(int(lane), unix.SHUT_RD)
+	for slot := range s.slots {
+		unix.Shutdown(int(slot), unix.SHUT_RD)
 	}
 	s.mu.Unlock()
 	serving.Wait()
 }
 
-// inmate returns the program that a request names, preparing it the first time.
-func (s *supervisor) inmate(r request) (*inmate, error) {
+// lookUp returns the program that a request names, preparing it the first time.
+func (s *supervisor) lookUp(r request) (*prepared, error) {
 	s.mu.Lock()
-	if s.inmates[r.ID] == nil {
-		s.inmates[r.ID] = untilSuccess(func() (*inmate, error) {
+	if s.programs[r.ID] == nil {
+		s.programs[r.ID] = untilSuccess(func() (*prepared, error) {
 			program := unquoted(r.Program)
-			if s.jailer.protection.Files { // or else it may use all that lies around its files
+			if s.spawner.protection.Files { // or else it may use all that lies around its files
 				program.Copy = string(r.Copy)
 			}
-			return s.jailer.admit(program, r.Limits)
+			return s.spawner.prepare(program, r.Limits)
 		})
 	}
-	admit := s.inmates[r.ID]
+	prepare := s.programs[r.ID]
 	s.mu.Unlock()
-	return admit()
+	return prepare()
 }
 
 // untilSuccess is sync.OnceValues, except that it tries again after an error.

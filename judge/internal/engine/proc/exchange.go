@@ -59,7 +59,7 @@ const (
 // Exchange makes calls to distinct programs of the group, all at once, and
 // returns when each is settled. An error is the context's, or Spoiled.
 func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
-	clock := newPulse()
+	clock := newStallDetector()
 	defer clock.stop()
 	for _, call := range calls {
 		call.Conn.Resume()
@@ -79,7 +79,7 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 		if err := g.poll(calls, wait, waited >= g.PauseOthersAfter); err != nil {
 			return &Spoiled{Cause: err}
 		}
-		step, err := clock.beat(wait)
+		step, err := clock.nextStep(wait)
 		if err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 			}
 		}
 		if waited >= g.PauseOthersAfter && slices.ContainsFunc(calls, (*Call).pending) {
-			g.favourAwaited(calls)
+			g.pauseOthers(calls)
 			clock.watchQueue()
 		}
 	}
@@ -180,8 +180,8 @@ func awaited(conn *Conn, calls []*Call) bool {
 	return slices.ContainsFunc(calls, func(call *Call) bool { return call.Conn == conn && call.pending() })
 }
 
-// favourAwaited gives the awaited programs every core, and pauses the others.
-func (g *Group) favourAwaited(calls []*Call) {
+// pauseOthers gives the awaited programs every core, and pauses the others.
+func (g *Group) pauseOthers(calls []*Call) {
 	for _, conn := range g.Conns {
 		switch {
 		case conn == nil || conn.stdoutClosed && conn.stderrClosed:
@@ -224,7 +224,7 @@ func (c *Call) examine(slow bool) error {
 		c.closedAt = c.watch.attended
 	}
 	if (slow || conn.stdoutClosed) && conn.process.Exited() {
-		return c.salvage()
+		return c.takeLastReply()
 	}
 	if conn.stdoutClosed {
 		if c.watch.attended-c.closedAt < exitWait {
@@ -244,8 +244,8 @@ func (c *Call) examine(slow bool) error {
 	return c.fail(timeout(c, verdict))
 }
 
-// salvage takes the reply of a program that has exited, if it left one.
-func (c *Call) salvage() error {
+// takeLastReply takes the reply of a program that has exited, if it left one.
+func (c *Call) takeLastReply() error {
 	conn := c.Conn
 	conn.drain()
 	if conn.stdout.peek() == nil && json.Valid(trim(conn.stdout.buffer)) {

@@ -29,9 +29,9 @@ func receive(socket int, data, control []byte) (n int, fds []int, err error) {
 	return n, parseRights(control[:controlLen]), nil
 }
 
-// Parcel returns the argument for a raw sendmsg that sends an empty message, and
+// RightsMessage returns the argument for a raw sendmsg that sends an empty message, and
 // the place for the one descriptor that goes with it.
-func Parcel() (message *unix.Msghdr, fd *int32) {
+func RightsMessage() (message *unix.Msghdr, fd *int32) {
 	rights, length := unix.UnixRights(0), new([4]byte)
 	message = &unix.Msghdr{
 		Iov: &unix.Iovec{Base: &length[0], Len: uint64(len(length))}, Iovlen: 1,

@@ -132,16 +132,16 @@ func Empty(dir string, budget int) bool {
 		}
 		for _, name := range names {
 			if budget--; root.Remove(name) != nil {
-				budget -= hoist(root, name)
+				budget -= flatten(root, name)
 			}
 		}
 	}
 	return IsEmpty(dir)
 }
 
-// hoist clears a folder without descending: what it cannot remove, it moves to
+// flatten clears a folder without descending: what it cannot remove, it moves to
 // the top. It returns the number of names that it tried.
-func hoist(root *os.Root, folder string) int {
+func flatten(root *os.Root, folder string) int {
 	root.Chmod(folder, 0o700)
 	names, _ := list(root, folder)
 	for _, name := range names {

@@ -22,8 +22,8 @@ type Broker struct {
 	// Shared holds the sizes of the largest shared anonymous mappings that it has
 	// asked for, largest first. They can hold memory that no process is charged.
 	Shared []int64
-	// Births counts the processes and threads that glibc has set up.
-	Births int
+	// NewTasks counts the processes and threads that glibc has set up.
+	NewTasks int
 }
 
 const maxShared = 1024
@@ -106,7 +106,7 @@ func (b *Broker) decide(n *notification) response {
 	case unix.SYS_SETPRIORITY:
 		return outcome(b.check(second))
 	case unix.SYS_SET_ROBUST_LIST:
-		b.Births++
+		b.NewTasks++
 		return proceed()
 	case unix.SYS_MMAP:
 		b.noteShared(int64(min(n.args[1], 1<<47)))

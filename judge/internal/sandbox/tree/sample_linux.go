@@ -16,14 +16,14 @@ const clockTick = 10 * time.Millisecond
 
 // walk lists the tree's processes and threads. It gives up as soon as they are
 // too many, since a flood of them leaves this process little time to run.
-func (t *Tree) walk() (members []member, crowded bool) {
+func (t *Tree) walk() (members []member, tooMany bool) {
 	pids, threads := []int{t.Root}, 0
 	for next := 0; next < len(pids); next++ {
 		m := member{pids[next], numbersIn(procPath(pids[next], "task"))}
 		threads += len(m.tids)
 		for _, tid := range m.tids {
 			pids = append(pids, parsePids(read(taskPath(m.pid, tid, "children")))...)
-			if t.crowded(len(pids), threads) {
+			if t.tooMany(len(pids), threads) {
 				return members, true
 			}
 		}
@@ -44,7 +44,7 @@ func (t *Tree) Idle() bool {
 func (t *Tree) Sample() Sample {
 	// The root's clock is read first, so that Idle notices whatever the walk misses.
 	s := Sample{RootCPU: ProcessCPU(t.Root)}
-	if s.members, s.Crowded = t.walk(); s.Crowded {
+	if s.members, s.TooMany = t.walk(); s.TooMany {
 		return s
 	}
 	cpu := map[int]time.Duration{}

@@ -17,7 +17,7 @@ type Tree struct {
 	Root int
 	// Grouped promises that no descendant can leave the process group.
 	Grouped bool
-	// Beyond MaxProcesses or MaxThreads a tree is crowded. Zero is no limit.
+	// Beyond MaxProcesses or MaxThreads a tree has too many. Zero is no limit.
 	MaxProcesses, MaxThreads int
 
 	cpu, starved counter
@@ -28,8 +28,8 @@ type Tree struct {
 
 // A Sample is the state of a tree at one moment.
 type Sample struct {
-	// Crowded says that there were too many processes or threads to measure.
-	Crowded bool
+	// TooMany says that there were too many processes or threads to measure.
+	TooMany bool
 	// Memory is resident, swapped or in page tables, and counts a shared page once a process.
 	Memory int64
 	// Shared is the part of Memory that is shared memory.
@@ -61,7 +61,7 @@ type Times struct {
 	Starved time.Duration
 }
 
-func (t *Tree) crowded(processes, threads int) bool {
+func (t *Tree) tooMany(processes, threads int) bool {
 	return t.MaxProcesses > 0 && processes > t.MaxProcesses || t.MaxThreads > 0 && threads > t.MaxThreads
 }
 

@@ -14,7 +14,7 @@ const maxrssUnit = 1
 
 func killOrphans() time.Duration { return 0 }
 
-func (t *Tree) walk() (members []member, crowded bool) {
+func (t *Tree) walk() (members []member, tooMany bool) {
 	members = []member{{pid: t.Root}}
 	group, _ := unix.SysctlKinfoProcSlice("kern.proc.pgrp", t.Root)
 	for _, process := range group {
@@ -22,7 +22,7 @@ func (t *Tree) walk() (members []member, crowded bool) {
 			members = append(members, member{pid: pid})
 		}
 	}
-	return members, t.crowded(len(members), 0)
+	return members, t.tooMany(len(members), 0)
 }
 
 // Watch returns a descriptor that becomes readable when the root ends.
@@ -85,7 +85,7 @@ func (t *Tree) Sample() (s Sample) {
 		cpu[m.pid] = info.cpu()
 	}
 	t.cpu.update(cpu)
-	s.RootCPU, s.Crowded = cpu[t.Root], t.crowded(len(s.members), threads)
+	s.RootCPU, s.TooMany = cpu[t.Root], t.tooMany(len(s.members), threads)
 	t.sampled = s
 	return s
 }

@@ -19,7 +19,7 @@ import (
 // Scratch is where a program finds its scratch folder in a view.
 const Scratch = "/run/scratch"
 
-const inert = unix.MS_NOSUID | unix.MS_NODEV
+const noPrivileges = unix.MS_NOSUID | unix.MS_NODEV
 
 // Prepare cuts this namespace's mounts off from the machine's, mounts its own
 // /proc, and makes the folder work a place for views.
@@ -27,10 +27,10 @@ func Prepare(work string) error {
 	if err := mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, ""); err != nil {
 		return err
 	}
-	if err := mount("proc", "/proc", "proc", inert|unix.MS_NOEXEC, ""); err != nil {
+	if err := mount("proc", "/proc", "proc", noPrivileges|unix.MS_NOEXEC, ""); err != nil {
 		return err
 	}
-	if err := mount("tmpfs", work, "tmpfs", inert, "mode=700"); err != nil {
+	if err := mount("tmpfs", work, "tmpfs", noPrivileges, "mode=700"); err != nil {
 		return err
 	}
 	return mount("", work, "", unix.MS_UNBINDABLE, "")
@@ -67,7 +67,7 @@ func (p Plan) mounts(yield func(source, path string) bool) {
 
 // Build makes the view in the empty folder root.
 func Build(root string, plan Plan) (err error) {
-	if err := mount("tmpfs", root, "tmpfs", inert, "mode=755"); err != nil {
+	if err := mount("tmpfs", root, "tmpfs", noPrivileges, "mode=755"); err != nil {
 		return err
 	}
 	defer func() {
@@ -77,7 +77,7 @@ func Build(root string, plan Plan) (err error) {
 	}()
 	// Everything is created before anything is mounted, so that nothing can be
 	// created in the machine's own folders.
-	if err := furnish(root, plan); err != nil {
+	if err := createPaths(root, plan); err != nil {
 		return err
 	}
 	for source, path := range plan.mounts {
@@ -86,16 +86,16 @@ func Build(root string, plan Plan) (err error) {
 		}
 	}
 	if plan.Proc {
-		if err := mount("proc", root+"/proc", "proc", inert|unix.MS_NOEXEC, "hidepid=ptraceable"); err != nil {
+		if err := mount("proc", root+"/proc", "proc", noPrivileges|unix.MS_NOEXEC, "hidepid=ptraceable"); err != nil {
 			return err
 		}
 	}
-	sealed := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
-	return os.NewSyscallError("mount_setattr", unix.MountSetattr(unix.AT_FDCWD, root, unix.AT_RECURSIVE, &sealed))
+	readOnly := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
+	return os.NewSyscallError("mount_setattr", unix.MountSetattr(unix.AT_FDCWD, root, unix.AT_RECURSIVE, &readOnly))
 }
 
-// furnish creates the view's mount points and links.
-func furnish(root string, plan Plan) error {
+// createPaths creates the view's mount points and links.
+func createPaths(root string, plan Plan) error {
 	folders := append([]string{Scratch, "/proc", plan.Dir}, plan.Readable.Split...)
 	var files []string
 	for _, split := range plan.Copied.Split {
@@ -153,7 +153,7 @@ func Copy(view, root string, bytes int64, files int) error {
 	if err := mount(view, root, "", unix.MS_BIND|unix.MS_REC, ""); err != nil {
 		return err
 	}
-	err := mount("tmpfs", root+Scratch, "tmpfs", inert, fmt.Sprintf("mode=700,size=%d,nr_inodes=%d", bytes, files))
+	err := mount("tmpfs", root+Scratch, "tmpfs", noPrivileges, fmt.Sprintf("mode=700,size=%d,nr_inodes=%d", bytes, files))
 	if err != nil {
 		Remove(root)
 	}

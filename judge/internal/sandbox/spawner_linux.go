@@ -18,8 +18,8 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-// A jailer starts programs under whatever confinement the machine offers.
-type jailer struct {
+// A spawner starts programs under whatever confinement the machine offers.
+type spawner struct {
 	folders
 	protection Protection
 	hidden     []string
@@ -37,65 +37,65 @@ type jailer struct {
 	parents *parents // nil if Python starts cold
 }
 
-func newJailer(s settings, work string) (*jailer, error) {
-	j := &jailer{folders: folders{work: work}, views: s.Namespaces, system: access.System(), hidden: []string{work, "/proc"}}
+func newSpawner(s settings, work string) (*spawner, error) {
+	sp := &spawner{folders: folders{work: work}, views: s.Namespaces, system: access.System(), hidden: []string{work, "/proc"}}
 	for _, path := range s.Hidden {
-		j.hidden = append(j.hidden, string(path))
+		sp.hidden = append(sp.hidden, string(path))
 	}
-	if j.views {
+	if sp.views {
 		if err := view.Prepare(work); err != nil {
 			return nil, err
 		}
 	}
-	j.adopts = tree.Adopt() == nil
+	sp.adopts = tree.Adopt() == nil
 	if !s.Off && s.Ceiling.Seccomp {
-		if err := j.confine(s.Ceiling); err != nil {
-			j.close()
+		if err := sp.confine(s.Ceiling); err != nil {
+			sp.close()
 			return nil, err
 		}
 	}
-	j.describe(s)
+	sp.describe(s)
 	if s.Warm {
-		j.parents = newParents(j)
+		sp.parents = newParents(sp)
 	}
-	return j, nil
+	return sp, nil
 }
 
 // confine finds the strongest filter with which a program can be started.
-func (j *jailer) confine(c ceiling) (err error) {
-	j.landlockABI = min(landlock.ABI(), c.LandlockABI)
-	if os.Geteuid() == 0 && j.confinesFiles() {
+func (sp *spawner) confine(most ceiling) (err error) {
+	sp.landlockABI = min(landlock.ABI(), most.LandlockABI)
+	if os.Geteuid() == 0 && sp.confinesFiles() {
 		var held [2]unix.CapUserData
 		unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &held[0])
-		j.keptCaps = held[0].Permitted & (1 << unix.CAP_DAC_OVERRIDE)
+		sp.keptCaps = held[0].Permitted & (1 << unix.CAP_DAC_OVERRIDE)
 	}
 	// There is no listener to be had on old kernels, or where a container holds one.
 	const listener = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER
 	for _, flags := range []uintptr{listener | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, listener, 0} {
-		j.filterFlags = flags | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW
-		j.filter = seccomp.Policy{View: j.views, ScopedSignals: j.landlockABI >= landlock.ABISignals, Broker: flags != 0}.Filter()
-		if err = j.rehearse(); err == nil {
+		sp.filterFlags = flags | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW
+		sp.filter = seccomp.Policy{View: sp.views, ScopedSignals: sp.landlockABI >= landlock.ABISignals, Broker: flags != 0}.Filter()
+		if err = sp.probe(); err == nil {
 			return nil
 		}
 	}
 	// A machine that is short of something must not be taken for a weaker one.
-	if j.views || isShortage(err) {
+	if sp.views || isShortage(err) {
 		return err
 	}
-	j.filter, j.filterFlags, j.landlockABI = nil, 0, 0
+	sp.filter, sp.filterFlags, sp.landlockABI = nil, 0, 0
 	return nil
 }
 
-// rehearse starts a program that does not exist: all but execve must succeed.
-func (j *jailer) rehearse() error {
-	in, err := j.admit(&setup.Program{Argv: []string{"/dev/null/nothing"}, Dir: "/"}, Limits{})
+// probe starts a program that does not exist: all but execve must succeed.
+func (sp *spawner) probe() error {
+	prog, err := sp.prepare(&setup.Program{Argv: []string{"/dev/null/nothing"}, Dir: "/"}, Limits{})
 	if err != nil {
 		return err
 	}
-	c, err := j.start(in, []int{0, 1, 2}, affinity.Any)
+	inst, err := sp.start(prog, []int{0, 1, 2}, affinity.Any)
 	if err == nil {
-		c.tree.Kill()
-		c.release()
+		inst.tree.Kill()
+		inst.release()
 		return errors.New("vfork is emulated")
 	}
 	if _, ok := notExecutable(err); ok {
@@ -104,21 +104,21 @@ func (j *jailer) rehearse() error {
 	return err
 }
 
-func (j *jailer) confinesFiles() bool { return j.views || j.landlockABI > 0 }
+func (sp *spawner) confinesFiles() bool { return sp.views || sp.landlockABI > 0 }
 
-func (j *jailer) brokers() bool { return j.filterFlags&unix.SECCOMP_FILTER_FLAG_NEW_LISTENER != 0 }
+func (sp *spawner) brokers() bool { return sp.filterFlags&unix.SECCOMP_FILTER_FLAG_NEW_LISTENER != 0 }
 
-func (j *jailer) describe(s settings) {
-	p := &j.protection
-	p.LandlockABI, p.Files, p.Network = j.landlockABI, j.confinesFiles(), j.filter != nil
+func (sp *spawner) describe(s settings) {
+	p := &sp.protection
+	p.LandlockABI, p.Files, p.Network = sp.landlockABI, sp.confinesFiles(), sp.filter != nil
 	// A program that can write to /proc, or to the user's files, is held by nothing else.
-	p.Signals = p.Files && (j.brokers() || j.landlockABI >= landlock.ABISignals)
-	p.Cleanup = p.Signals && j.adopts
+	p.Signals = p.Files && (sp.brokers() || sp.landlockABI >= landlock.ABISignals)
+	p.Cleanup = p.Signals && sp.adopts
 	switch {
 	case s.Off:
 		p.Method = TurnedOff
 		return
-	case j.views:
+	case sp.views:
 		p.Method = Namespaces
 	case p.Files:
 		p.Method = Landlock
@@ -129,7 +129,7 @@ func (j *jailer) describe(s settings) {
 	}
 	switch {
 	case !p.Files:
-		p.Reason = s.Ceiling.blame("this machine offers neither user namespaces nor Landlock; Linux 5.13 or later is needed")
+		p.Reason = s.Ceiling.reason("this machine offers neither user namespaces nor Landlock; Linux 5.13 or later is needed")
 	case !p.Signals:
 		p.Reason = "this machine offers neither Landlock ABI 6 nor seccomp notifications"
 	case !p.Cleanup:
@@ -137,17 +137,17 @@ func (j *jailer) describe(s settings) {
 	}
 }
 
-func (j *jailer) close() {
-	if j.parents != nil {
-		j.parents.close()
+func (sp *spawner) close() {
+	if sp.parents != nil {
+		sp.parents.close()
 	}
-	if j.views {
-		view.Remove(j.work)
+	if sp.views {
+		view.Remove(sp.work)
 	}
 }
 
-// An inmate is a program, and what has been worked out for all its starts.
-type inmate struct {
+// A prepared program comes with what has been worked out for all its starts.
+type prepared struct {
 	*setup.Program
 	limits   Limits
 	readable []string // with Landlock alone
@@ -156,32 +156,32 @@ type inmate struct {
 	python   *warmStart // nil if it starts cold
 }
 
-func (j *jailer) admit(p *setup.Program, limits Limits) (*inmate, error) {
-	hidden := withCopies(j.hidden, p.Copy)
-	if !j.views {
+func (sp *spawner) prepare(p *setup.Program, limits Limits) (*prepared, error) {
+	hidden := withCopies(sp.hidden, p.Copy)
+	if !sp.views {
 		p = p.Relocated()
 	}
-	in := &inmate{Program: p, limits: limits}
-	if j.parents != nil && p.Python != nil {
-		in.python = j.parents.plan(p, limits)
+	prog := &prepared{Program: p, limits: limits}
+	if sp.parents != nil && p.Python != nil {
+		prog.python = sp.parents.plan(p, limits)
 	}
-	if !j.confinesFiles() {
-		return in, nil
+	if !sp.confinesFiles() {
+		return prog, nil
 	}
-	if !j.views {
-		readable := access.Grant(slices.Concat(j.system, p.Runtime, p.Files, p.Argv[:1]), hidden)
-		in.readable = append(readable.Trees, "/proc/cpuinfo", "/proc/meminfo")
-		in.listable = j.listable(p)
-		settleAccessTimes(p.Files)
-		return in, nil
+	if !sp.views {
+		readable := access.Grant(slices.Concat(sp.system, p.Runtime, p.Files, p.Argv[:1]), hidden)
+		prog.readable = append(readable.Trees, "/proc/cpuinfo", "/proc/meminfo")
+		prog.listable = sp.listable(p)
+		updateAccessTimes(p.Files)
+		return prog, nil
 	}
-	root, err := j.make()
+	root, err := sp.make()
 	if err != nil {
 		return nil, err
 	}
-	in.view = root
-	plan := view.Plan{Copy: p.Copy, Proc: j.landlockABI > 0, Executable: access.Real(p.Argv[0])}
-	live := slices.Concat(j.system, p.Runtime, p.Files, p.Argv[:1])
+	prog.view = root
+	plan := view.Plan{Copy: p.Copy, Proc: sp.landlockABI > 0, Executable: access.Real(p.Argv[0])}
+	live := slices.Concat(sp.system, p.Runtime, p.Files, p.Argv[:1])
 	if p.Copy != "" {
 		live = slices.DeleteFunc(live, func(path string) bool { return access.WithinAny(path, p.Files) })
 		plan.Copied = access.Grant(p.Relocated().Files[:len(p.Files)], hidden)
@@ -191,13 +191,13 @@ func (j *jailer) admit(p *setup.Program, limits Limits) (*inmate, error) {
 	if err := view.Build(root, plan); err != nil {
 		return nil, err
 	}
-	return in, nil
+	return prog, nil
 }
 
 // listable returns the folders whose names a program needs although it may not
 // read all that they hold: Python imports only from folders that it can list.
-func (j *jailer) listable(p *setup.Program) []string {
-	dirs := access.Grant(p.Files, j.hidden).Split
+func (sp *spawner) listable(p *setup.Program) []string {
+	dirs := access.Grant(p.Files, sp.hidden).Split
 	if p.Python != nil {
 		script := access.Real(p.Argv[p.Python.Script])
 		for _, path := range p.Files {
@@ -209,16 +209,16 @@ func (j *jailer) listable(p *setup.Program) []string {
 	return dirs
 }
 
-// maxSettled bounds the work of settleAccessTimes.
-const maxSettled = 10_000
+// maxUpdated bounds the work of updateAccessTimes.
+const maxUpdated = 10_000
 
-// settleAccessTimes reads a program's files once. Under relatime, reading them
+// updateAccessTimes reads a program's files once. Under relatime, reading them
 // then leaves no mark for a day, so one game cannot leave a message for the next.
-func settleAccessTimes(paths []string) {
-	settled := 0
+func updateAccessTimes(paths []string) {
+	updated := 0
 	for _, path := range paths {
 		filepath.WalkDir(access.Real(path), func(path string, entry fs.DirEntry, err error) error {
-			if settled++; err != nil || settled > maxSettled {
+			if updated++; err != nil || updated > maxUpdated {
 				return filepath.SkipDir
 			}
 			if entry.Type() == fs.ModeSymlink {

@@ -31,41 +31,41 @@ const profileBase = `(version 1)
 (deny file-read-data (subpath "/Users") (subpath "/Volumes") (subpath "/private/tmp") (subpath "/private/var/folders") (subpath "/private/var/root"))
 `
 
-// A jailer starts programs under Seatbelt, if that works on this machine.
-type jailer struct {
+// A spawner starts programs under Seatbelt, if that works on this machine.
+type spawner struct {
 	folders
 	protection Protection
 	hidden     []string
 }
 
-func newJailer(s settings, work string) (*jailer, error) {
-	j := &jailer{folders: folders{work: work}, hidden: []string{work}}
+func newSpawner(s settings, work string) (*spawner, error) {
+	sp := &spawner{folders: folders{work: work}, hidden: []string{work}}
 	for _, path := range s.Hidden {
-		j.hidden = append(j.hidden, access.Real(string(path)))
+		sp.hidden = append(sp.hidden, access.Real(string(path)))
 	}
-	trial, _ := j.admit(&setup.Program{Argv: []string{"/usr/bin/true"}, Dir: "/"}, Limits{})
+	probe, _ := sp.prepare(&setup.Program{Argv: []string{"/usr/bin/true"}, Dir: "/"}, Limits{})
 	switch {
 	case s.Off:
-		j.protection = Protection{Method: TurnedOff}
-	case s.Ceiling.Seccomp && exec.Command(sandboxExec, "-p", trial.profile(work), trial.Argv[0]).Run() == nil:
-		j.protection = Protection{Method: Seatbelt, Files: true, Network: true, Signals: true, Reason: "macOS cannot follow a process that leaves its group"}
+		sp.protection = Protection{Method: TurnedOff}
+	case s.Ceiling.Seccomp && exec.Command(sandboxExec, "-p", probe.profile(work), probe.Argv[0]).Run() == nil:
+		sp.protection = Protection{Method: Seatbelt, Files: true, Network: true, Signals: true, Reason: "macOS cannot follow a process that leaves its group"}
 	default:
-		j.protection = Protection{Method: None, Reason: s.Ceiling.blame("sandbox-exec does not work on this machine")}
+		sp.protection = Protection{Method: None, Reason: s.Ceiling.reason("sandbox-exec does not work on this machine")}
 	}
-	return j, nil
+	return sp, nil
 }
 
-func (j *jailer) close() {}
+func (sp *spawner) close() {}
 
-// An inmate is a program, and the rules about what it may read.
-type inmate struct {
+// A prepared program comes with the rules about what it may read.
+type prepared struct {
 	*setup.Program
 	limits Limits
 	rules  string
 }
 
-func (j *jailer) admit(p *setup.Program, limits Limits) (*inmate, error) {
-	hidden := withCopies(j.hidden, p.Copy)
+func (sp *spawner) prepare(p *setup.Program, limits Limits) (*prepared, error) {
+	hidden := withCopies(sp.hidden, p.Copy)
 	p = p.Relocated()
 	own := access.Grant(slices.Concat(p.Runtime, p.Files, p.Argv[:1]), hidden)
 	// getcwd and Python's imports need to list folders.
@@ -73,13 +73,13 @@ func (j *jailer) admit(p *setup.Program, limits Limits) (*inmate, error) {
 	if p.Python != nil {
 		listable = append(listable, access.Real(p.Argv[p.Python.Script]+"/.."))
 	}
-	return &inmate{Program: p, limits: limits, rules: rule("deny file-read-data", "subpath", j.hidden...) +
+	return &prepared{Program: p, limits: limits, rules: rule("deny file-read-data", "subpath", sp.hidden...) +
 		rule("allow file-read-data", "subpath", own.Trees...) +
 		rule("allow file-read-data", "literal", listable...)}, nil
 }
 
-func (in *inmate) profile(home string) string {
-	return profileBase + in.rules + rule("allow file-read-data file-write*", "subpath", home)
+func (prog *prepared) profile(home string) string {
+	return profileBase + prog.rules + rule("allow file-read-data file-write*", "subpath", home)
 }
 
 func rule(action, match string, paths ...string) (text string) {
@@ -90,33 +90,33 @@ func rule(action, match string, paths ...string) (text string) {
 	return text
 }
 
-func (j *jailer) start(in *inmate, streams []int, _ affinity.Core) (c *cell, err error) {
-	c = &cell{}
-	if err := j.giveScratch(c, j.protection.Files); err != nil {
+func (sp *spawner) start(prog *prepared, streams []int, _ affinity.Core) (inst *instance, err error) {
+	inst = &instance{}
+	if err := sp.giveScratch(inst, sp.protection.Files); err != nil {
 		return nil, err
 	}
-	argv, env := command(in.Program, c.home, in.limits.Memory)
+	argv, env := command(prog.Program, inst.home, prog.limits.Memory)
 	if err = unix.Access(argv[0], unix.X_OK); err == nil {
-		if j.protection.Files {
-			argv = append([]string{sandboxExec, "-p", in.profile(c.home)}, argv...)
+		if sp.protection.Files {
+			argv = append([]string{sandboxExec, "-p", prog.profile(inst.home)}, argv...)
 		}
-		c.tree.Root, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{
-			Dir: in.Dir, Env: env, Sys: &syscall.SysProcAttr{Setpgid: true},
+		inst.tree.Root, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{
+			Dir: prog.Dir, Env: env, Sys: &syscall.SysProcAttr{Setpgid: true},
 			Files: []uintptr{uintptr(streams[0]), uintptr(streams[1]), uintptr(streams[2])},
 		})
 	}
 	if err != nil {
-		c.release()
+		inst.release()
 		return nil, os.NewSyscallError("execve", err)
 	}
-	return c, nil
+	return inst, nil
 }
 
-// On macOS a cell has no broker.
+// On macOS an instance has no broker.
 type confinement struct{}
 
 func (confinement) listener() int                  { return -1 }
 func (confinement) answerProgram() int             { return 0 }
 func (confinement) sharedMemory(tree.Sample) int64 { return 0 }
 
-func (c *cell) scratchOverfull(tree.Sample) bool { return scratch.Overfull(c.scratch, 0) }
+func (inst *instance) scratchOverfull(tree.Sample) bool { return scratch.Overfull(inst.scratch, 0) }

@@ -11,8 +11,8 @@ import (
 	"botarena/judge/internal/sandbox/tree"
 )
 
-// A cell is all that belongs to one start of a program.
-type cell struct {
+// An instance is all that belongs to one start of a program.
+type instance struct {
 	tree   tree.Tree
 	limits Limits
 	ended  int // becomes readable when the program ends
@@ -23,10 +23,10 @@ type cell struct {
 	cleanups []func()
 }
 
-func (c *cell) onRelease(f func()) { c.cleanups = append(c.cleanups, f) }
+func (inst *instance) onRelease(f func()) { inst.cleanups = append(inst.cleanups, f) }
 
-func (c *cell) release() {
-	for _, f := range slices.Backward(c.cleanups) {
+func (inst *instance) release() {
+	for _, f := range slices.Backward(inst.cleanups) {
 		f()
 	}
 }
@@ -45,9 +45,9 @@ func (f *folders) make() (string, error) {
 	return dir, os.Mkdir(dir, 0o700)
 }
 
-// borrow lends c an empty folder that may have been used before, which is much
+// borrow lends inst an empty folder that may have been used before, which is much
 // cheaper than a new one. Its times can carry a message between programs.
-func (f *folders) borrow(c *cell) (dir string, err error) {
+func (f *folders) borrow(inst *instance) (dir string, err error) {
 	f.mu.Lock()
 	if last := len(f.spare) - 1; last >= 0 {
 		dir, f.spare = f.spare[last], f.spare[:last]
@@ -58,7 +58,7 @@ func (f *folders) borrow(c *cell) (dir string, err error) {
 			return "", err
 		}
 	}
-	c.onRelease(func() {
+	inst.onRelease(func() {
 		if !scratch.IsEmpty(dir) {
 			scratch.Remove(dir)
 			return
@@ -70,13 +70,13 @@ func (f *folders) borrow(c *cell) (dir string, err error) {
 	return dir, nil
 }
 
-// giveScratch gives c a plain folder for scratch.
-func (f *folders) giveScratch(c *cell, secret bool) (err error) {
+// giveScratch gives inst a plain folder for scratch.
+func (f *folders) giveScratch(inst *instance, secret bool) (err error) {
 	if !secret {
-		c.scratch, err = f.borrow(c)
-	} else if c.scratch, err = f.make(); err == nil {
-		c.onRelease(func() { scratch.Remove(c.scratch) })
+		inst.scratch, err = f.borrow(inst)
+	} else if inst.scratch, err = f.make(); err == nil {
+		inst.onRelease(func() { scratch.Remove(inst.scratch) })
 	}
-	c.home = c.scratch
+	inst.home = inst.scratch
 	return err
 }

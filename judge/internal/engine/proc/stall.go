@@ -44,8 +44,8 @@ const (
 	stall = 200 * time.Millisecond
 )
 
-// A pulse notices when the judge itself was not running.
-type pulse struct {
+// A stallDetector notices when the judge itself was not running.
+type stallDetector struct {
 	last          time.Time
 	continuations int64
 	// While watching, queued is how long this thread has waited for a core.
@@ -53,23 +53,25 @@ type pulse struct {
 	queued   time.Duration
 }
 
-// A step is the time between two beats, and the part of it that the judge
+// A step is the time between two calls of nextStep, and the part of it that the judge
 // meant to wait and was not itself kept waiting.
 type step struct{ elapsed, attended time.Duration }
 
-func newPulse() pulse { return pulse{last: time.Now(), continuations: continuations().Load()} }
+func newStallDetector() stallDetector {
+	return stallDetector{last: time.Now(), continuations: continuations().Load()}
+}
 
 // watchQueue starts to discount the judge's own waits for a core, during which
 // a bot may be stuck on a full pipe. They are counted by thread.
-func (p *pulse) watchQueue() {
-	if !p.watching {
+func (d *stallDetector) watchQueue() {
+	if !d.watching {
 		runtime.LockOSThread()
-		p.watching, p.queued = true, queuedTime()
+		d.watching, d.queued = true, queuedTime()
 	}
 }
 
-func (p *pulse) stop() {
-	if p.watching {
+func (d *stallDetector) stop() {
+	if d.watching {
 		runtime.UnlockOSThread()
 	}
 }
@@ -82,33 +84,33 @@ func queuedTime() (queued time.Duration) {
 	return queued
 }
 
-func (p *pulse) beat(meant time.Duration) (step, error) {
+func (d *stallDetector) nextStep(meant time.Duration) (step, error) {
 	now := time.Now()
 	// The monotonic clock stands still while the machine sleeps; the date doesn't.
-	elapsed, byDate := now.Sub(p.last), now.Round(0).Sub(p.last.Round(0))
-	p.last = now
+	elapsed, byDate := now.Sub(d.last), now.Round(0).Sub(d.last.Round(0))
+	d.last = now
 	if byDate-elapsed > stall {
 		return step{}, &Spoiled{errSuspended}
 	}
-	if elapsed-meant > stall && p.wasContinued() {
+	if elapsed-meant > stall && d.wasContinued() {
 		return step{}, &Spoiled{errStopped}
 	}
 	attended := elapsed
-	if p.watching {
-		queued := max(queuedTime(), p.queued)
-		attended, p.queued = max(elapsed-(queued-p.queued), 0), queued
+	if d.watching {
+		queued := max(queuedTime(), d.queued)
+		attended, d.queued = max(elapsed-(queued-d.queued), 0), queued
 	}
 	return step{elapsed, min(attended, meant+lateness)}, nil
 }
 
 // wasContinued gives the signal a moment to be counted.
-func (p *pulse) wasContinued() bool {
+func (d *stallDetector) wasContinued() bool {
 	for range 20 {
-		if continuations().Load() != p.continuations {
+		if continuations().Load() != d.continuations {
 			return true
 		}
 		time.Sleep(5 * time.Millisecond)
 	}
-	p.last = time.Now()
+	d.last = time.Now()
 	return false
 }

@@ -9,54 +9,54 @@ import (
 	"botarena/judge/internal/sandbox/descriptor"
 )
 
-// serve runs programs on a lane, one after another, until the judge closes it.
-func (s *supervisor) serve(lane link) {
+// serve runs programs on a slot, one after another, until the judge closes it.
+func (s *supervisor) serve(slot link) {
 	for {
 		var r request
-		streams, err := lane.receive(&r)
+		streams, err := slot.receive(&r)
 		if err != nil {
 			return
 		}
 		if r.Op != opStart {
 			continue // it was meant for a program that has ended
 		}
-		c, err := s.start(r, streams)
+		inst, err := s.start(r, streams)
 		descriptor.Close(streams...)
 		if status, ok := notExecutable(err); ok {
-			lane.send(reply{Exit: &Exit{Status: status}})
+			slot.send(reply{Exit: &Exit{Status: status}})
 			continue
 		} else if err != nil {
-			lane.send(reply{Failure: failureOf(err)})
+			slot.send(reply{Failure: failureOf(err)})
 			continue
 		}
-		lane.send(reply{Scratch: verbatim(c.scratch)})
-		g := guard{cell: c, lane: lane, memory: c.limits.Memory, memoryOnly: s.Off}
-		exit := g.finish(g.watch())
-		lane.send(reply{Exit: &exit})
-		c.release()
+		slot.send(reply{Scratch: verbatim(inst.scratch)})
+		m := monitor{instance: inst, slot: slot, memory: inst.limits.Memory, memoryOnly: s.Off}
+		exit := m.finish(m.watch())
+		slot.send(reply{Exit: &exit})
+		inst.release()
 	}
 }
 
-func (s *supervisor) start(r request, streams []int) (*cell, error) {
-	in, err := s.inmate(r)
+func (s *supervisor) start(r request, streams []int) (*instance, error) {
+	prog, err := s.lookUp(r)
 	if err != nil {
 		return nil, err
 	}
 	if len(streams) != 3 {
 		return nil, os.NewSyscallError("recvmsg", unix.EMFILE)
 	}
-	c, err := s.jailer.start(in, streams, r.Core)
+	inst, err := s.spawner.start(prog, streams, r.Core)
 	if err != nil {
 		return nil, err
 	}
-	c.limits = in.limits
-	if c.ended, err = c.tree.Watch(); err != nil {
-		c.tree.Kill()
-		c.release()
+	inst.limits = prog.limits
+	if inst.ended, err = inst.tree.Watch(); err != nil {
+		inst.tree.Kill()
+		inst.release()
 		return nil, err
 	}
-	c.onRelease(func() { descriptor.Close(c.ended) })
-	return c, nil
+	inst.onRelease(func() { descriptor.Close(inst.ended) })
+	return inst, nil
 }
 
 // notExecutable tells a program that cannot be executed from a machine that has

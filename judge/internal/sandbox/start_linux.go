@@ -27,44 +27,44 @@ const usualDescriptors = 1024
 
 // start starts a program warm if it can, and otherwise cold. The judge waits
 // for it on core.
-func (j *jailer) start(in *inmate, streams []int, core affinity.Core) (*cell, error) {
+func (sp *spawner) start(prog *prepared, streams []int, core affinity.Core) (*instance, error) {
 	var parent *parent
-	if in.python != nil {
-		parent = j.parents.await(in.python)
+	if prog.python != nil {
+		parent = sp.parents.await(prog.python)
 	}
-	c, err := j.newCell(in)
+	inst, err := sp.newInstance(prog)
 	if err != nil {
 		return nil, err
 	}
-	if parent != nil && parent.fork(in, c, streams, core) == nil {
-		return c, nil
+	if parent != nil && parent.fork(prog, inst, streams, core) == nil {
+		return inst, nil
 	}
-	if err := j.startCold(in, c, streams); err != nil {
-		c.release()
+	if err := sp.startCold(prog, inst, streams); err != nil {
+		inst.release()
 		return nil, err
 	}
-	return c, nil
+	return inst, nil
 }
 
-func (j *jailer) startCold(in *inmate, c *cell, streams []int) error {
-	rules, err := j.ruleset(in, c)
+func (sp *spawner) startCold(prog *prepared, inst *instance, streams []int) error {
+	rules, err := sp.ruleset(prog, inst)
 	if err != nil {
 		return err
 	}
-	s := j.script(c, in.Dir, streams)
+	s := sp.script(inst, prog.Dir, streams)
 	if rules != nil {
 		defer rules.Close()
-		if !j.views {
+		if !sp.views {
 			// Only the child can name its own folder in /proc.
 			own := &unix.LandlockPathBeneathAttr{Allowed_access: uint64(landlock.Read)}
 			s.CallInto(&own.Parent_fd, "open /proc/self", unix.SYS_OPENAT, 0, s.String("/proc/self"), unix.O_PATH|unix.O_CLOEXEC)
 			s.Call("landlock_add_rule", unix.SYS_LANDLOCK_ADD_RULE, uintptr(rules.FD), unix.LANDLOCK_RULE_PATH_BENEATH, vfork.Pointer(s, own))
 		}
 	}
-	parcel, listener := descriptor.Parcel()
-	j.restrict(s, j.keptCaps, rules, j.filter, j.filterFlags, listener)
-	if !j.brokers() {
-		c.tree.Root, err = s.Exec(command(in.Program, c.home, in.limits.Memory))
+	message, listener := descriptor.RightsMessage()
+	sp.restrict(s, sp.keptCaps, rules, sp.filter, sp.filterFlags, listener)
+	if !sp.brokers() {
+		inst.tree.Root, err = s.Exec(command(prog.Program, inst.home, prog.limits.Memory))
 		return err
 	}
 
@@ -73,48 +73,48 @@ func (j *jailer) startCold(in *inmate, c *cell, streams []int) error {
 		return err
 	}
 	defer descriptor.Close(report[:]...)
-	s.Call("sendmsg", unix.SYS_SENDMSG, uintptr(report[1]), vfork.Pointer(s, parcel))
-	if c.tree.Root, err = s.Exec(command(in.Program, c.home, in.limits.Memory)); err != nil {
+	s.Call("sendmsg", unix.SYS_SENDMSG, uintptr(report[1]), vfork.Pointer(s, message))
+	if inst.tree.Root, err = s.Exec(command(prog.Program, inst.home, prog.limits.Memory)); err != nil {
 		return err
 	}
 	unix.Shutdown(report[1], unix.SHUT_WR) // in case the child was killed before it reported
-	return j.takeReport(c, report[0])
+	return sp.takeReport(inst, report[0])
 }
 
 // takeReport waits until a new process says that it is confined, and passes its
 // listener. If it does not, it is killed.
-func (j *jailer) takeReport(c *cell, socket int) error {
+func (sp *spawner) takeReport(inst *instance, socket int) error {
 	_, fds, err := descriptor.Receive(socket)
-	if err == nil && j.brokers() {
+	if err == nil && sp.brokers() {
 		if len(fds) == 0 {
 			err = os.NewSyscallError("recvmsg", unix.EMFILE)
 		} else {
-			c.attachBroker(fds[0])
+			inst.attachBroker(fds[0])
 		}
 	}
 	if err != nil {
-		c.tree.Kill()
+		inst.tree.Kill()
 	}
 	return err
 }
 
 // ruleset returns the Landlock rules for one start, or nil if there is no Landlock.
-func (j *jailer) ruleset(in *inmate, c *cell) (*landlock.Ruleset, error) {
-	if j.landlockABI == 0 {
+func (sp *spawner) ruleset(prog *prepared, inst *instance) (*landlock.Ruleset, error) {
+	if sp.landlockABI == 0 {
 		return nil, nil
 	}
 	// A view decides what can be read, but its named pipes could still be written.
 	denied := landlock.Write
-	if !j.views {
+	if !sp.views {
 		denied |= landlock.Read
 	}
-	rules, err := landlock.New(j.landlockABI, denied)
+	rules, err := landlock.New(sp.landlockABI, denied)
 	if err != nil {
 		return nil, err
 	}
-	if err = rules.Allow(denied, c.scratch, os.DevNull); err == nil {
-		if err = rules.Allow(landlock.Read, in.readable...); err == nil {
-			err = rules.Allow(landlock.List, in.listable...)
+	if err = rules.Allow(denied, inst.scratch, os.DevNull); err == nil {
+		if err = rules.Allow(landlock.Read, prog.readable...); err == nil {
+			err = rules.Allow(landlock.List, prog.listable...)
 		}
 	}
 	if err != nil {
@@ -126,12 +126,12 @@ func (j *jailer) ruleset(in *inmate, c *cell) (*landlock.Ruleset, error) {
 
 // script begins the calls that a new process makes, up to its confinement. It
 // gets fds as its descriptors from 0 up.
-func (j *jailer) script(c *cell, dir string, fds []int) *vfork.Script {
+func (sp *spawner) script(inst *instance, dir string, fds []int) *vfork.Script {
 	s := &vfork.Script{}
 	s.Call("setpgid", unix.SYS_SETPGID, 0, 0)
 	s.Call("prctl", unix.SYS_PRCTL, unix.PR_SET_PDEATHSIG, uintptr(unix.SIGKILL))
 	s.Call("prctl", unix.SYS_PRCTL, unix.PR_SET_TIMERSLACK, usualTimerSlack)
-	if j.adopts {
+	if sp.adopts {
 		s.Call("prctl", unix.SYS_PRCTL, unix.PR_SET_CHILD_SUBREAPER, 1)
 	}
 	for target, fd := range fds {
@@ -139,11 +139,11 @@ func (j *jailer) script(c *cell, dir string, fds []int) *vfork.Script {
 			s.Call("dup3", unix.SYS_DUP3, uintptr(fd), uintptr(target))
 		}
 	}
-	if c.root != "" {
-		s.Call("chroot", unix.SYS_CHROOT, s.String(c.root))
+	if inst.root != "" {
+		s.Call("chroot", unix.SYS_CHROOT, s.String(inst.root))
 	}
 	if dir == "" {
-		dir = c.home
+		dir = inst.home
 	}
 	s.Call("chdir", unix.SYS_CHDIR, s.String(dir))
 	return s
@@ -151,17 +151,17 @@ func (j *jailer) script(c *cell, dir string, fds []int) *vfork.Script {
 
 // restrict appends the calls that confine a process. It stores the listener, if
 // flags ask for one.
-func (j *jailer) restrict(s *vfork.Script, caps uint32, rules *landlock.Ruleset, filter []unix.SockFilter, flags uintptr, listener *int32) {
+func (sp *spawner) restrict(s *vfork.Script, caps uint32, rules *landlock.Ruleset, filter []unix.SockFilter, flags uintptr, listener *int32) {
 	limit := func(resource int, most uint64) {
 		var l unix.Rlimit
 		unix.Getrlimit(resource, &l)
-		if l.Cur = min(l.Max, most); j.filter != nil {
+		if l.Cur = min(l.Max, most); sp.filter != nil {
 			l.Max = l.Cur
 		}
 		s.Call("prlimit", unix.SYS_PRLIMIT64, 0, uintptr(resource), vfork.Pointer(s, &l))
 	}
 	limit(unix.RLIMIT_CORE, 0)
-	if j.filter == nil {
+	if sp.filter == nil {
 		limit(unix.RLIMIT_NOFILE, usualDescriptors)
 		return
 	}

@@ -1,0 +1,192 @@
+package sandbox
+
+import (
+	"fmt"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/sandbox/scratch"
+	"botarena/judge/internal/sandbox/tree"
+)
+
+// Caps that are polled, besides those on memory and the scratch folder.
+const (
+	MaxProcesses = 64
+	MaxThreads   = 1024
+)
+
+// A running program is checked every pollInterval, and one that has been idle for
+// idleAfter, as in a pool, every idleInterval.
+const (
+	pollInterval = 50 * time.Millisecond
+	idleInterval = 200 * time.Millisecond
+	idleAfter    = time.Second
+)
+
+// newTasksPerCheck is how many new processes and threads bring on an early count.
+const newTasksPerCheck = 16
+
+// A monitor watches over one instance.
+type monitor struct {
+	*instance
+	slot              link
+	memory            int64
+	memoryOnly        bool
+	paused            bool
+	active, nextCheck time.Time
+	rootCPU           time.Duration // at the last check
+	peak              int64
+	roughPeak         int64 // counts a shared page once a process
+}
+
+// watch serves the judge and the program until the program is to be killed, and
+// returns the cap that it exceeded, if that is why.
+func (m *monitor) watch() Cap {
+	events := []unix.PollFd{
+		{Fd: int32(m.ended), Events: unix.POLLIN},
+		{Fd: int32(m.slot), Events: unix.POLLIN},
+		{Fd: int32(m.listener()), Events: unix.POLLIN},
+	}
+	ended, judge, program := &events[0], &events[1], &events[2]
+	if !m.memoryOnly {
+		m.tree.MaxProcesses, m.tree.MaxThreads = MaxProcesses, MaxThreads
+	}
+	m.active = time.Now()
+	m.nextCheck = m.active.Add(pollInterval)
+	tasksChecked := 0
+	for {
+		if time.Now().After(m.nextCheck) {
+			if exceeded := m.check(); exceeded != "" {
+				return exceeded
+			}
+		}
+		if n, _ := unix.Poll(events, max(int(time.Until(m.nextCheck).Milliseconds()), 0)+1); n <= 0 {
+			continue
+		}
+		if ended.Revents != 0 {
+			return ""
+		}
+		if program.Revents&unix.POLLIN != 0 {
+			if newTasks := m.answerProgram(); newTasks >= tasksChecked+newTasksPerCheck {
+				tasksChecked = newTasks
+				if exceeded := m.check(); exceeded != "" {
+					return exceeded
+				}
+			}
+		} else if program.Revents != 0 {
+			program.Fd = -1
+		}
+		if judge.Revents != 0 {
+			if exceeded, kill := m.answerJudge(); kill {
+				return exceeded
+			}
+		}
+	}
+}
+
+func (m *monitor) answerJudge() (exceeded Cap, kill bool) {
+	var r request
+	if _, err := m.slot.receive(&r); err != nil {
+		return "", true
+	}
+	var answer reply
+	var fds []int
+	switch r.Op {
+	case opKill:
+		return "", true
+	case opTally, opUsage:
+		if exceeded := m.check(); exceeded != "" {
+			return exceeded, true
+		}
+		times := m.tree.Times()
+		answer.Usage = &Usage{CPU: times.CPU, Starved: times.Starved, PeakMemory: m.peak}
+		if r.Op == opTally {
+			answer.RootCPU, fds = m.rootCPU, []int{m.ended}
+		} else if !m.paused {
+			answer.Usage.Runnable = m.tree.Runnable()
+		}
+	case opPause:
+		m.paused = true
+		m.tree.Stop()
+	case opResume:
+		m.paused = false
+		m.tree.Continue()
+	case opBind:
+		m.tree.Bind(r.Core)
+	case opEmptyScratch:
+		m.tree.Stop()
+		if !scratch.Empty(m.scratch, 4*scratch.MaxFiles) {
+			return Scratch, true
+		}
+		if !m.paused {
+			m.tree.Continue()
+		}
+	}
+	m.slot.send(answer, fds...)
+	return "", false
+}
+
+// check measures the tree if it has run, and returns the cap that it exceeds.
+func (m *monitor) check() (exceeded Cap) {
+	if !m.tree.Idle() {
+		sample := m.tree.Sample()
+		if m.paused {
+			m.tree.Stop() // one process may have woken or started another as it stopped
+		}
+		exceeded, m.rootCPU, m.active = m.exceeded(sample), sample.RootCPU, time.Now()
+	}
+	interval := pollInterval
+	if time.Since(m.active) > idleAfter {
+		interval = idleInterval
+	}
+	m.nextCheck = time.Now().Add(interval)
+	return exceeded
+}
+
+func (m *monitor) exceeded(s tree.Sample) Cap {
+	if s.TooMany {
+		return Processes
+	}
+	if m.peak = max(m.peak, m.memoryUsed(s), s.Peak); m.overMemory(m.peak) {
+		return Memory
+	}
+	if !m.memoryOnly && m.scratchOverfull(s) {
+		return Scratch
+	}
+	return ""
+}
+
+// memoryUsed may return 0 if the tree is well within its cap and no new peak is likely.
+func (m *monitor) memoryUsed(s tree.Sample) int64 {
+	unmapped := max(m.sharedMemory(s)-s.Shared, 0)
+	rough := s.Memory + unmapped
+	if s.Processes() <= 1 {
+		return rough
+	}
+	if !m.overMemory(rough) && rough < m.roughPeak+m.roughPeak/8 {
+		return 0
+	}
+	m.roughPeak = max(m.roughPeak, rough)
+	return s.Apportioned() + unmapped
+}
+
+func (m *monitor) overMemory(bytes int64) bool { return m.memory > 0 && bytes > m.memory }
+
+// finish kills the tree. A program that ended between two checks may still turn
+// out to have exceeded a cap.
+func (m *monitor) finish(exceeded Cap) Exit {
+	end := m.tree.Kill()
+	switch {
+	case exceeded != "":
+	case m.overMemory(end.Peak) && end.Peak > tree.OwnPeak():
+		exceeded = Memory
+	case !m.memoryOnly && m.scratchOverfull(tree.Sample{}):
+		exceeded = Scratch
+	}
+	exit := Exit{Exceeded: exceeded, CPU: end.CPU, PeakMemory: max(m.peak, end.Peak)}
+	if exit.Status = fmt.Sprint("exit status ", end.Status.ExitStatus()); end.Status.Signaled() {
+		exit.Status = "signal: " + end.Status.Signal().String()
+	}
+	return exit
+}
