@@ -27,7 +27,7 @@ func TestCaps(t *testing.T) {
 	}
 	each(t, mainPaths[:2], testConfig{Memory: 80 << 20}, func(t *testing.T, box testBox) {
 		for _, c := range cases {
-			if r := run(t, box, python(t, prelude+c.source)); r.Exceeded != c.want || c.want == "" && r.Status != "exit status 0" {
+			if r := run(t, box, python(t, prelude+c.source)); r.Exceeded != c.want || c.want == "" && r.Code != 0 {
 				t.Errorf("%s: got %+v, want %q", c.name, r, c.want)
 			}
 		}

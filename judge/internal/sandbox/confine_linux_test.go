@@ -192,11 +192,11 @@ func TestThirtyTwoBitEntry(t *testing.T) {
 		t.Skip("only amd64 lets a 64-bit program make 32-bit calls")
 	}
 	p := compileC(t, `int main(void) { int getpid = 20; __asm__ volatile("int $0x80" : "+a"(getpid)); return 0; }`)
-	if r := run(t, off.open(t, testConfig{}), p); r.Status != "exit status 0" {
+	if r := run(t, off.open(t, testConfig{}), p); r.Code != 0 {
 		t.Skip("this kernel has no 32-bit entry")
 	}
 	each(t, confined, testConfig{}, func(t *testing.T, box testBox) {
-		if r := run(t, box, p); r.Status != "signal: bad system call" {
+		if r := run(t, box, p); r.Status() != "signal: bad system call" {
 			t.Errorf("got %+v", r)
 		}
 	})

@@ -266,7 +266,7 @@ func run(t testing.TB, box testBox, p *setup.Program) result {
 
 func (r result) want(t testing.TB, stdout string) {
 	t.Helper()
-	if r.stdout != stdout || r.Status != "exit status 0" || r.Exceeded != "" {
+	if r.stdout != stdout || r.Code != 0 || r.Exceeded != "" {
 		t.Errorf("got %+v and:\n%s\nwant:\n%s\nstderr:\n%s", r.Exit, r.stdout, stdout, r.stderr)
 	}
 }

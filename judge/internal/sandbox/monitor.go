@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -184,9 +183,9 @@ func (m *monitor) finish(exceeded Cap) Exit {
 	case !m.memoryOnly && m.scratchOverfull(tree.Sample{}):
 		exceeded = Scratch
 	}
-	exit := Exit{Exceeded: exceeded, CPU: end.CPU, PeakMemory: max(m.peak, end.Peak)}
-	if exit.Status = fmt.Sprint("exit status ", end.Status.ExitStatus()); end.Status.Signaled() {
-		exit.Status = "signal: " + end.Status.Signal().String()
+	exit := Exit{Code: end.Status.ExitStatus(), Exceeded: exceeded, CPU: end.CPU, PeakMemory: max(m.peak, end.Peak)}
+	if end.Status.Signaled() {
+		exit.Signal = end.Status.Signal()
 	}
 	return exit
 }

@@ -25,7 +25,7 @@ func TestExitStatus(t *testing.T) {
 			"could not be started: no such file or directory": {Argv: []string{garbage + "x"}, Dir: dir},
 			"could not be started: exec format error":         {Argv: []string{garbage}, Dir: dir, Files: []string{garbage}},
 		} {
-			if got := run(t, box, p); got.Status != want {
+			if got := run(t, box, p); got.Status() != want {
 				t.Errorf("got %+v, want %s", got, want)
 			}
 		}

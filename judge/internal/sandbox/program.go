@@ -3,7 +3,9 @@
 package sandbox
 
 import (
+	"fmt"
 	"slices"
+	"syscall"
 	"time"
 )
 
@@ -15,14 +17,32 @@ type Limits struct {
 
 // Exit says how a program ended.
 type Exit struct {
-	// Status reads like "exit status 3" or "signal: segmentation fault".
-	Status string
+	// Code is its exit code, or -1 if a signal ended it or it never started.
+	Code int
+	// Signal is the signal that ended it, if any.
+	Signal syscall.Signal
+	// NotStarted says why it could not be started, if so.
+	NotStarted string
 	// Exceeded names the cap for which the sandbox killed it, if any.
 	Exceeded Cap
 	// CPU and PeakMemory cover its children too.
 	CPU        time.Duration
 	PeakMemory int64
 }
+
+// Status reads like "exit status 3" or "signal: segmentation fault".
+func (e Exit) Status() string {
+	switch {
+	case e.NotStarted != "":
+		return e.NotStarted
+	case e.Signal != 0:
+		return "signal: " + e.Signal.String()
+	}
+	return fmt.Sprint("exit status ", e.Code)
+}
+
+// EndedBy reports whether sig ended the program. Shells and Java turn a signal into a code.
+func (e Exit) EndedBy(sig syscall.Signal) bool { return e.Signal == sig || e.Code == 128+int(sig) }
 
 // A Cap is a resource that the sandbox limits.
 type Cap string

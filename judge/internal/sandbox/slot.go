@@ -22,8 +22,8 @@ func (s *supervisor) serve(slot link) {
 		}
 		inst, err := s.start(r, streams)
 		descriptor.Close(streams...)
-		if status, ok := notExecutable(err); ok {
-			slot.send(reply{Exit: &Exit{Status: status}})
+		if why, ok := notExecutable(err); ok {
+			slot.send(reply{Exit: &Exit{Code: -1, NotStarted: why}})
 			continue
 		} else if err != nil {
 			slot.send(reply{Failure: failureOf(err)})
@@ -61,7 +61,7 @@ func (s *supervisor) start(r request, streams []int) (*instance, error) {
 
 // notExecutable tells a program that cannot be executed from a machine that has
 // run out of something.
-func notExecutable(err error) (status string, ok bool) {
+func notExecutable(err error) (why string, ok bool) {
 	call, ok := errors.AsType[*os.SyscallError](err)
 	switch {
 	case !ok || isShortage(err):

@@ -49,7 +49,7 @@ print([(f.encoding, f.errors, f.line_buffering, f.seekable()) for f in (sys.stdi
 			want := run(t, box, cold(p))
 			want.stdout = strings.TrimSpace(strings.TrimPrefix(want.stdout, "False"))
 			for range 2 { // the second time, from compiled code
-				if got := runWarm(t, box, p); got.stdout != want.stdout || got.stderr != want.stderr || got.Status != want.Status {
+				if got := runWarm(t, box, p); got.stdout != want.stdout || got.stderr != want.stderr || got.Status() != want.Status() {
 					t.Errorf("%s: warm gives\n%+v\nand cold\n%+v", name, got, want)
 				}
 			}
@@ -106,7 +106,7 @@ func TestSafePathKeepsTheScriptsFolderOut(t *testing.T) {
 	p := pythonAt(t, systemPython, write(t, "random.py", sayWarm+"import random\nprint(random.randrange(1))")+"/random.py")
 	p.Env = []string{"PYTHONSAFEPATH=1"}
 	box := off.open(t, testConfig{})
-	if run(t, box, cold(p)).Status != "exit status 0" {
+	if run(t, box, cold(p)).Code != 0 {
 		t.Skip("this Python is older than 3.11")
 	}
 	runWarm(t, box, p).want(t, "0")

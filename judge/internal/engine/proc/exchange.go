@@ -264,8 +264,7 @@ func (c *Call) fail(fault *game.Fault) error {
 	if fault == nil || exit.Exceeded != "" {
 		fault = ended(c.Conn, exit)
 	}
-	// Shells and Java turn the signal into a status.
-	c.terminated = exit.Status == "signal: terminated" || exit.Status == "exit status 143"
+	c.terminated = exit.EndedBy(unix.SIGTERM)
 	c.done, c.Fault, c.Took = true, fault, min(c.watch.charged(), c.Allowed)
 	return err
 }

@@ -75,11 +75,11 @@ func ended(conn *Conn, exit sandbox.Exit) *game.Fault {
 		fix = "mend the error at the end of its stderr"
 	}
 	if conn.confined {
-		fix = cmp.Or(uncapitalised(strings.TrimSuffix(sandbox.Explain(stderr+"\n"+exit.Status), ".")), fix)
+		fix = cmp.Or(uncapitalised(strings.TrimSuffix(sandbox.Explain(stderr+"\n"+exit.Status()), ".")), fix)
 	}
 	return &game.Fault{
 		Kind:   game.Crash,
-		What:   fmt.Sprintf("it ended without replying (%s)", exit.Status),
+		What:   fmt.Sprintf("it ended without replying (%s)", exit.Status()),
 		Fix:    fix,
 		Output: stderr,
 	}

@@ -96,7 +96,7 @@ func (p *process) explain(fault *game.Fault) *Error {
 	switch {
 	case fault.Kind == game.Malformed:
 		wrong.Line, wrong.Fix = fault.Output, "end each message with a newline, and send fewer or smaller frames"
-	case exit.Status == "exit status 0":
+	case exit.Code == 0:
 		wrong.Fix = "answer each line, and keep reading after a result: one process referees many games, until stdin closes"
 	case bytes.HasPrefix(p.sent, []byte(`{"type":"replies"`)):
 		wrong.Fix = "check each reply before using it: it is null from a retired seat, and otherwise may lack any key or hold any JSON value"
