@@ -142,11 +142,7 @@ func (r *Resolver) planJar(l *launch, jar string) error {
 	if err != nil {
 		return errors.New("it needs java, which was not found: install a Java runtime")
 	}
-	// Left alone, Java sizes its heap and its collector's threads for the whole machine.
-	l.Argv, l.interpreted = []string{java, "-XX:+UseSerialGC", "-XX:-UsePerfData"}, true
-	if r.Memory > 0 {
-		l.Argv = append(l.Argv, fmt.Sprintf("-Xmx%dk", r.Memory/4*3>>10))
-	}
-	l.Argv = append(l.Argv, "-jar", jar)
+	// The sandbox sizes the heap, as it does for any Java.
+	l.Argv, l.interpreted = []string{java, "-XX:+UseSerialGC", "-jar", jar}, true
 	return nil
 }

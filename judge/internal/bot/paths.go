@@ -24,13 +24,8 @@ func Resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// Real follows the links in a path, if it exists.
-func Real(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	return path
-}
+// Real is access.Real.
+func Real(path string) string { return access.Real(path) }
 
 // NameOf is the name of the bot at path: a folder's name, or a file's without
 // its extension.

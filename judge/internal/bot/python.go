@@ -8,8 +8,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
 )
 
@@ -80,7 +80,7 @@ func (r *Resolver) pythonWithNumpy(ctx context.Context) string {
 func scriptOf(program setup.Program) *setup.Python {
 	for i := 1; i < len(program.Argv); i++ {
 		word := program.Argv[i]
-		if flags, isOption := strings.CutPrefix(word, "-"); isOption && flags != "" && strings.Trim(flags, "bBEIOPqsSu") == "" {
+		if warm.IsPlainSwitch(word) {
 			continue
 		}
 		if path := Resolve(program.Dir, word); isFile(path) {

@@ -23,8 +23,8 @@ func command(p *setup.Program, home string, memory int64) (argv, env []string) {
 	// Java ignores TMPDIR and sizes itself by the machine. It also prints a line
 	// about the variable, so that serves only when Java is started by a script.
 	java := []string{"-XX:-UsePerfData", "-XX:ActiveProcessorCount=1", "-Djava.io.tmpdir=" + home, "-Duser.home=" + home}
-	if memory >= 64<<20 {
-		java = append(java, fmt.Sprintf("-Xmx%dm", memory*3/4>>20))
+	if memory > 0 {
+		java = append(java, fmt.Sprintf("-Xmx%dk", memory/4*3>>10))
 	}
 	if argv = p.Argv; filepath.Base(argv[0]) == "java" {
 		argv = slices.Concat(argv[:1], java, argv[1:])

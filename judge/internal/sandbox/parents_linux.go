@@ -79,9 +79,8 @@ func (ps *parents) plan(p *setup.Program, limits Limits) *warmStart {
 	}
 	// A parent must not run the bot's code, as it would if the bot brought its own
 	// interpreter, or told the interpreter or the loader what to run or where to look.
-	const plainSwitches = "BEIOPSbqsu"
 	for _, option := range p.Argv[1:p.Python.Script] {
-		if len(option) < 2 || strings.TrimRight(option, plainSwitches) != "-" {
+		if !warm.IsPlainSwitch(option) {
 			return nil
 		}
 	}

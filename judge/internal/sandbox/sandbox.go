@@ -71,7 +71,7 @@ func Open(config Config) (*Sandbox, error) {
 			return nil, err
 		}
 		// A path such as /dev/stdin would mean something else to the supervisor.
-		s.Hidden = append(s.Hidden, verbatim(access.Real(path)))
+		s.Hidden = append(s.Hidden, verbatim(access.Destination(path)))
 	}
 	s.Temp, s.Hidden = s.Hidden[0], s.Hidden[1:]
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -41,7 +42,7 @@ type spawner struct {
 func newSpawner(s settings, work string) (*spawner, error) {
 	sp := &spawner{folders: folders{work: work}, hidden: []string{work}}
 	for _, path := range s.Hidden {
-		sp.hidden = append(sp.hidden, access.Real(string(path)))
+		sp.hidden = append(sp.hidden, string(path))
 	}
 	probe, _ := sp.prepare(&setup.Program{Argv: []string{"/usr/bin/true"}, Dir: "/"}, Limits{})
 	switch {
@@ -71,7 +72,7 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) (*prepared, error) {
 	// getcwd and Python's imports need to list folders.
 	listable := append(own.Split, access.Real(p.Dir))
 	if p.Python != nil {
-		listable = append(listable, access.Real(p.Argv[p.Python.Script]+"/.."))
+		listable = append(listable, filepath.Dir(access.Real(p.Argv[p.Python.Script])))
 	}
 	return &prepared{Program: p, limits: limits, rules: rule("deny file-read-data", "subpath", sp.hidden...) +
 		rule("allow file-read-data", "subpath", own.Trees...) +

@@ -49,7 +49,7 @@ func Grant(paths, hidden []string) Set {
 	set := Set{Links: map[string]string{}}
 	realHidden := make([]string, len(hidden))
 	for i, path := range hidden {
-		realHidden[i] = Real(path)
+		realHidden[i] = Destination(path)
 	}
 	for _, path := range paths {
 		set.add(set.Follow(path), realHidden)
@@ -108,8 +108,16 @@ func (s *Set) Follow(path string) string {
 	return resolved
 }
 
-// Real resolves the links in a path, as far as it exists.
+// Real follows the links in a path, and leaves one that does not exist as it is.
 func Real(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	return path
+}
+
+// Destination is where an absolute path will lead, whether or not it exists yet.
+func Destination(path string) string {
 	return (&Set{Links: map[string]string{}}).Follow(path)
 }
 
