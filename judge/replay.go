@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -70,7 +72,7 @@ func replayGame(c *cli.Context) error {
 	case "--json":
 		return r.WriteJSON(c.App.Writer, seat)
 	case "--html":
-		return writeGamePage(c, r, seat)
+		return writeGamePage(c, r, seat, c.App.Writer)
 	case "--lines":
 		return r.WriteLines(c.App.Writer, seat)
 	case "--rerun", "--feed":
@@ -120,19 +122,33 @@ func chosenSeat(c *cli.Context, r *replay.Replay, mode string) (int, error) {
 	return 0, nil
 }
 
-func writeGamePage(c *cli.Context, r *replay.Replay, seat int) error {
+// checkPagePath refuses a slip, such as a bot's path after --html, before it costs a file or a game.
+func checkPagePath(path string) error {
+	if path == "-" {
+		return nil
+	}
+	if lower := strings.ToLower(path); !strings.HasSuffix(lower, ".html") && !strings.HasSuffix(lower, ".htm") {
+		return fmt.Errorf("--html %s: give a name that ends in .html, or - for stdout", path)
+	}
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("--html %s: there is no folder %s: make it first", path, filepath.Dir(path))
+	}
+	return nil
+}
+
+// writeGamePage writes the page that --html asks for, and tells its path to said.
+func writeGamePage(c *cli.Context, r *replay.Replay, seat int, said io.Writer) error {
 	write, path := func(w io.Writer) error { return report.WriteGame(w, r, seat) }, c.String("html")
 	if path == "-" {
 		return write(c.App.Writer)
 	}
-	// A slip, such as a bot's path after --html, must not cost a file.
-	if lower := strings.ToLower(path); !strings.HasSuffix(lower, ".html") && !strings.HasSuffix(lower, ".htm") {
-		return fmt.Errorf("--html %s: give a name that ends in .html, or - for stdout", path)
+	if err := checkPagePath(path); err != nil {
+		return err
 	}
 	if err := store.WriteFile(path, write); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(c.App.Writer, text.Line(path))
+	_, err := fmt.Fprintln(said, text.Line(path))
 	return err
 }
 

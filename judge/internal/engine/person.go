@@ -25,6 +25,9 @@ func (t *table) referee() (game.Outcome, error) {
 	}
 	for r := (&rewinder{table: t}); ; r.asks = 0 {
 		outcome, err := m.Rules.Play(m.Deal, r)
+		if err == nil && r.asks < len(r.history) {
+			return outcome, errUnrepeatable
+		}
 		if r.mistake == nil || err != nil && !errors.Is(err, errMistake) {
 			if err == nil {
 				r.accept()
@@ -34,15 +37,28 @@ func (t *table) referee() (game.Outcome, error) {
 	}
 }
 
-var errMistake = errors.New("a person's reply was refused")
+var (
+	errMistake      = errors.New("a person's reply was refused")
+	errUnrepeatable = errors.New("the referee asked for other things when it was given the same replies again: draw all its randomness from the seed")
+)
+
+// A pastAsk is one call of Ask, in memory of its own.
+type pastAsk struct {
+	requests []game.Request
+	replies  []game.Reply
+}
+
+func sameRequest(a, b game.Request) bool {
+	return a.Seat == b.Seat && bytes.Equal(a.Message, b.Message)
+}
 
 // A rewinder is a table at which people sit. Rules can't take a move back, so
 // after a person's mistake they start again, and get the same replies up to
 // that one. The bots notice nothing.
 type rewinder struct {
 	*table
-	history [][]game.Reply // by Ask
-	asks    int            // since the rules last started
+	history []pastAsk
+	asks    int // since the rules last started
 	// unjudged lists the people whose latest replies the rules may yet refuse.
 	unjudged []int
 	mistake  *game.Fault
@@ -53,9 +69,9 @@ func (r *rewinder) Ask(requests ...game.Request) ([]game.Reply, error) {
 	if r.asks++; r.asks > len(r.history) {
 		return r.askAnew(requests)
 	}
-	replies := r.history[r.asks-1]
-	if len(replies) != len(requests) {
-		return nil, errors.New("the referee asked for other things when it was given the same replies again: draw all its randomness from the seed")
+	replies := r.history[r.asks-1].replies
+	if !slices.EqualFunc(r.history[r.asks-1].requests, requests, sameRequest) {
+		return nil, errUnrepeatable
 	}
 	if r.asks < len(r.history) {
 		return replies, nil
@@ -80,14 +96,17 @@ func (r *rewinder) askAnew(requests []game.Request) ([]game.Reply, error) {
 	}
 	r.accept()
 	shared, err := r.table.Ask(requests...)
-	replies := make([]game.Reply, len(shared))
+	requests, replies := slices.Clone(requests), make([]game.Reply, len(shared))
 	for i, reply := range shared {
-		replies[i] = maps.Clone(reply)
+		requests[i].Message, replies[i] = bytes.Clone(requests[i].Message), maps.Clone(reply)
+		for key, value := range reply {
+			replies[i][key] = bytes.Clone(value)
+		}
 		if seat := requests[i].Seat; reply != nil && r.seats[seat].Person != nil {
 			r.unjudged = append(r.unjudged, seat)
 		}
 	}
-	r.history = append(r.history, replies)
+	r.history = append(r.history, pastAsk{requests, replies})
 	return replies, err
 }
 

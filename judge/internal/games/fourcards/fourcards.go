@@ -43,9 +43,14 @@ type round struct {
 	possible []layoutSet
 }
 
-func (Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
+func newRound(deal game.Deal) *round {
 	r := &round{rules: rules{cards: deal.Params["cards"].Int(), goal: deal.Params["goal"].String()}}
 	r.possible = []layoutSet{r.starts()}
+	return r
+}
+
+func (Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
+	r := newRound(deal)
 	limit := deal.Params["max_moves"].Int()
 	var err error
 	for playing := true; playing && !r.finished() && len(r.flips) < limit; {

@@ -129,20 +129,22 @@ func (r *round) opening(start Step) string {
 	return frame + "\n  A goblin that beats this gnome starts with " + start.Table + "."
 }
 
-func moveFrame(move int, step Step) string {
-	var corners []string
-	for _, corner := range step.Flip {
-		corners = append(corners, strconv.Itoa(corner))
+func nameCorners(corners []int) string {
+	var names []string
+	for _, corner := range corners {
+		names = append(names, strconv.Itoa(corner))
 	}
-	frame := fmt.Sprintf("Move %d: the gnome flips ", move)
-	switch len(corners) {
+	switch len(names) {
 	case 0:
-		frame += "nothing"
+		return "nothing"
 	case 1:
-		frame += "corner " + corners[0]
-	default:
-		frame += "corners " + text.And(corners)
+		return "corner " + names[0]
 	}
+	return "corners " + text.And(names)
+}
+
+func moveFrame(move int, step Step) string {
+	frame := fmt.Sprintf("Move %d: the gnome flips %s", move, nameCorners(step.Flip))
 	switch {
 	case step.Table == "":
 		return frame + "."

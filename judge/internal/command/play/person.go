@@ -1,0 +1,89 @@
+package play
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/text"
+)
+
+// ErrLeft means that the person quit, or that their input ended.
+var ErrLeft = errors.New("you left before the game ended")
+
+// Reply implements Viewer.
+func (v *Terminal) Reply(ctx context.Context, _ []byte, mistake *game.Fault) ([]byte, error) {
+	seat := v.table.Person
+	board, question := v.guide.Prompt(seat)
+	if mistake == nil {
+		v.printf("\n%s", board)
+	} else {
+		v.printf("That reply is refused. Try again.\n%s", mistake.Describe())
+	}
+	for {
+		v.printf("%s> ", question)
+		typed, err := v.keyboard.line(ctx)
+		if err != nil || !v.keyboard.echoes {
+			v.printf("%s\n", text.Line(text.Clip(typed, 200)))
+		}
+		switch word := strings.ToLower(typed); {
+		case err != nil:
+			return nil, err
+		case word == "quit":
+			return nil, ErrLeft
+		case word == "?" || word == "help":
+			v.printf("\n%s\n\n%s", v.guide.Intro(), board)
+			continue
+		case strings.HasPrefix(typed, "{"):
+			return []byte(typed), nil
+		}
+		reply, err := v.guide.Read(seat, typed)
+		if err == nil {
+			v.printf("\n")
+			return json.Marshal(reply)
+		}
+		v.printf("Try again: %v.\n", err)
+	}
+}
+
+const longestLine = 1 << 20
+
+// A Keyboard is where a person types. It reads nothing until it is asked to.
+type Keyboard struct {
+	scanner *bufio.Scanner
+	echoes  bool // a terminal shows what is typed, and a pipe doesn't
+}
+
+// NewKeyboard reads lines from a terminal, a pipe or a file.
+func NewKeyboard(in *os.File) *Keyboard {
+	k := &Keyboard{scanner: bufio.NewScanner(in), echoes: term.IsTerminal(int(in.Fd()))}
+	k.scanner.Buffer(nil, longestLine)
+	return k
+}
+
+// line waits for a line. It must not be called again after an error.
+func (k *Keyboard) line(ctx context.Context) (string, error) {
+	scanned := make(chan bool, 1)
+	go func() { scanned <- k.scanner.Scan() }() // a read can't be cancelled
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case ok := <-scanned:
+		switch err := k.scanner.Err(); {
+		case ok:
+			return strings.TrimSpace(strings.TrimPrefix(k.scanner.Text(), "\ufeff")), nil
+		case errors.Is(err, bufio.ErrTooLong):
+			return "", fmt.Errorf("a line of the input is longer than %s: give one reply a line", text.Bytes(longestLine))
+		case err != nil:
+			return "", err
+		}
+		return "", ErrLeft
+	}
+}

@@ -1,0 +1,82 @@
+// Package play plays one game, and shows it as it goes.
+package play
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"botarena/judge/internal/command"
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/schedule"
+)
+
+// Options choose a game. All but Bots may be left out.
+type Options struct {
+	command.Setting
+	Bots    []string // by seat, as for bot.Resolver.Find, or Me
+	Adapter string   // for the bots that are given by path
+	Set     []string // KEY=VALUE
+	Deal    string   // a number, or an id in a deals file
+
+	Session  command.Options
+	BuildLog io.Writer
+}
+
+// A Table is a game that has been chosen, with its bots ready.
+type Table struct {
+	*command.Session
+	Game schedule.Game
+	// Person is the seat of Me, or game.Everyone if only bots play. It is the
+	// point of view from which the game may be shown until it ends.
+	Person int
+}
+
+// Open chooses the game. The caller closes the table.
+func Open(ctx context.Context, options Options) (*Table, error) {
+	s, err := options.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	deal, err := chooseDeal(s, options.Set, options.Deal)
+	if err != nil {
+		return nil, err
+	}
+	bots, person, err := chooseBots(s, options.Bots, options.Adapter)
+	if err != nil {
+		return nil, err
+	}
+	options.Session.Jobs = 1
+	session, err := command.Open(ctx, s, options.Session)
+	if err != nil {
+		return nil, err
+	}
+	if err := prepare(ctx, session, bots, person, options.BuildLog); err != nil {
+		return nil, errors.Join(err, session.Close())
+	}
+	return &Table{Session: session, Game: deal.Seat(bots), Person: person}, nil
+}
+
+// A Viewer shows a game while it is played, and answers for Me.
+type Viewer interface {
+	engine.Person
+	Watch(engine.Event)
+}
+
+// Play plays the game, and returns it with each seat's log.
+func (t *Table) Play(ctx context.Context, viewer Viewer) (*replay.Replay, [][]byte, error) {
+	match := t.Match(t.Game)
+	if t.HasPerson() {
+		match.Seats[t.Person].Person = viewer
+	}
+	result, err := t.Engine.Play(ctx, match, viewer.Watch)
+	if err != nil {
+		return nil, nil, err
+	}
+	r, err := replay.New(t.Setup, t.Game, result.Record)
+	return r, result.Logs, err
+}
+
+// HasPerson reports whether Me has a seat.
+func (t *Table) HasPerson() bool { return t.Person >= 0 }

@@ -1,0 +1,130 @@
+package play
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-runewidth"
+
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/text"
+)
+
+// A Terminal is a Viewer that writes lines of text, and reads what a person types.
+type Terminal struct {
+	table    *Table
+	out      io.Writer
+	keyboard *Keyboard
+	guide    game.Guide
+	// unjudged are the replies that the rules may yet refuse.
+	unjudged  []engine.Event
+	nameWidth int
+}
+
+// NewTerminal writes the game's heading.
+func NewTerminal(t *Table, keyboard *Keyboard, out io.Writer) *Terminal {
+	v := &Terminal{table: t, out: out, keyboard: keyboard, guide: &jsonGuide{asked: map[int][]byte{}}}
+	if rules, ok := t.Rules.(game.Guided); ok {
+		v.guide = rules.Guide(t.Game.Deal)
+	}
+	var seats []string
+	for seat, b := range t.Game.Bots {
+		seats = append(seats, fmt.Sprintf("%d %s", seat, text.Line(b.Name)))
+		v.nameWidth = max(v.nameWidth, runewidth.StringWidth(text.Line(b.Name)))
+	}
+	v.printf("%s\nSeats: %s\n\n", replay.Title(t.Setup.Game, t.Game), strings.Join(seats, ", "))
+	if t.HasPerson() {
+		v.printf("%s\nYou have no clock. Type ? to see the board again, or quit to leave.\n\n", v.guide.Intro())
+	}
+	return v
+}
+
+func (v *Terminal) printf(format string, args ...any) {
+	io.WriteString(v.out, text.Block(fmt.Sprintf(format, args...)))
+}
+
+// Watch implements Viewer.
+func (v *Terminal) Watch(e engine.Event) {
+	switch e.Kind {
+	case engine.Replied:
+		v.unjudged = append(v.unjudged, e)
+	case engine.Retired:
+		v.unjudged = slices.DeleteFunc(v.unjudged, func(reply engine.Event) bool { return reply.Seat == e.Seat })
+		v.show(game.Move{Seat: e.Seat, Words: fmt.Sprintf("is retired (%s): %s", e.Fault.Kind, text.Line(e.Fault.What))}, "")
+	case engine.Sent:
+		v.accept()
+		var line struct{ Type string }
+		if json.Unmarshal(e.Line, &line); line.Type != "start" && line.Type != "end" {
+			for _, move := range v.guide.Asked(e.Seat, e.Line) {
+				v.show(move, "")
+			}
+		}
+	}
+}
+
+// accept shows the replies that the rules have moved on from.
+func (v *Terminal) accept() {
+	for _, e := range v.unjudged {
+		var reply game.Reply
+		json.Unmarshal(e.Line, &reply) // the engine wrote it
+		took := ""
+		if e.Seat != v.table.Person {
+			took = millis(e.Took)
+		}
+		for _, move := range v.guide.Answered(e.Seat, reply) {
+			v.show(move, took)
+		}
+	}
+	v.unjudged = nil
+}
+
+func (v *Terminal) show(move game.Move, took string) {
+	if move.Public || replay.Knows(v.table.Person, move.Seat) {
+		name := runewidth.FillRight(text.Line(v.table.Game.Bots[move.Seat].Name), v.nameWidth)
+		v.printf("seat %d  %s %10s  %s\n", move.Seat, name, took, strings.ReplaceAll(move.Words, "\n", "\n      "))
+	}
+}
+
+func millis(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
+
+// Finish shows how the game ended. Nothing is secret any more.
+func (v *Terminal) Finish(r *replay.Replay, logs [][]byte) {
+	v.accept()
+	WriteLogs(v.out, r, logs)
+	frames := r.Story.Frames(game.Everyone)
+	if _, guided := v.table.Rules.(game.Guided); guided {
+		frames = frames[max(len(frames)-1, 0):] // the moves have been told
+	}
+	if len(frames) > 0 {
+		v.printf("\n%s\n", strings.Join(frames, "\n"))
+	}
+	times := text.NewGrid("seat", "<bot", "start-up", "all replies", "slowest", "CPU", "memory")
+	for seat, s := range r.Seats {
+		if t := s.Timing; seat != v.table.Person {
+			times.Add(fmt.Sprint(seat), s.Bot, millis(t.Startup.Duration()), millis(t.Total.Duration()),
+				millis(t.Slowest.Duration()), millis(t.CPU.Duration()), text.Bytes(t.PeakMemory))
+		}
+	}
+	if len(r.Seats) > 1 || !v.table.HasPerson() {
+		v.printf("\n%s", times)
+	}
+	v.printf("\n%s", r.Ending(game.Everyone, func(seat int) string {
+		heard := r.Heard(seat)
+		return text.Field("sent", replay.Quote(heard[len(heard)-1].Sent))
+	}))
+}
+
+// WriteLogs writes what each bot printed.
+func WriteLogs(w io.Writer, r *replay.Replay, logs [][]byte) {
+	for seat, log := range logs {
+		if log := strings.TrimRight(text.Block(string(log)), "\n"); log != "" {
+			fmt.Fprintf(w, "\nLog of seat %d (%s):\n  %s\n", seat, text.Line(r.Seats[seat].Bot), strings.ReplaceAll(log, "\n", "\n  "))
+		}
+	}
+}

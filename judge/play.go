@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"botarena/judge/internal/command"
+	"botarena/judge/internal/command/play"
+	"botarena/judge/internal/game"
+)
+
+func playCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "play",
+		Usage:     "play one game and show it; you can take a seat",
+		ArgsUsage: "BOT…",
+		Description: "Each BOT takes the next seat, and random fills the rest. A BOT is a file or folder, a builtin's kind,\n" +
+			"a name from --arena, or me: you, at the keyboard. The exit status is 1 if you leave before the end.\n\n" +
+			"Examples:\n  judge play my_bot.py greedy\n  judge play me champion greedy --set cards=5\n" +
+			"  judge play --arena arena.yaml alice bob carol --deal 7 --html game.html",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "game", Usage: "play the game `G`", DefaultText: "clock"},
+			&cli.StringFlag{Name: "arena", Usage: "take the game, seed, deals, limits and bots' names from `FILE`", TakesFile: true},
+			&cli.StringSliceFlag{Name: "set", Usage: "give a parameter of the game a value, as `KEY=VALUE`"},
+			&cli.StringFlag{Name: "seed", Usage: "deal from the seed `S`", DefaultText: "the arena's, or 1"},
+			&cli.StringFlag{Name: "seed-file", Usage: "read the seed from `FILE`, to keep it secret", TakesFile: true},
+			&cli.StringFlag{Name: "deal", Usage: "play deal `N`, or the one with that id in a deals file", DefaultText: "the first"},
+			switchFlag("json", "print the game as JSON, as replay does"),
+			&cli.StringFlag{Name: "html", Usage: "write the game's own page to `FILE`, or to stdout for -", TakesFile: true},
+			&cli.StringFlag{Name: "adapter", Usage: "with `course`, the bots given by path are players for the COMS 4444 simulator"},
+			&cli.StringFlag{Name: "python", Usage: "run .py bots with `COMMAND`", DefaultText: "python3", TakesFile: true},
+		},
+		Action: playGame,
+	}
+}
+
+func playGame(c *cli.Context) (err error) {
+	if err := expectArguments(c, 1, -1); err != nil {
+		return err
+	}
+	if c.Bool("json") && c.String("html") == "-" {
+		return errors.New("--json and --html - both write to stdout: give --html a file")
+	}
+	if c.IsSet("html") {
+		if err := checkPagePath(c.String("html")); err != nil {
+			return err
+		}
+	}
+	seed, err := chosenSeed(c)
+	if err != nil {
+		return err
+	}
+	table, err := play.Open(c.Context, play.Options{
+		Setting: command.Setting{Game: c.String("game"), Arena: c.String("arena"), Seed: seed, Python: c.String("python")},
+		Bots:    c.Args().Slice(), Adapter: c.String("adapter"), Set: c.StringSlice("set"), Deal: c.String("deal"),
+		Session: playOptions(c), BuildLog: console,
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, table.Close()) }()
+	return playInTerminal(c, table)
+}
+
+func playInTerminal(c *cli.Context, table *play.Table) error {
+	// Where stdout takes a document, the rest goes to stderr: for bots alone, just their logs.
+	aside := c.App.Writer
+	if c.Bool("json") || c.String("html") == "-" {
+		aside = console
+	}
+	screen := aside
+	if aside == console && !table.HasPerson() {
+		screen = io.Discard
+	}
+	terminal := play.NewTerminal(table, play.NewKeyboard(os.Stdin), screen)
+	r, logs, err := table.Play(c.Context, terminal)
+	if errors.Is(err, play.ErrLeft) {
+		console.Say("You left before the game ended.")
+		return errNegative
+	} else if err != nil {
+		return err
+	}
+	if terminal.Finish(r, logs); screen == io.Discard {
+		play.WriteLogs(aside, r, logs)
+	}
+	if c.Bool("json") {
+		err = r.WriteJSON(c.App.Writer, game.Everyone)
+	}
+	if c.IsSet("html") {
+		err = errors.Join(err, writeGamePage(c, r, game.Everyone, aside))
+	}
+	return err
+}
