@@ -32,7 +32,7 @@ const (
 	defaultDeals = 10
 )
 
-var arenaKeys = []string{"game", "seed", "deals", "grid", "bots", "seatings", "lineups", "limits", "sandbox", "reuse", "python"}
+var arenaKeys = []string{"game", "seed", "deals", "grid", "bots", "opponents", "seatings", "lineups", "limits", "sandbox", "reuse", "python"}
 
 // Options are the caller's say in loading an arena. All may be left out.
 type Options struct {
@@ -140,7 +140,7 @@ func (l *loader) read(ctx context.Context, root *yaml.Node) {
 	}
 	l.readCells(fields["grid"], l.readDeals(fields["deals"]))
 	if node := fields["bots"]; node != nil {
-		l.readBots(node)
+		l.readBots(node, fields["opponents"])
 	} else {
 		l.wrong(root, "bots is missing: add a list like bots: [bots/]")
 	}

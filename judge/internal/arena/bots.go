@@ -17,9 +17,40 @@ import (
 	"botarena/judge/internal/text"
 )
 
-func (l *loader) readBots(node *yaml.Node) {
-	before := len(l.mistakes)
-	var listed, entries []*entry
+func (l *loader) readBots(botsNode, opponentsNode *yaml.Node) {
+	s, before := l.setup, len(l.mistakes)
+	bots, ok := l.readList(botsNode)
+	opponents, alsoOK := l.readList(opponentsNode)
+	if !ok || !alsoOK {
+		return
+	}
+	for _, e := range opponents {
+		if e.Guest {
+			l.wrong(e.node, "an opponent is not ranked, so it can't be a guest: remove guest, or move it under bots")
+		}
+	}
+	// Only now are all the drop folders known, which no bot's files may hold.
+	var refusals, refusedOpponents []bot.Refusal
+	s.Bots, refusals = l.inspect(bots)
+	s.Opponents, refusedOpponents = l.inspect(opponents)
+	bot.LeaveOut(s, refusals, l.Warn)
+	bot.PassOver(refusedOpponents, l.Warn)
+	if len(l.mistakes) > before {
+		return
+	}
+	if opponentsNode != nil && !s.IsGauntlet() {
+		l.wrong(opponentsNode, "%v", bot.ErrNoOpponents)
+	} else if err := bot.CheckSeats(s); err != nil && !l.AnyBots {
+		l.wrong(botsNode, "%v", err)
+	}
+	if s.IsGauntlet() && s.Game.Seats == 1 {
+		l.warnf("%s has one seat, so the opponents play no games: list them under bots to see their scores", s.Game.Name)
+	}
+}
+
+// readList returns an entry for each bot of a list, unless they are too many.
+func (l *loader) readList(node *yaml.Node) (entries []*entry, ok bool) {
+	var listed []*entry
 	for _, item := range items(node) {
 		if e := l.readEntry(item); e != nil {
 			listed = append(listed, e)
@@ -32,13 +63,16 @@ func (l *loader) readBots(node *yaml.Node) {
 	for _, e := range listed {
 		if entries = append(entries, l.unfold(e, claimed)...); len(entries) > bot.MaxBots || len(listed) > bot.MaxBots {
 			l.wrong(e.node, "this makes more than %s bots: split them between arenas", text.Number(bot.MaxBots))
-			return
+			return nil, false
 		}
 	}
-	// Only now are all the drop folders known, which no bot's files may hold.
+	return entries, true
+}
+
+// inspect sorts a list's entries into bots, by name, and submissions that can't be launched.
+func (l *loader) inspect(entries []*entry) (bots []*setup.Bot, refusals []bot.Refusal) {
 	resolver := bot.ResolverFor(l.setup)
 	var machineErrors []string
-	var refusals []bot.Refusal
 	entries = slices.DeleteFunc(entries, func(e *entry) bool {
 		if e.Build != nil || !l.known && (e.Builtin != "" || e.Adapter != "") {
 			return false
@@ -62,13 +96,10 @@ func (l *loader) readBots(node *yaml.Node) {
 	})
 	l.checkNames(entries)
 	for _, e := range entries {
-		l.setup.Bots = append(l.setup.Bots, &e.Bot)
+		bots = append(bots, &e.Bot)
 	}
-	slices.SortFunc(l.setup.Bots, func(a, b *setup.Bot) int { return strings.Compare(a.Name, b.Name) })
-	bot.LeaveOut(l.setup, refusals, l.Warn)
-	if err := bot.CheckSeats(l.setup); err != nil && len(l.mistakes) == before && !l.AnyBots {
-		l.wrong(node, "%v", err)
-	}
+	slices.SortFunc(bots, func(a, b *setup.Bot) int { return strings.Compare(a.Name, b.Name) })
+	return bots, refusals
 }
 
 // unfold turns a drop folder's entry into one for each thing in it.

@@ -16,9 +16,9 @@ import (
 // MaxNameBytes bounds a bot's name, as file systems bound a file's.
 const MaxNameBytes = 255
 
-var botKeys = []string{"path", "builtin", "run", "name", "adapter", "build", "files", "env"}
+var botKeys = []string{"path", "builtin", "run", "name", "adapter", "build", "files", "env", "guest"}
 
-// An entry is an item under bots: one bot, or the pattern for a folder's.
+// An entry is an item under bots or opponents: one bot, or the pattern for a folder's.
 type entry struct {
 	setup.Bot
 	node    *yaml.Node
@@ -38,6 +38,7 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 	e.Program.Dir = l.dir
 	e.Program.Argv, e.Build = l.command(fields["run"], "run"), l.command(fields["build"], "build")
 	e.Program.Files, e.Program.Env = l.readFiles(fields["files"]), l.readEnv(fields["env"])
+	e.Guest = l.truth(fields["guest"], "guest")
 	if len(e.Program.Argv) > 0 {
 		e.Name = bot.CommandName(e.Program.Argv)
 		e.label = "the bot " + e.Name

@@ -43,7 +43,7 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 	if !options.NoBuild {
 		unbuilt = Build(ctx, s, options.Log)
 	}
-	var refusals []Refusal
+	var refusals, refusedOpponents []Refusal
 	for _, b := range s.AllBots() {
 		err := unbuilt[b]
 		if err == nil && b.Hash == "" {
@@ -55,6 +55,8 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 		case err == nil:
 		case ofMachine:
 			wrong(err.Error())
+		case r.Dropped(b) && b.Build == nil && slices.Contains(s.Opponents, b):
+			refusedOpponents = append(refusedOpponents, Refusal{b, Shown(name, filepath.Dir(s.File), b.Path), err})
 		case r.Dropped(b) && b.Build == nil:
 			refusals = append(refusals, Refusal{b, Shown(name, filepath.Dir(s.File), b.Path), err})
 		default:
@@ -67,22 +69,46 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 	refused := func(b *setup.Bot) bool { return b.Hash == "" }
 	s.Bots, s.Opponents = slices.DeleteFunc(s.Bots, refused), slices.DeleteFunc(s.Opponents, refused)
 	LeaveOut(s, refusals, options.Warn)
-	if err := CheckSeats(s); err != nil && len(refusals) > 0 && !options.AnyBots {
+	PassOver(refusedOpponents, options.Warn)
+	if len(refusedOpponents) > 0 && !s.IsGauntlet() {
+		wrong(ErrNoOpponents.Error())
+	} else if err := CheckSeats(s); err != nil && len(refusals) > 0 && !options.AnyBots {
 		wrong(err.Error())
 	}
 	return mistakes.Err()
 }
 
+// ErrNoOpponents keeps a gauntlet from turning into a round robin unasked.
+var ErrNoOpponents = errors.New("opponents has no bot that can play: add one, or remove opponents to have the bots play each other")
+
+// PassOver warns of opponents that can't be launched. They are nobody's
+// submissions, so the setup keeps no record of them.
+func PassOver(refusals []Refusal, warn func(string)) {
+	for _, r := range refusals {
+		if warn != nil {
+			warn(text.Line(fmt.Sprintf("%s is left out of the opponents: %v", r.Label, r.Why)))
+		}
+	}
+}
+
 // CheckSeats says how to fill the seats, if there are too few bots for a game.
 func CheckSeats(s *setup.Setup) error {
-	missing := s.Game.Seats - len(s.Bots)
-	if missing <= 0 {
+	members := len(s.Members())
+	missing := s.Game.Seats - members
+	switch {
+	case s.IsGauntlet() && len(s.Bots) == 0:
+		return errors.New("the opponents have nobody to play: add a bot under bots")
+	case s.IsGauntlet() || missing <= 0:
 		return nil
+	}
+	has := text.Count(members, "bot")
+	if members < len(s.Bots) {
+		has += " besides guests"
 	}
 	example := "- {path: bot.py, name: copy}"
 	if slices.Contains(builtin.Kinds(s.Game.Name), "random") {
 		example = "- {builtin: random, name: random-2}"
 	}
 	return fmt.Errorf("%s has %s, and the arena has %s: add %d more under bots; one bot can be listed under several names, like %s",
-		s.Game.Name, text.Count(s.Game.Seats, "seat"), text.Count(len(s.Bots), "bot"), missing, example)
+		s.Game.Name, text.Count(s.Game.Seats, "seat"), has, missing, example)
 }

@@ -32,11 +32,14 @@ type page struct {
 	Seats    int      `json:"seats"`
 	Params   []string `json:"params"`
 	Entrants int      `json:"entrants"`
+	Gauntlet bool     `json:"gauntlet,omitempty"`
+	Guests   []string `json:"guests,omitempty"`
 	Limits   usage    `json:"limits"`
 
-	Ratings []rating `json:"ratings"`
-	Cells   []cell   `json:"cells"`
-	Bots    []bot    `json:"bots"`
+	Ratings   []rating `json:"ratings"`
+	Cells     []cell   `json:"cells"`
+	Bots      []bot    `json:"bots"`
+	Opponents []bot    `json:"opponents,omitempty"`
 
 	Replays    []json.RawMessage `json:"replays"`
 	Selection  string            `json:"selection"` // says which games they are
@@ -122,7 +125,7 @@ type fault struct {
 func newPage(run *store.Run, kind, title string) *page {
 	spec, limits := run.Setup.Game, run.Setup.Limits
 	p := &page{
-		Title: title, Kind: kind, Game: spec.Name, Seats: spec.Seats, replayRoom: replayBytes,
+		Title: title, Kind: kind, Game: spec.Name, Seats: spec.Seats, Gauntlet: run.Setup.IsGauntlet(), replayRoom: replayBytes,
 		Limits: usage{millis(limits.Startup), millis(limits.Move), millis(limits.Bank), limits.Memory},
 		Params: []string{}, Ratings: []rating{}, Cells: []cell{}, Bots: []bot{}, Replays: []json.RawMessage{},
 	}
@@ -150,7 +153,7 @@ func (p *page) addCells(cells []standings.Cell, spec game.Spec) {
 		if len(standings) == 0 {
 			continue
 		}
-		shown := cell{Values: []game.Value{}, Deals: c.Deals, Games: c.Games, Standings: encode(standings)}
+		shown := cell{Values: []game.Value{}, Seats: []*estimate{}, Deals: c.Deals, Games: c.Games, Standings: encode(standings)}
 		for _, param := range spec.Params {
 			shown.Values = append(shown.Values, c.Params[param.Name])
 		}
@@ -201,8 +204,8 @@ func newPairs(all []standings.Pair, rows map[string]int) []pair {
 	return pairs
 }
 
-// addBot adds a bot's faults and timings; with private, its own words too.
-func (p *page) addBot(b standings.Bot, private bool) {
+// newBot holds a bot's faults and timings; with private, its own words too.
+func newBot(b standings.Bot, private bool) bot {
 	t := b.Timing
 	shown := bot{
 		Bot: text.Line(b.Name), Games: b.Games, Faults: b.Faults, Kinds: []faultsOfKind{},
@@ -216,7 +219,7 @@ func (p *page) addBot(b standings.Bot, private bool) {
 		}
 		shown.Kinds = append(shown.Kinds, first)
 	}
-	p.Bots = append(p.Bots, shown)
+	return shown
 }
 
 func publicFault(f *game.Fault) *fault {

@@ -1,13 +1,18 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
 
@@ -85,9 +90,27 @@ func newAngle(r *replay.Replay, from, room int) angle {
 	return angle{Seat: from, Frames: frames}
 }
 
-// logOf is the end of a bot's log of a game, if it has one.
-func logOf(r *replay.Replay, bot string) string {
-	log, _ := os.ReadFile(r.Run.LogPath(bot, r.ID))
+// SeatLog is what one seat printed in a game, or nil. Seats of one name share a
+// file, and an opponent may be another program than the bot of its name.
+func SeatLog(run *store.Run, g schedule.Game, seat int) ([]byte, error) {
+	name := g.Bots[seat].Name
+	log, err := os.ReadFile(run.LogPath(name, g.ID))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for other, bot := range g.Bots {
+		if other != seat && bot.Name == name {
+			_, log, _ = bytes.Cut(log, fmt.Appendf(nil, "=== seat %d ===\n", seat))
+			log, _, _ = bytes.Cut(log, []byte("=== seat "))
+			break
+		}
+	}
+	return log, err
+}
+
+// logEnd is the end of a seat's log of a game, if it has one.
+func logEnd(r *replay.Replay, seat int) string {
+	log, _ := SeatLog(r.Run, r.Game, seat)
 	if len(log) > logBytes {
 		return "…" + text.Block(strings.ToValidUTF8(string(log[len(log)-logBytes:]), ""))
 	}

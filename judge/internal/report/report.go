@@ -28,12 +28,19 @@ const smallRun = 200
 // seed, no path and nothing from a bot's log.
 func Write(run *store.Run, summary *tables.Summary) error {
 	p := newPage(run, "run", capitalized(run.Setup.Game.Name)+" tournament")
-	p.describeRun(run, summary)
+	p.describeRun(run, summary.Cells, len(summary.Bots))
 	p.nameLeftOut(run.Setup.LeftOut)
 	p.addRatings(summary.Ratings)
 	p.addCells(summary.Cells, run.Setup.Game)
 	for _, bot := range summary.Bots {
-		p.addBot(bot, false)
+		p.Bots = append(p.Bots, newBot(bot, false))
+		if bot.Guest {
+			p.Guests = append(p.Guests, text.Line(bot.Name))
+		}
+	}
+	for _, bot := range summary.Opponents {
+		bot.Name = tables.OpponentLabel(bot.Name)
+		p.Opponents = append(p.Opponents, newBot(bot, false))
 	}
 	if err := p.addHighlights(run, summary); err != nil {
 		return err
@@ -56,23 +63,27 @@ func WriteGame(w io.Writer, r *replay.Replay, from int) error {
 // saw them. It holds the bot's own words, and names no other bot.
 func WriteTeam(w io.Writer, summary *tables.Summary, bot standings.Bot, replays []*replay.Replay) error {
 	run := summary.Run
-	p := newPage(run, "team", "Feedback for "+text.Line(bot.Name))
+	p := newPage(run, "team", "Feedback for "+text.Line(tables.Label(bot.Name, bot.Guest)))
 	p.Facts = append(p.Facts, capitalized(run.Setup.Game.Name))
-	p.describeRun(run, summary)
 	p.addRatings(slices.DeleteFunc(slices.Clone(summary.Ratings), func(r standings.Rating) bool { return r.Bot != bot.Name }))
 	cells := make([]standings.Cell, len(summary.Cells))
 	for i, cell := range summary.Cells {
-		cells[i] = standings.Cell{Params: cell.Params, Deals: cell.Deals, Games: cell.Games}
+		cells[i] = standings.Cell{Params: cell.Params, Deals: cell.Deals, Games: cell.Games - cell.GuestGames}
 		for _, standing := range cell.Standings {
 			if standing.Bot == bot.Name {
 				cells[i].Standings = append(cells[i].Standings, standing)
+				if bot.Guest {
+					cells[i].Games += standing.Games
+				}
 			}
 		}
 	}
+	p.describeRun(run, cells, summary.Field(bot))
 	p.addCells(cells, run.Setup.Game)
-	p.addBot(bot, true)
+	p.Bots = append(p.Bots, newBot(bot, true))
 	for _, r := range replays {
-		if err := p.addReplay(r, r.SeatOf(bot.Name), logOf(r, bot.Name)); err != nil {
+		seat := r.SeatFor(bot.Name)
+		if err := p.addReplay(r, seat, logEnd(r, seat)); err != nil {
 			return err
 		}
 	}
@@ -81,19 +92,22 @@ func WriteTeam(w io.Writer, summary *tables.Summary, bot standings.Bot, replays 
 	return p.render(w)
 }
 
-func (p *page) describeRun(run *store.Run, summary *tables.Summary) {
-	p.Entrants = len(summary.Bots)
-	p.Facts = append(p.Facts, text.Count(p.Entrants, "bot"), text.Count(summary.Games, "game"))
-	deals := 0
-	for _, cell := range summary.Cells {
-		deals += cell.Deals
+func (p *page) describeRun(run *store.Run, cells []standings.Cell, entrants int) {
+	games, deals := 0, 0
+	for _, cell := range cells {
+		games, deals = games+cell.Games, deals+cell.Deals
 	}
-	p.Facts = append(p.Facts, text.Count(deals, "deal"))
+	p.Entrants = entrants
+	p.Facts = append(p.Facts, text.Count(entrants, "bot"))
+	if p.Gauntlet {
+		p.Facts = append(p.Facts, text.Count(len(run.Setup.Opponents), "opponent"))
+	}
+	p.Facts = append(p.Facts, text.Count(games, "game"), text.Count(deals, "deal"))
 	for _, param := range run.Setup.Game.Params {
 		p.Facts = append(p.Facts, describeValues(param.Name, run.Setup.Cells))
 	}
 	if run.Partial {
-		p.Notices = append(p.Notices, fmt.Sprintf("These results are partial: they cover %s of %s.", text.Number(summary.Games), text.Count(run.Games, "game")))
+		p.Notices = append(p.Notices, fmt.Sprintf("These results are partial: they cover %s of %s.", text.Number(run.Played), text.Count(run.Games, "game")))
 	}
 	if run.Shard.Count > 1 {
 		p.Notices = append(p.Notices, fmt.Sprintf("This is %s alone. “judge merge” joins the shards into the whole run.", run.Shard))
@@ -138,6 +152,9 @@ func (p *page) addHighlights(run *store.Run, summary *tables.Summary) error {
 	var bestFirst []standings.Bot
 	for _, rating := range summary.Ratings {
 		bestFirst = append(bestFirst, byName[rating.Bot])
+	}
+	for _, bot := range summary.Opponents {
+		bestFirst = append(bestFirst, standings.Bot{Name: tables.OpponentLabel(bot.Name), FaultKinds: bot.FaultKinds})
 	}
 	selection := replay.Highlights(bestFirst...)
 	highlights := selection.Len()

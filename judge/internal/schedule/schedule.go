@@ -4,6 +4,7 @@ package schedule
 
 import (
 	"encoding/hex"
+	"fmt"
 	"iter"
 	"maps"
 	"math/big"
@@ -28,6 +29,34 @@ type Game struct {
 	Cell int // an index into the setup's cells
 	Deal game.Deal
 	Bots []*setup.Bot // by seat
+	// Only lists the seats whose results count, or is nil if all do.
+	Only []int
+}
+
+// Counts reports whether a seat's result counts for its bot.
+func (g Game) Counts(seat int) bool { return g.Only == nil || slices.Contains(g.Only, seat) }
+
+// SeatFor is the first seat that counts for the named bot, or -1.
+func (g Game) SeatFor(bot string) int {
+	for seat, b := range g.Bots {
+		if b.Name == bot && g.Counts(seat) {
+			return seat
+		}
+	}
+	return -1
+}
+
+// Opposition is the same in games that have the same bots in the same seats,
+// but for the seats that count. On one deal, such games meet the same luck.
+func (g Game) Opposition() string {
+	var names []byte
+	for seat, b := range g.Bots {
+		if !g.Counts(seat) {
+			names = append(names, b.Name...)
+		}
+		names = append(names, 0)
+	}
+	return string(names)
 }
 
 // A Result is a finished game without its moves.
@@ -53,6 +82,19 @@ func (d Deal) Seat(bots []*setup.Bot) Game {
 	}
 	id, key := d.name.Sub(labels[:len(bots)]...), d.content.Sub(labels...)
 	return Game{ID: "g" + hex.EncodeToString(id[:8]), Key: record.Key(key[:]), Cell: d.Cell, Deal: d.Deal, Bots: bots}
+}
+
+// game is Seat for a seating in which some seats may not count. Its identity
+// takes those in only where names are not enough, so that the same bots in the
+// same seats are one game however they came to be there.
+func (d Deal) game(s seating) Game {
+	if s.ambiguous {
+		seats := fmt.Sprint(s.only)
+		d.name, d.content = d.name.Sub("only", seats), d.content.Sub("only", seats)
+	}
+	g := d.Seat(s.bots)
+	g.Only = s.only
+	return g
 }
 
 // Generated is the deal with that number, from 1, in a cell. It need not be
@@ -112,18 +154,11 @@ func Deals(s *setup.Setup, cell int) iter.Seq[Deal] {
 // Games yields a shard's games in order.
 func Games(s *setup.Setup, shard Shard) iter.Seq[Game] {
 	return func(yield func(Game) bool) {
-		position := -1
+		position, members, visits := -1, roundRobinOf(s), newVisits(s)
 		for cell := range s.Cells {
 			for deal := range Deals(s, cell) {
-				for seating := range seatings(s, deal.Number) {
-					if position++; !shard.holds(position) {
-						continue
-					}
-					bots := make([]*setup.Bot, len(seating))
-					for seat, index := range seating {
-						bots[seat] = s.Bots[index]
-					}
-					if !yield(deal.Seat(bots)) {
+				for seating := range merge(append(visits.on(deal.Number), members.on(deal.Number))) {
+					if position++; shard.holds(position) && !yield(deal.game(seating)) {
 						return
 					}
 				}
@@ -135,15 +170,16 @@ func Games(s *setup.Setup, shard Shard) iter.Seq[Game] {
 // A Size is how many games a setup makes, and of what.
 type Size struct {
 	Deals    *big.Int // over all cells
-	Lineups  *big.Int // for each deal
+	Lineups  *big.Int // for each deal and, in a gauntlet, for each bot
 	Seatings *big.Int // for each lineup
 	Games    *big.Int
+	// GuestGames are those of Games that a round robin's guests add.
+	GuestGames *big.Int
 }
 
 // Measure counts a setup's games without listing them.
 func Measure(s *setup.Setup) Size {
-	seats := int64(s.Game.Seats)
-	size := Size{Deals: big.NewInt(int64(s.Deals)), Lineups: possibleLineups(s), Seatings: big.NewInt(seats)}
+	size := Size{Deals: big.NewInt(int64(s.Deals)), GuestGames: new(big.Int)}
 	size.Deals.Mul(size.Deals, big.NewInt(int64(len(s.Cells))))
 	for _, cell := range s.Cells {
 		for _, line := range s.FileDeals {
@@ -152,15 +188,23 @@ func Measure(s *setup.Setup) Size {
 			}
 		}
 	}
-	if sampled(s) {
-		size.Lineups = big.NewInt(int64(s.Lineups))
+	v := newVisits(s)
+	visits := product(size.Deals, big.NewInt(int64(len(v.visitors))), v.lineups, v.seatings())
+	if s.IsGauntlet() {
+		size.Lineups, size.Seatings, size.Games = v.lineups, v.seatings(), visits
+		return size
 	}
-	if s.Seatings == setup.AllSeatings {
-		size.Seatings.MulRange(1, seats)
-	}
-	size.Games = new(big.Int).Mul(size.Deals, size.Lineups)
-	size.Games.Mul(size.Games, size.Seatings)
+	size.Lineups, size.Seatings, size.GuestGames = roundRobinOf(s).lineups(), seatingsOf(s), visits
+	size.Games = new(big.Int).Add(product(size.Deals, size.Lineups, size.Seatings), visits)
 	return size
+}
+
+func product(factors ...*big.Int) *big.Int {
+	result := big.NewInt(1)
+	for _, factor := range factors {
+		result.Mul(result, factor)
+	}
+	return result
 }
 
 // TooLarge reports whether the run is past MaxGames.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/stats"
 )
@@ -18,11 +19,15 @@ type finish struct {
 	retired bool
 }
 
+// opponent is the bot of a finish by one of a gauntlet's opponents.
+const opponent = -1
+
 // A cellTally gathers one cell's games, a deal at a time.
 type cellTally struct {
 	setup        *setup.Setup
-	rater        *stats.Rater
+	raters       *raters
 	deals, games int
+	guestGames   int
 	bots         []standingTally
 	pairs        map[[2]int]*pairTally
 	seats        []stats.Mean
@@ -30,10 +35,10 @@ type cellTally struct {
 	// The rest is about the deal in hand.
 	dealNumber int
 	luck       stats.Deal
-	dealGames  int
+	seatGames  []int
 	seatTotals []float64
 	met        []*pairTally
-	solos      []finish // of a one-seat game
+	solos      map[string][]finish // by opposition, where bots never share a game
 }
 
 type standingTally struct {
@@ -55,21 +60,21 @@ type meetings struct {
 	lead                 float64
 }
 
-func newCellTally(s *setup.Setup, rater *stats.Rater) *cellTally {
+func newCellTally(s *setup.Setup, raters *raters) *cellTally {
 	return &cellTally{
-		setup: s, rater: rater, bots: make([]standingTally, len(s.Bots)), pairs: map[[2]int]*pairTally{},
+		setup: s, raters: raters, bots: make([]standingTally, len(s.Bots)), pairs: map[[2]int]*pairTally{},
 		seats: make([]stats.Mean, s.Game.Seats), seatTotals: make([]float64, s.Game.Seats),
+		seatGames: make([]int, s.Game.Seats), solos: map[string][]finish{},
 	}
 }
 
-func (c *cellTally) add(deal game.Deal, finishes []finish) {
-	if c.deals == 0 || deal.Number != c.dealNumber {
+func (c *cellTally) add(g schedule.Game, finishes []finish) {
+	if deal := g.Deal; c.deals == 0 || deal.Number != c.dealNumber {
 		c.finishDeal()
 		c.dealNumber, c.luck = deal.Number, Luck(deal)
 		c.deals++
 	}
 	c.games++
-	c.dealGames++
 	winners := 0
 	for _, f := range finishes {
 		if f.won() {
@@ -77,16 +82,29 @@ func (c *cellTally) add(deal game.Deal, finishes []finish) {
 		}
 	}
 	for seat, f := range finishes {
-		c.seatTotals[seat] += f.score
+		if !g.Counts(seat) {
+			continue
+		}
 		c.bots[f.bot].add(c.luck, f, winners)
-		for _, other := range finishes[:seat] {
-			c.meet(f, other, cmp.Compare(other.rank, f.rank))
+		if c.isGuest(f.bot) {
+			c.guestGames++
+		} else {
+			c.seatGames[seat]++
+			c.seatTotals[seat] += f.score
+		}
+		if len(finishes) == 1 || c.setup.IsGauntlet() {
+			c.addSolo(g.Opposition(), f)
+			continue
+		}
+		for otherSeat, other := range finishes {
+			if otherSeat < seat || !g.Counts(otherSeat) {
+				c.meet(f, other, cmp.Compare(other.rank, f.rank))
+			}
 		}
 	}
-	if len(finishes) == 1 {
-		c.addSolo(finishes[0])
-	}
 }
+
+func (c *cellTally) isGuest(bot int) bool { return c.setup.Bots[bot].Guest }
 
 // won is false for a retired seat even if all were retired, and so rank first.
 func (f finish) won() bool { return f.rank == 1 && !f.retired }
@@ -110,17 +128,17 @@ func (s *standingTally) add(luck stats.Deal, f finish, winners int) {
 	}
 }
 
-// addSolo ranks a one-seat game against the others on its deal, as if they had
-// been seats of one game.
-func (c *cellTally) addSolo(f finish) {
-	for _, other := range c.solos {
+// addSolo ranks a finish against the others on its deal with the same
+// opposition, as if they had been seats of one game.
+func (c *cellTally) addSolo(opposition string, f finish) {
+	for _, other := range c.solos[opposition] {
 		order := cmp.Compare(f.score, other.score)
 		if f.retired || other.retired {
 			order = falseFirst(other.retired, f.retired)
 		}
 		c.meet(f, other, order)
 	}
-	c.solos = append(c.solos, f)
+	c.solos[opposition] = append(c.solos[opposition], f)
 }
 
 func falseFirst(a, b bool) int {
@@ -135,7 +153,11 @@ func falseFirst(a, b bool) int {
 
 // meet counts a meeting; order is positive if a finished ahead of b.
 func (c *cellTally) meet(a, b finish, order int) {
-	if a.bot > b.bot {
+	aGuest, bGuest := c.isGuest(a.bot), c.isGuest(b.bot)
+	if aGuest && bGuest {
+		return // neither may change the other's results
+	}
+	if bGuest || !aGuest && a.bot > b.bot {
 		a, b, order = b, a, -order
 	}
 	bots := [2]int{a.bot, b.bot}
@@ -160,11 +182,11 @@ func (c *cellTally) meet(a, b finish, order int) {
 
 func (c *cellTally) finishDeal() {
 	for seat, total := range c.seatTotals {
-		c.seats[seat].Add(c.dealGames, total)
+		c.seats[seat].Add(c.seatGames[seat], total)
 	}
 	for _, pair := range c.met {
 		deal := pair.deal
-		c.rater.Add(c.luck, pair.bots[0], pair.bots[1], deal.ahead, deal.level, deal.behind)
+		c.raters.add(c.luck, pair.bots, deal)
 		pair.lead.Add(deal.ahead+deal.level+deal.behind, deal.lead)
 		if !stats.Equal(deal.lead, 0) {
 			pair.untiedDeals++
@@ -175,14 +197,17 @@ func (c *cellTally) finishDeal() {
 		pair.deal = meetings{}
 	}
 	clear(c.seatTotals)
-	c.dealGames, c.met, c.solos = 0, c.met[:0], c.solos[:0]
+	clear(c.seatGames)
+	clear(c.solos)
+	c.met = c.met[:0]
 }
 
 func (c *cellTally) finish(params game.Params) Cell {
 	c.finishDeal()
-	cell := Cell{Params: params, Deals: c.deals, Games: c.games}
+	cell := Cell{Params: params, Deals: c.deals, Games: c.games, GuestGames: c.guestGames}
 	for i, bot := range c.bots {
 		cell.Standings = append(cell.Standings, bot.finish(c.setup.Bots[i].Name))
+		cell.Standings[i].Guest = c.isGuest(i)
 	}
 	Place(cell.Standings)
 	for _, bots := range slices.SortedFunc(maps.Keys(c.pairs), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
@@ -190,9 +215,9 @@ func (c *cellTally) finish(params game.Params) Cell {
 		lead := pair.lead.Estimate()
 		isClear := pair.untiedDeals >= stats.FewestUntied && lead.Bounded && (lead.Low > 0 || lead.High < 0)
 		cell.HeadToHead = append(cell.HeadToHead,
-			Pair{c.setup.Bots[bots[0]].Name, c.setup.Bots[bots[1]].Name, pair.ahead, pair.level, pair.behind, lead, isClear})
+			Pair{c.setup.Bots[bots[0]].Name, c.setup.Bots[bots[1]].Name, pair.ahead, pair.level, pair.behind, lead, isClear, c.isGuest(bots[0])})
 	}
-	if c.games > 0 {
+	if c.games > c.guestGames {
 		for _, seat := range c.seats {
 			cell.Seats = append(cell.Seats, seat.Estimate())
 		}

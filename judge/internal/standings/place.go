@@ -23,17 +23,33 @@ func Place(standings []Standing) {
 	for len(played) > 0 && played[len(played)-1].Games == 0 {
 		played = played[:len(played)-1]
 	}
+	members, last := 0, Standing{}
 	for i := range played {
-		played[i].Place = i + 1
-		if i > 0 && played[i-1].MostlyRetired == played[i].MostlyRetired && stats.Equal(played[i-1].Score.Value, played[i].Score.Value) {
-			played[i].Place = played[i-1].Place
+		s := &played[i]
+		s.Place = members + 1
+		if members > 0 && last.MostlyRetired == s.MostlyRetired && stats.Equal(last.Score.Value, s.Score.Value) {
+			s.Place = last.Place
+		}
+		if !s.Guest {
+			members, last = members+1, *s
 		}
 	}
-	slices.SortFunc(played, func(a, b Standing) int { return cmp.Or(a.Place-b.Place, cmp.Compare(a.Bot, b.Bot)) })
-	for i := 1; i < len(played); i++ {
-		if above := &played[i-1]; above.MostlyRetired == played[i].MostlyRetired {
-			gap := stats.Subtract(above.Series, played[i].Series)
-			above.Lead = &Lead{gap.Estimate, gap.Clear(), gap.MoreDeals()}
+	// Within a place, guests keep their order by score, above the members.
+	slices.SortStableFunc(played, func(a, b Standing) int {
+		if a.Guest || b.Guest {
+			return cmp.Or(a.Place-b.Place, falseFirst(b.Guest, a.Guest))
+		}
+		return cmp.Or(a.Place-b.Place, cmp.Compare(a.Bot, b.Bot))
+	})
+	var next *Standing
+	for i := range slices.Backward(played) {
+		s := &played[i]
+		if next != nil && s.MostlyRetired == next.MostlyRetired {
+			gap := stats.Subtract(s.Series, next.Series)
+			s.Lead = &Lead{gap.Estimate, gap.Clear(), gap.MoreDeals()}
+		}
+		if !s.Guest {
+			next = s
 		}
 	}
 }

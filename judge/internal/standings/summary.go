@@ -17,23 +17,30 @@ type Summary struct {
 	// Ratings has every bot, the best first and the unrated last.
 	Ratings []Rating
 	Bots    []Bot // as in the setup: by name
+	// Opponents are a gauntlet's, which are not ranked.
+	Opponents []Bot
 }
 
 // A Cell is the results for one combination of parameters.
 type Cell struct {
 	Params       game.Params
 	Deals, Games int
+	GuestGames   int // of Games
 	// Standings has every bot, by place and then name; those without games last.
 	Standings []Standing
-	// HeadToHead has each pair that met once, with Bot before Other, by name.
+	// HeadToHead has each pair that met once, with Bot before Other, by name,
+	// except that a guest is always Bot.
 	HeadToHead []Pair
-	// Seats is the mean score in each seat. It is empty without games.
+	// Seats is the mean score in each seat, of the results that count for members. It is empty without games.
 	Seats []stats.Estimate
 }
 
-// A Standing is one bot's results in one cell. Without games, all but its name is zero.
+// A Standing is one bot's results in one cell. Without games, all its figures are zero.
 type Standing struct {
-	Bot      string
+	Bot string
+	// Guest gives it the place that it would take among the members, whose own
+	// places and leads pass over it.
+	Guest    bool
 	Place    int
 	Games    int
 	Score    stats.Estimate // the mean
@@ -42,7 +49,7 @@ type Standing struct {
 	Faults   int
 	// MostlyRetired puts the bot after all that were not, whatever its score.
 	MostlyRetired bool
-	// Lead is over the next bot in the standings. It is nil for the last bot with
+	// Lead is over the next member in the standings. It is nil for the last bot with
 	// games, and where the next is behind only for being MostlyRetired.
 	Lead *Lead
 	// Series is the scores deal by deal. It derives from the seed: don't publish it.
@@ -63,12 +70,14 @@ type Lead struct {
 func (s Standing) Unclear() bool { return s.Lead != nil && !s.Lead.Clear }
 
 // A Pair is how two bots did in the games that they played together or, in a
-// one-seat game, on the deals that both played.
+// gauntlet or a one-seat game, on the same deal, seat and opponents.
 type Pair struct {
 	Bot, Other           string
 	Ahead, Level, Behind int            // how often Bot finished so, by rank
 	Lead                 stats.Estimate // the mean of Bot's score less Other's
 	Clear                bool           // whether Lead is more than luck, by the standings' rule
+	// Guest says that Bot is one, so the pair is no part of Other's results.
+	Guest bool
 }
 
 // Games is how often the two met.
@@ -76,12 +85,13 @@ func (p Pair) Games() int { return p.Ahead + p.Level + p.Behind }
 
 // Reversed is the pair as the other bot sees it.
 func (p Pair) Reversed() Pair {
-	return Pair{p.Other, p.Bot, p.Behind, p.Level, p.Ahead, p.Lead.Negated(), p.Clear}
+	return Pair{p.Other, p.Bot, p.Behind, p.Level, p.Ahead, p.Lead.Negated(), p.Clear, false}
 }
 
 // A Rating is a bot's strength over all cells.
 type Rating struct {
-	Bot string
+	Bot   string
+	Guest bool // as in Standing
 	// Place is 0, and the estimate is zero, for a bot that has met no other.
 	Place int
 	stats.Estimate
@@ -90,6 +100,7 @@ type Rating struct {
 // A Bot is what is known of one bot over all cells.
 type Bot struct {
 	Name   string
+	Guest  bool
 	Games  int
 	Timing Timing
 	Faults int

@@ -1,10 +1,7 @@
 package standings
 
 import (
-	"cmp"
 	"encoding/binary"
-	"math"
-	"slices"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/game/seed"
@@ -15,20 +12,24 @@ import (
 
 // A Tally builds a Summary from results that come in the plan's order.
 type Tally struct {
-	setup *setup.Setup
-	index map[string]int // of each bot in the setup
-	bots  []botTally
-	rater *stats.Rater
-	cells []Cell // those finished
-	cell  *cellTally
+	setup     *setup.Setup
+	index     map[string]int // of each bot in the setup
+	bots      []botTally
+	opponents map[string]*botTally
+	raters    *raters
+	cells     []Cell // those finished
+	cell      *cellTally
 }
 
 func NewTally(s *setup.Setup) *Tally {
-	t := &Tally{setup: s, index: map[string]int{}, bots: make([]botTally, len(s.Bots)), rater: stats.NewRater(len(s.Bots))}
+	t := &Tally{setup: s, index: map[string]int{}, bots: make([]botTally, len(s.Bots)), opponents: map[string]*botTally{}, raters: newRaters(s)}
 	for i, bot := range s.Bots {
-		t.index[bot.Name], t.bots[i].Name = i, bot.Name
+		t.index[bot.Name], t.bots[i].Bot = i, Bot{Name: bot.Name, Guest: bot.Guest}
 	}
-	t.cell = newCellTally(s, t.rater)
+	for _, bot := range s.Opponents {
+		t.opponents[bot.Name] = &botTally{Bot: Bot{Name: bot.Name}}
+	}
+	t.cell = newCellTally(s, t.raters)
 	return t
 }
 
@@ -37,51 +38,41 @@ func (t *Tally) Add(result schedule.Result) {
 	t.finishCellsBefore(result.Cell)
 	finishes := make([]finish, len(result.Seats))
 	for seat, outcome := range result.Seats {
-		bot := t.index[result.Bots[seat].Name]
-		t.bots[bot].add(result, seat)
+		name, bot := result.Bots[seat].Name, opponent
+		if result.Counts(seat) {
+			bot = t.index[name]
+			t.bots[bot].add(result, seat)
+		} else if t.setup.IsGauntlet() {
+			t.opponents[name].add(result, seat)
+		} else {
+			bot = t.index[name]
+		}
 		finishes[seat] = finish{bot, outcome.Score, outcome.Rank, outcome.Fault != nil}
 	}
-	t.cell.add(result.Deal, finishes)
+	t.cell.add(result.Game, finishes)
 }
 
 func (t *Tally) finishCellsBefore(cell int) {
 	for len(t.cells) < cell {
 		t.cells = append(t.cells, t.cell.finish(t.setup.Cells[len(t.cells)]))
-		t.cell = newCellTally(t.setup, t.rater)
+		t.cell = newCellTally(t.setup, t.raters)
 	}
 }
 
 // Summary ends the tally.
 func (t *Tally) Summary() *Summary {
 	t.finishCellsBefore(len(t.setup.Cells))
-	summary := &Summary{Cells: t.cells, Ratings: t.ratings()}
+	summary := &Summary{Cells: t.cells, Ratings: t.raters.ratings()}
 	for _, cell := range t.cells {
 		summary.Games += cell.Games
 	}
 	for _, bot := range t.bots {
 		summary.Bots = append(summary.Bots, bot.finish())
 	}
+	for _, bot := range t.setup.Opponents {
+		summary.Opponents = append(summary.Opponents, t.opponents[bot.Name].finish())
+	}
 	return summary
-}
-
-func (t *Tally) ratings() []Rating {
-	var rated, unrated []Rating
-	for bot, estimate := range t.rater.Ratings() {
-		if estimate == nil {
-			unrated = append(unrated, Rating{Bot: t.bots[bot].Name})
-			continue
-		}
-		// A fit is not exact, so places go by the rating as it is written.
-		estimate.Value = math.Round(estimate.Value*1000) / 1000
-		rated = append(rated, Rating{Bot: t.bots[bot].Name, Estimate: *estimate})
-	}
-	slices.SortStableFunc(rated, func(a, b Rating) int { return cmp.Compare(b.Value, a.Value) })
-	for i := range rated {
-		if rated[i].Place = i + 1; i > 0 && rated[i].Value == rated[i-1].Value {
-			rated[i].Place = rated[i-1].Place
-		}
-	}
-	return append(rated, unrated...)
 }
 
 // Luck names a deal's luck. It is the same in cells that differ only by

@@ -61,7 +61,7 @@ func New(s *setup.Setup, options Options) (*Comparison, error) {
 	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, test: SequentialTest{Margin: options.Margin}}
 	c.result = Result{Format: format, Verdict: Undecided, New: Side{Bot: f.candidates[newSide].Name}, Old: Side{Bot: f.candidates[oldSide].Name}, Opponents: []string{}, spec: s.Game}
 	if s.Game.Seats > 1 {
-		for _, bot := range f.opponents {
+		for _, bot := range f.trial.Opponents {
 			c.result.Opponents = append(c.result.Opponents, bot.Name)
 		}
 	}

@@ -83,7 +83,9 @@ func cellScores(a, b standings.Cell, pool bool) (rows []Score) {
 		order = nil
 		for _, is := range b.Standings {
 			was := before[is.Bot]
-			order = append(order, standings.NewStanding(is.Bot, stats.Pool(was.Series, is.Series), was.Faults+is.Faults))
+			pooled := standings.NewStanding(is.Bot, stats.Pool(was.Series, is.Series), was.Faults+is.Faults)
+			pooled.Guest = is.Guest
+			order = append(order, pooled)
 		}
 		standings.Place(order)
 	}
@@ -93,7 +95,7 @@ func cellScores(a, b standings.Cell, pool bool) (rows []Score) {
 			continue
 		}
 		change := stats.Subtract(is.Series, was.Series)
-		row := Score{Cell: b.Params, Bot: bot.Bot, A: standing(was), B: standing(is), Change: change.Value, P: change.P}
+		row := Score{Cell: b.Params, Bot: bot.Bot, Guest: is.Guest, A: standing(was), B: standing(is), Change: change.Value, P: change.P}
 		row.Low, row.High = change.Ends()
 		if pool {
 			row.Pooled = new(standing(bot))

@@ -56,7 +56,7 @@ func (r *Report) setup() string {
 			change = "only in B"
 		case setting.B == setup.Absent:
 			change = "only in A"
-		case strings.HasPrefix(setting.What, "bot "):
+		case strings.HasPrefix(setting.What, "bot "), strings.HasPrefix(setting.What, "opponent "):
 			change = "changed (" + change + ")"
 		}
 		out += "  " + text.Line(setting.What+": "+change) + "\n"
@@ -113,13 +113,13 @@ func (r *Report) scoreTable(rows []Score) string {
 		if row.BeyondLuck {
 			remark = "beyond luck"
 		}
-		moves.Add(row.Bot, place, text.Decimal(row.A.MeanScore), text.Decimal(row.B.MeanScore), text.Signed(row.Change), changeIntervals[i], remark)
+		moves.Add(tables.Label(row.Bot, row.Guest), place, text.Decimal(row.A.MeanScore), text.Decimal(row.B.MeanScore), text.Signed(row.Change), changeIntervals[i], remark)
 		if row.Pooled != nil {
 			mark := ""
 			if row.unclear() {
 				mark = "~"
 			}
-			together.Add(strconv.Itoa(row.Pooled.Place), row.Bot, text.Decimal(row.Pooled.MeanScore), pooledIntervals[i], mark)
+			together.Add(strconv.Itoa(row.Pooled.Place), tables.Label(row.Bot, row.Guest), text.Decimal(row.Pooled.MeanScore), pooledIntervals[i], mark)
 		}
 	}
 	title := text.Line(strings.TrimSpace(r.spec.Name + " " + r.spec.Describe(rows[0].Cell)))

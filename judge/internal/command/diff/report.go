@@ -46,10 +46,11 @@ type Setting struct {
 
 // A Score is one bot's results in one cell.
 type Score struct {
-	Cell game.Params `json:"cell"`
-	Bot  string      `json:"bot"`
-	A    Standing    `json:"a"`
-	B    Standing    `json:"b"`
+	Cell  game.Params `json:"cell"`
+	Bot   string      `json:"bot"`
+	Guest bool        `json:"guest,omitempty"` // in B
+	A     Standing    `json:"a"`
+	B     Standing    `json:"b"`
 	// Change is B's mean score less A's. Its interval takes it alone, while
 	// BeyondLuck allows for how many scores are compared.
 	Change     float64  `json:"change"`

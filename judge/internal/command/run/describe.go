@@ -44,9 +44,18 @@ func DefaultDir(s *setup.Setup, shard schedule.Shard) string {
 // Describe says how many games a setup makes, and why.
 func Describe(s *setup.Setup, shard schedule.Shard) string {
 	size := schedule.Measure(s)
-	description := fmt.Sprintf("%s of %s between %s: %s in %s × %s × %s",
-		count(size.Games, "game"), text.Line(s.Game.Name), text.Count(len(s.Bots), "bot"),
+	who := "between " + text.Count(len(s.Members()), "bot")
+	if s.IsGauntlet() {
+		who = "for " + text.Count(len(s.Bots), "bot") + " against " + text.Count(len(s.Opponents), "opponent")
+	}
+	description := fmt.Sprintf("%s of %s %s: %s in %s × %s × %s",
+		count(size.Games, "game"), text.Line(s.Game.Name), who,
 		count(size.Deals, "deal"), text.Count(len(s.Cells), "cell"), count(size.Lineups, "lineup"), count(size.Seatings, "seating"))
+	if s.IsGauntlet() {
+		description += " for each bot"
+	} else if guests := len(s.Guests()); guests > 0 {
+		description += fmt.Sprintf(", and %s for %s", count(size.GuestGames, "game"), text.Count(guests, "guest"))
+	}
 	if shard.Count > 0 && !size.TooLarge() {
 		description += fmt.Sprintf("; %s plays %s", shard, text.Number(shard.Share(int(size.Games.Int64()))))
 	}

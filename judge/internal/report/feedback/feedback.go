@@ -3,6 +3,7 @@
 package feedback
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,6 +69,9 @@ func Write(ctx context.Context, summary *tables.Summary, out string) error {
 			return err
 		}
 		for seat, bot := range result.Bots {
+			if !result.Counts(seat) {
+				continue
+			}
 			if err := teams[bot.Name].add(result, seat); err != nil {
 				return err
 			}
@@ -139,6 +143,9 @@ func (t *team) add(result schedule.Result, seat int) error {
 		t.selection.Add(result.Game)
 	}
 	t.seen++
+	if err := t.copyLog(result.Game, seat); err != nil {
+		return err
+	}
 	if result.Seats[seat].Fault != nil {
 		if err := t.faults.add(faultRow(result, seat)); err != nil {
 			return err
@@ -159,14 +166,14 @@ func (t *team) finish() error {
 		replays = append(replays, r)
 	}
 	return errors.Join(
-		t.games.flush(), t.faults.flush(), t.copyLogs(),
+		t.games.flush(), t.faults.flush(),
 		write(t.path(pageName), func(w io.Writer) error { return report.WriteTeam(w, t.summary, t.Bot, replays) }),
 		write(t.path(readmeName), t.writeReadme),
 	)
 }
 
 func (t *team) writeReplay(r *replay.Replay) error {
-	seat := r.SeatOf(t.Name)
+	seat := r.SeatFor(t.Name)
 	return errors.Join(
 		write(t.path(replaysName, r.ID+".jsonl"), func(w io.Writer) error { return r.WriteLines(w, seat) }),
 		write(t.path(replaysName, r.ID+".txt"), func(w io.Writer) error {
@@ -175,12 +182,12 @@ func (t *team) writeReplay(r *replay.Replay) error {
 	)
 }
 
-func (t *team) copyLogs() error {
-	logs := t.summary.Run.LogDir(t.Name)
-	if _, err := os.Stat(logs); errors.Is(err, fs.ErrNotExist) {
-		return nil
+func (t *team) copyLog(g schedule.Game, seat int) error {
+	log, err := report.SeatLog(t.summary.Run, g, seat)
+	if err != nil || len(log) == 0 {
+		return err
 	}
-	return os.CopyFS(t.path(logsName), os.DirFS(logs))
+	return cmp.Or(os.MkdirAll(t.path(logsName), 0o777), os.WriteFile(t.path(logsName, g.ID+".log"), log, 0o666))
 }
 
 // reproduce needs neither the judge nor the run, which a team doesn't have.

@@ -30,7 +30,7 @@ In this folder
 func (t *team) writeReadme(w io.Writer) error {
 	run := t.summary.Run
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\n\n", text.Line(fmt.Sprintf("Feedback for %s: %s of %s", t.Name, text.Count(t.Games, "game"), run.Setup.Game.Name)))
+	fmt.Fprintf(&out, "%s\n\n", text.Line(fmt.Sprintf("Feedback for %s: %s of %s", tables.Label(t.Name, t.Guest), text.Count(t.Games, "game"), run.Setup.Game.Name)))
 	if notice := partOnly(run); notice != "" {
 		fmt.Fprintf(&out, "Note: %s.\n\n", notice)
 	}
@@ -56,7 +56,7 @@ func (t *team) places() string {
 		}
 	}
 	const meaning = "The rating counts who finished ahead of whom, by however little, so it can put\nbots in another order than their mean scores do.\n"
-	entrants := len(t.summary.Bots)
+	entrants := t.summary.Field(t.Bot)
 	played := slices.DeleteFunc(slices.Clone(t.summary.Cells), func(cell standings.Cell) bool { return cell.Games == 0 })
 	switch {
 	case t.Games == 0:

@@ -48,9 +48,17 @@ func (s *Summary) Print(w io.Writer) error {
 			sections = append(sections, "Over all cells\n"+s.ratings(nil).String())
 		}
 	}
+	if len(played) > 0 && len(s.Run.Setup.Guests()) > 0 {
+		sections = append(sections, "A guest has the place that it would take. Its games count for it alone, and\nthe other bots' places and marks pass over it.\n")
+	}
 	for _, bot := range s.Bots {
 		if bot.Faults > 0 {
-			sections = append(sections, s.faults(bot))
+			sections = append(sections, s.faults(bot, Label(bot.Name, bot.Guest)))
+		}
+	}
+	for _, bot := range s.Opponents {
+		if bot.Faults > 0 {
+			sections = append(sections, s.faults(bot, OpponentLabel(bot.Name)))
 		}
 	}
 	if len(s.Run.Setup.LeftOut) > 0 {
@@ -83,14 +91,14 @@ func (s *Summary) cellTable(cell standings.Cell) string {
 	grid := text.NewGrid("place", "<bot", "mean score", "95% interval", "wins", "faults", "<")
 	for i, standing := range cell.Standings {
 		if standing.Games == 0 {
-			grid.Add("", standing.Bot, "", "", "", "", "no games")
+			grid.Add("", Label(standing.Bot, standing.Guest), "", "", "", "", "no games")
 			continue
 		}
 		wins := ""
 		if spec.Seats > 1 {
 			wins = fmt.Sprintf("%.0f%%", 100*standing.WinRate)
 		}
-		grid.Add(strconv.Itoa(standing.Place), standing.Bot, text.Decimal(standing.Score.Value), intervals[i], wins, unlessZero(standing.Faults), remark(standing))
+		grid.Add(strconv.Itoa(standing.Place), Label(standing.Bot, standing.Guest), text.Decimal(standing.Score.Value), intervals[i], wins, unlessZero(standing.Faults), remark(standing))
 	}
 	title := strings.TrimSpace(spec.Name + " " + spec.Describe(cell.Params))
 	return fmt.Sprintf("%s: %s, %s\n%s", text.Line(title), text.Count(cell.Deals, "deal"), text.Count(cell.Games, "game"), grid)
@@ -182,18 +190,18 @@ func (s *Summary) ratings(cells []standings.Cell) *text.Grid {
 		if rating.Place > 0 {
 			value = whole(rating.Value)
 		}
-		grid.Add(append([]string{unlessZero(rating.Place), rating.Bot, value, interval}, places[rating.Bot]...)...)
+		grid.Add(append([]string{unlessZero(rating.Place), Label(rating.Bot, rating.Guest), value, interval}, places[rating.Bot]...)...)
 	}
 	return grid
 }
 
-func (s *Summary) faults(bot standings.Bot) string {
+func (s *Summary) faults(bot standings.Bot, label string) string {
 	var kinds []string
 	for _, kind := range bot.FaultKinds {
 		kinds = append(kinds, text.Number(kind.Count)+" "+string(kind.Kind))
 	}
 	first := bot.FaultKinds[0]
-	out := text.Line(fmt.Sprintf("%s was retired in %s of its %s (%s)", bot.Name, text.Number(bot.Faults), text.Count(bot.Games, "game"), strings.Join(kinds, ", "))) + "\n"
+	out := text.Line(fmt.Sprintf("%s was retired in %s of its %s (%s)", label, text.Number(bot.Faults), text.Count(bot.Games, "game"), strings.Join(kinds, ", "))) + "\n"
 	out += first.Fault.Describe() + Hints(s.Run, first.First.Game.ID, first.First.Seat, bot.Name)
 	if first.Kind == game.Crash {
 		out += text.Field("again", "if the fix changes none of its files, as installing a module doesn't, add "+text.Command("--again", bot.Name)+" to judge run")

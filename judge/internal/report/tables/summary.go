@@ -16,6 +16,15 @@ type Summary struct {
 	Run *store.Run
 }
 
+// Field is how many bots a bot's place is among: the members, and itself.
+func (s *Summary) Field(bot standings.Bot) int {
+	members := len(s.Run.Setup.Members())
+	if bot.Guest {
+		return members + 1
+	}
+	return members
+}
+
 // Reproduce is the command that plays a seat's part again, for the run in dir.
 func Reproduce(dir, gameID string, seat int) string {
 	if len(dir) > 0 && dir[0] == '-' {

@@ -21,9 +21,10 @@ import (
 func Write(run *store.Run) (summary *Summary, err error) {
 	spec := run.Setup.Game
 	params := textCells(paramNames(spec))
-	err = writeCSV(run, "games.csv", GamesHeader(spec), func(games *csv.Writer) error {
-		return writeCSV(run, "faults.csv", columns.Faults, func(faults *csv.Writer) error {
-			summary, err = SummarizeEach(run, func(result schedule.Result) error { return writeSeats(spec, result, games, faults) })
+	roles, guests := roleColumn(run.Setup), guestColumn(run.Setup)
+	err = writeCSV(run, "games.csv", roles.header(GamesHeader(spec)), func(games *csv.Writer) error {
+		return writeCSV(run, "faults.csv", roles.header(columns.Faults), func(faults *csv.Writer) error {
+			summary, err = SummarizeEach(run, func(result schedule.Result) error { return writeSeats(spec, roles, result, games, faults) })
 			return err
 		})
 	})
@@ -33,14 +34,14 @@ func Write(run *store.Run) (summary *Summary, err error) {
 	for _, table := range []struct {
 		name   string
 		header []string
-		write  func(*csv.Writer) error
+		write  func(*csv.Writer, lastColumn) error
 	}{
 		{"standings.csv", slices.Concat(params, columns.Standings), summary.writeStandings},
 		{"head-to-head.csv", slices.Concat(params, columns.HeadToHead), summary.writeHeadToHead},
 		{"ratings.csv", columns.Ratings, summary.writeRatings},
 		{"timings.csv", columns.Timings, summary.writeTimings},
 	} {
-		if err := writeCSV(run, table.name, table.header, table.write); err != nil {
+		if err := writeCSV(run, table.name, guests.header(table.header), func(w *csv.Writer) error { return table.write(w, guests) }); err != nil {
 			return nil, err
 		}
 	}
@@ -62,15 +63,16 @@ func writeCSV(run *store.Run, name string, header []string, writeRows func(*csv.
 }
 
 // writeSeats adds a game to the two tables that have a row for a seat.
-func writeSeats(spec game.Spec, result schedule.Result, games, faults *csv.Writer) error {
+func writeSeats(spec game.Spec, roles lastColumn, result schedule.Result, games, faults *csv.Writer) error {
 	for seat, outcome := range result.Seats {
-		if err := games.Write(GameRow(spec, result, seat)); err != nil {
+		if err := games.Write(roles.add(GameRow(spec, result, seat), role(result.Game, seat))); err != nil {
 			return err
 		}
 		if fault := outcome.Fault; fault != nil {
 			// "." keeps the file the same bytes wherever the folder is.
 			detail := fault.Detail() + " Reproduce: " + Reproduce(".", result.ID, seat)
-			if err := faults.Write(textCells([]string{result.ID, strconv.Itoa(seat), result.Bots[seat].Name, string(fault.Kind), detail})); err != nil {
+			row := textCells([]string{result.ID, strconv.Itoa(seat), result.Bots[seat].Name, string(fault.Kind), detail})
+			if err := faults.Write(roles.add(row, role(result.Game, seat))); err != nil {
 				return err
 			}
 		}
@@ -101,12 +103,13 @@ func GameRow(spec game.Spec, result schedule.Result, seat int) []string {
 	return row
 }
 
-func (s *Summary) writeStandings(w *csv.Writer) error {
+func (s *Summary) writeStandings(w *csv.Writer, guests lastColumn) error {
 	spec := s.Run.Setup.Game
 	for _, cell := range s.Cells {
 		byName := slices.SortedFunc(slices.Values(cell.Standings), func(a, b standings.Standing) int { return cmp.Compare(a.Bot, b.Bot) })
 		for _, standing := range byName {
-			if err := w.Write(append(paramCells(spec, cell.Params), standingCells(standing, spec.Seats)...)); err != nil {
+			row := append(paramCells(spec, cell.Params), standingCells(standing, spec.Seats)...)
+			if err := w.Write(guests.addBool(row, standing.Guest)); err != nil {
 				return err
 			}
 		}
@@ -132,17 +135,20 @@ func standingCells(s standings.Standing, seats int) []string {
 		[]string{text.Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults), isClear, moreDeals})
 }
 
-func (s *Summary) writeHeadToHead(w *csv.Writer) error {
+func (s *Summary) writeHeadToHead(w *csv.Writer, guests lastColumn) error {
 	for _, cell := range s.Cells {
 		pairs := slices.Clone(cell.HeadToHead)
 		for _, pair := range cell.HeadToHead {
-			pairs = append(pairs, pair.Reversed())
+			if !pair.Guest {
+				pairs = append(pairs, pair.Reversed())
+			}
 		}
 		slices.SortFunc(pairs, func(a, b standings.Pair) int { return cmp.Or(cmp.Compare(a.Bot, b.Bot), cmp.Compare(a.Other, b.Other)) })
 		params := paramCells(s.Run.Setup.Game, cell.Params)
 		for _, p := range pairs {
 			counts := []string{strconv.Itoa(p.Games()), strconv.Itoa(p.Ahead), strconv.Itoa(p.Level), strconv.Itoa(p.Behind)}
-			if err := w.Write(slices.Concat(params, textCells([]string{p.Bot, p.Other}), counts, estimateCells(p.Lead))); err != nil {
+			row := slices.Concat(params, textCells([]string{p.Bot, p.Other}), counts, estimateCells(p.Lead))
+			if err := w.Write(guests.addBool(row, p.Guest)); err != nil {
 				return err
 			}
 		}
@@ -150,20 +156,20 @@ func (s *Summary) writeHeadToHead(w *csv.Writer) error {
 	return nil
 }
 
-func (s *Summary) writeRatings(w *csv.Writer) error {
+func (s *Summary) writeRatings(w *csv.Writer, guests lastColumn) error {
 	for _, rating := range slices.SortedFunc(slices.Values(s.Ratings), func(a, b standings.Rating) int { return cmp.Compare(a.Bot, b.Bot) }) {
 		row := []string{text.Cell(rating.Bot), "", "", "", ""}
 		if rating.Place > 0 {
 			row = append(append(row[:1], strconv.Itoa(rating.Place)), estimateCells(rating.Estimate)...)
 		}
-		if err := w.Write(row); err != nil {
+		if err := w.Write(guests.addBool(row, rating.Guest)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Summary) writeTimings(w *csv.Writer) error {
+func (s *Summary) writeTimings(w *csv.Writer, guests lastColumn) error {
 	for _, bot := range s.Bots {
 		t := bot.Timing
 		row := []string{text.Cell(bot.Name), strconv.Itoa(bot.Games), strconv.Itoa(t.Requests)}
@@ -174,7 +180,7 @@ func (s *Summary) writeTimings(w *csv.Writer) error {
 		if bot.Games == 0 {
 			clear(row[3:])
 		}
-		if err := w.Write(row); err != nil {
+		if err := w.Write(guests.addBool(row, bot.Guest)); err != nil {
 			return err
 		}
 	}

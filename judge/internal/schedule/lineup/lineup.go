@@ -18,10 +18,11 @@ import (
 // roles, which costs nothing.
 const fewestMeetings, mostMeetings = 12_000, 60_000
 
-// latest spares each pass over a plan from searching again.
+// latest spares each pass over a plan from searching again. A plan has two
+// shapes at most: its members' and its guests'.
 var latest struct {
 	sync.Mutex
-	*schedule
+	schedules [2]*schedule
 }
 
 // Balanced returns count distinct lineups of seats bots each, numbered from 0,
@@ -33,10 +34,14 @@ var latest struct {
 func Balanced(bots, seats, count, deal int) [][]int {
 	latest.Lock()
 	defer latest.Unlock()
-	if wanted := (shape{bots, seats, count}); latest.schedule == nil || latest.shape != wanted {
-		latest.schedule = newSchedule(wanted)
+	wanted, kept := shape{bots, seats, count}, &latest.schedules
+	if kept[0] == nil || kept[0].shape != wanted {
+		kept[0], kept[1] = kept[1], kept[0]
 	}
-	return latest.lineups(deal - 1)
+	if kept[0] == nil || kept[0].shape != wanted {
+		kept[0] = newSchedule(wanted)
+	}
+	return kept[0].lineups(deal - 1)
 }
 
 type shape struct{ bots, seats, count int }

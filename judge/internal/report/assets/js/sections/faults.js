@@ -12,7 +12,7 @@ function reproduction({ game, seat }) {
 function faultsSection() {
   if (page.cells.length === 0) return false;
   const section = { id: "faults", label: "Faults" };
-  const rows = page.bots.flatMap(({ bot, games, kinds }) => kinds.map((kind) => ({ bot, games, ...kind }))).sort((a, b) => b.count - a.count);
+  const rows = [...page.bots, ...(page.opponents ?? [])].flatMap(({ bot, games, kinds }) => kinds.map((kind) => ({ bot, games, ...kind }))).sort((a, b) => b.count - a.count);
   if (rows.length === 0) return { ...section, content: note("None: every reply was legal and in time.") };
   const held = new Set(page.replays.map((replay) => replay.id));
   return {

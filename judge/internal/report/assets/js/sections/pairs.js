@@ -8,6 +8,7 @@ function meetings(cell) {
   const met = cell.standings.map(() => []);
   for (const { rows: [a, b], record, lead, clear } of cell.pairs) {
     met[a][b] = { bot: cell.standings[b].bot, record, lead, clear };
+    if (isGuest(cell.standings[a].bot)) continue; // its games count for it alone
     met[b][a] = { bot: cell.standings[a].bot, record: [...record].reverse(), lead: negated(lead), clear };
   }
   return met;
@@ -56,9 +57,12 @@ function headToHeadSection() {
     content: byCell((cell) => {
       if (!cell.pairs) return note("Left out, to keep the page small. The run’s head-to-head.csv holds it.");
       const met = meetings(cell);
-      return cell.standings.length <= mostInMatrix
-        ? matrix(cell.standings, met)
-        : chooser("Bot", cell.standings.map(({ bot }) => bot), (i) => opponents(met[i]));
+      return [
+        cell.standings.length <= mostInMatrix
+          ? matrix(cell.standings, met)
+          : chooser("Bot", cell.standings.map(({ bot }) => (isGuest(bot) ? `${bot} (guest)` : bot)), (i) => opponents(met[i])),
+        page.gauntlet && note("The bots never met. Two are compared by their scores on the same deal, in the same seat, against the same opponents."),
+      ];
     }),
   };
 }

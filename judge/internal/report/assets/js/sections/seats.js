@@ -1,7 +1,7 @@
 // Seat advantage: the mean score in each seat, whoever sat there.
 
 function seatsSection() {
-  if (page.seats < 2 || page.cells.length === 0) return false;
+  if (page.seats < 2 || page.cells.every((cell) => cell.seats.length === 0)) return false;
   const seatColumn = { title: "Seat", value: (row) => row.seat, show: ({ seat }) => [mark(seat), ` Seat ${seat}`], class: "place" };
   return {
     id: "seats", label: "Seats", title: "Seat advantage",

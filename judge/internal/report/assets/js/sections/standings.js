@@ -10,6 +10,7 @@ function placeOf({ place, unclear, moreDeals }) {
 const placeColumn = { title: "#", hint: "Place", class: "place", value: (row) => row.place, show: placeOf };
 const faultsColumn = numberColumn("Faults", (row) => row.faults, (n) => (n ? html("span", { class: "badge bad" }, decimal(n)) : "0"));
 const unclearNote = "≈ marks a bot that the run can’t tell from the next one: their order may be luck.";
+const guestNote = "A guest has the place that it would take. Its games count for it alone, and the other bots’ places and marks pass over it. ";
 
 function resultColumns(rows) {
   return [
@@ -29,6 +30,7 @@ function cellStandings(cell) {
     table("standings", [placeColumn, { ...botColumn, show: named }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns(rows)], rows),
     note(`${count(cell.games, "game")} on ${count(cell.deals, "deal")}. `,
       cell.deals > 1 ? "Bars are 95% intervals, with the deal as the sample. " : "Intervals need two deals. ",
+      page.guests && guestNote,
       rows.some((row) => row.unclear) && unclearNote),
   ];
 }
@@ -50,6 +52,7 @@ function overallStandings() {
       numberColumn("Games", (row) => row.games), faultsColumn,
     ], rows),
     note("Ratings are on an Elo-like scale, fitted to who finished ahead of whom in every game. Bars are 95% intervals. ",
+      page.guests && guestNote,
       cells.length > 0 && `Beside them is each bot’s place by mean score, for each setting of ${paramsTitle()}. `,
       cells.some((cell) => cell.standings.some((row) => row.unclear)) && unclearNote),
   ];

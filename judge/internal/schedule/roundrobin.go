@@ -9,23 +9,64 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-func possibleLineups(s *setup.Setup) *big.Int {
-	return new(big.Int).Binomial(int64(len(s.Bots)), int64(s.Game.Seats))
+// A roundRobin is the games that count for every seat. A gauntlet's is empty.
+type roundRobin struct {
+	setup *setup.Setup
+	bots  []*setup.Bot
+}
+
+func roundRobinOf(s *setup.Setup) roundRobin {
+	if s.IsGauntlet() {
+		return roundRobin{setup: s}
+	}
+	return roundRobin{s, s.Members()}
+}
+
+func (r roundRobin) possibleLineups() *big.Int {
+	return new(big.Int).Binomial(int64(len(r.bots)), int64(r.setup.Game.Seats))
 }
 
 // sampled reports whether the setup asks for fewer lineups than there are.
-func sampled(s *setup.Setup) bool {
-	return s.Lineups > 0 && big.NewInt(int64(s.Lineups)).Cmp(possibleLineups(s)) < 0
+func (r roundRobin) sampled() bool {
+	return r.setup.Lineups > 0 && big.NewInt(int64(r.setup.Lineups)).Cmp(r.possibleLineups()) < 0
 }
 
-// seatings yields who sits where on one deal, as indexes into the setup's
-// bots, in ascending order. The slice is only good until the next one.
-func seatings(s *setup.Setup, deal int) iter.Seq[[]int] {
-	if !sampled(s) {
-		return arrangements(len(s.Bots), s.Game.Seats, s.Seatings)
+// lineups counts those of one deal.
+func (r roundRobin) lineups() *big.Int {
+	if r.sampled() {
+		return big.NewInt(int64(r.setup.Lineups))
+	}
+	return r.possibleLineups()
+}
+
+// seatingsOf counts the orders of a lineup of different bots.
+func seatingsOf(s *setup.Setup) *big.Int {
+	if s.Seatings == setup.AllSeatings {
+		return new(big.Int).MulRange(1, int64(s.Game.Seats))
+	}
+	return big.NewInt(int64(s.Game.Seats))
+}
+
+// on yields a deal's seatings in order.
+func (r roundRobin) on(deal int) iter.Seq[seating] {
+	return func(yield func(seating) bool) {
+		for indexes := range r.indexesOn(deal) {
+			if !yield(seating{bots: pick(r.bots, indexes)}) {
+				return
+			}
+		}
+	}
+}
+
+// indexesOn yields who sits where on one deal, as indexes into the bots, in
+// ascending order. The slice is only good until the next one.
+func (r roundRobin) indexesOn(deal int) iter.Seq[[]int] {
+	s := r.setup
+	if !r.sampled() {
+		return arrangements(len(r.bots), s.Game.Seats, s.Seatings)
 	}
 	var all [][]int
-	for _, members := range lineup.Balanced(len(s.Bots), s.Game.Seats, s.Lineups, deal) {
+	for _, members := range lineup.Balanced(len(r.bots), s.Game.Seats, s.Lineups, deal) {
 		for order := range arrangements(len(members), len(members), s.Seatings) {
 			seating := make([]int, len(order))
 			for seat, member := range order {

@@ -1,0 +1,69 @@
+package tables
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+)
+
+// Label is a bot's name for people, which marks a guest.
+func Label(name string, guest bool) string {
+	if guest {
+		return name + " (guest)"
+	}
+	return name
+}
+
+// OpponentLabel is an opponent's name for people. A bot may share the bare name.
+func OpponentLabel(name string) string { return name + " (opponent)" }
+
+// A lastColumn is one that a table has only in runs that need it.
+type lastColumn struct {
+	name  string
+	shown bool
+}
+
+// roleColumn says for whom a seat played.
+func roleColumn(s *setup.Setup) lastColumn {
+	return lastColumn{freeName(s.Game, "role"), s.IsGauntlet() || len(s.Guests()) > 0}
+}
+
+func guestColumn(s *setup.Setup) lastColumn {
+	return lastColumn{freeName(s.Game, "guest"), len(s.Guests()) > 0}
+}
+
+// freeName gives way to a parameter or detail column of the same name.
+func freeName(spec game.Spec, name string) string {
+	taken := append(paramNames(spec), spec.Details...)
+	for slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, name) }) {
+		name = "judge_" + name
+	}
+	return name
+}
+
+func (c lastColumn) header(names ...[]string) []string { return c.add(slices.Concat(names...), c.name) }
+
+func (c lastColumn) add(row []string, cell string) []string {
+	if !c.shown {
+		return row
+	}
+	return append(row, cell)
+}
+
+func (c lastColumn) addBool(row []string, cell bool) []string {
+	return c.add(row, strconv.FormatBool(cell))
+}
+
+func role(g schedule.Game, seat int) string {
+	switch {
+	case !g.Counts(seat):
+		return "opponent"
+	case g.Bots[seat].Guest:
+		return "guest"
+	}
+	return "bot"
+}

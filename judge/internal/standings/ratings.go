@@ -1,0 +1,74 @@
+package standings
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/stats"
+)
+
+// raters rate the members among themselves, and each guest against them.
+// They take bots as indexes into the setup's.
+type raters struct {
+	bots    []*setup.Bot
+	members *stats.Rater
+	member  map[int]int // a member's number among the members
+	guests  map[int]*stats.GuestRater
+}
+
+func newRaters(s *setup.Setup) *raters {
+	members := len(s.Members())
+	r := &raters{s.Bots, stats.NewRater(members), map[int]int{}, map[int]*stats.GuestRater{}}
+	for i, bot := range s.Bots {
+		if bot.Guest {
+			r.guests[i] = stats.NewGuestRater(members)
+		} else {
+			r.member[i] = len(r.member)
+		}
+	}
+	return r
+}
+
+// add counts a deal's meetings. Only the first of the two may be a guest.
+func (r *raters) add(luck stats.Deal, bots [2]int, m meetings) {
+	if guest := r.guests[bots[0]]; guest != nil {
+		guest.Add(luck, r.member[bots[1]], m.ahead, m.level, m.behind)
+	} else {
+		r.members.Add(luck, r.member[bots[0]], r.member[bots[1]], m.ahead, m.level, m.behind)
+	}
+}
+
+func (r *raters) ratings() []Rating {
+	field := r.members.Ratings()
+	var rated, unrated []Rating
+	for i, bot := range r.bots {
+		var estimate *stats.Estimate
+		if bot.Guest {
+			estimate = r.guests[i].Rating(field)
+		} else {
+			estimate = field[r.member[i]]
+		}
+		rating := Rating{Bot: bot.Name, Guest: bot.Guest}
+		if estimate == nil {
+			unrated = append(unrated, rating)
+			continue
+		}
+		// A fit is not exact, so places go by the rating as it is written.
+		rating.Estimate = *estimate
+		rating.Value = math.Round(rating.Value*1000) / 1000
+		rated = append(rated, rating)
+	}
+	slices.SortStableFunc(rated, func(a, b Rating) int { return cmp.Compare(b.Value, a.Value) })
+	members := 0
+	for i := range rated {
+		if rated[i].Place = members + 1; i > 0 && rated[i].Value == rated[i-1].Value {
+			rated[i].Place = rated[i-1].Place
+		}
+		if !rated[i].Guest {
+			members++
+		}
+	}
+	return append(rated, unrated...)
+}
