@@ -59,7 +59,10 @@ func New(s *setup.Setup, options Options) (*Comparison, error) {
 		return nil, fmt.Errorf("--max-games must be from %s, which is one deal, to %s, not %d", text.Number(least), text.Number(schedule.MaxGames), options.Budget)
 	}
 	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, test: SequentialTest{Margin: options.Margin}}
-	c.result = Result{Format: format, Verdict: Undecided, New: Side{Bot: f.candidates[newSide].Name}, Old: Side{Bot: f.candidates[oldSide].Name}, Opponents: []string{}, spec: s.Game}
+	c.result = Result{Format: format, Verdict: Undecided, New: Side{Bot: f.candidates[newSide].Name}, Old: Side{Bot: f.candidates[oldSide].Name}, Opponents: []string{}, spec: s.Game, opponentNoun: "other bot"}
+	if s.IsGauntlet() {
+		c.result.opponentNoun = "opponent"
+	}
 	if s.Game.Seats > 1 {
 		for _, bot := range f.trial.Opponents {
 			c.result.Opponents = append(c.result.Opponents, bot.Name)

@@ -32,7 +32,8 @@ type Result struct {
 	Opponents  []string `json:"opponents"`
 	Cells      []Cell   `json:"cells"`
 
-	spec game.Spec
+	opponentNoun string
+	spec         game.Spec
 }
 
 // A stop is what ended a comparison.
@@ -91,7 +92,7 @@ func (r Result) Print(w io.Writer) error {
 	heading := fmt.Sprintf("%s and %s took the same seats on %s", r.New.Bot, r.Old.Bot, text.Count(r.Deals, "deal"))
 	const mostNamed = 4
 	if len(r.Opponents) > mostNamed {
-		heading += ", against the arena's " + text.Count(len(r.Opponents), "other bot")
+		heading += ", against the arena's " + text.Count(len(r.Opponents), r.opponentNoun)
 	} else if len(r.Opponents) > 0 {
 		heading += ", against " + text.And(r.Opponents)
 	}

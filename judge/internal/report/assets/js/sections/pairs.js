@@ -60,7 +60,7 @@ function headToHeadSection() {
       return [
         cell.standings.length <= mostInMatrix
           ? matrix(cell.standings, met)
-          : chooser("Bot", cell.standings.map(({ bot }) => (isGuest(bot) ? `${bot} (guest)` : bot)), (i) => opponents(met[i])),
+          : chooser("Bot", cell.standings.map(({ bot }) => botLabel(bot)), (i) => opponents(met[i])),
         page.gauntlet && note("The bots never met. Two are compared by their scores on the same deal, in the same seat, against the same opponents."),
       ];
     }),

@@ -11,7 +11,7 @@ function trendSection() {
     for (const cell of page.cells.filter((cell) => cellLabel(cell, others) === label)) {
       for (const { bot, score } of cell.standings) points.get(bot).push({ x: cell.values[axis], ...score });
     }
-    const series = [...points].map(([name, points]) => ({ name, points })).filter((s) => s.points.length);
+    const series = [...points].map(([name, points]) => ({ name: botLabel(name), points })).filter((s) => s.points.length);
     return lineChart(series, page.params[axis], "mean score");
   }
 
