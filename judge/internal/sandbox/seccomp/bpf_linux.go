@@ -2,6 +2,7 @@ package seccomp
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -44,12 +45,22 @@ func branch(test uint16, k uint32, then, otherwise verdict) verdict {
 
 // ifArgIn tests whether an argument is one of a few values.
 func ifArgIn(index uint32, values []uint32, then, otherwise verdict) verdict {
-	code := loadArg(index)
-	for i, value := range values {
-		code = append(code, unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jt: uint8(len(values) - 1 - i)})
+	if len(values) == 0 {
+		return otherwise
 	}
-	code[len(code)-1].Jf = uint8(len(then))
-	return slices.Concat(code, then, otherwise)
+	// The last test is a branch, and the others jump over it to then.
+	last := len(values) - 1
+	tail := branch(unix.BPF_JEQ, values[last], then, otherwise)
+	toThen := len(tail) - len(then) - len(otherwise)
+	code := loadArg(index)
+	for i, value := range values[:last] {
+		jump := last - 1 - i + toThen
+		if jump > math.MaxUint8 {
+			panic("seccomp: too many values for one jump")
+		}
+		code = append(code, unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jt: uint8(jump)})
+	}
+	return slices.Concat(code, tail)
 }
 
 // ifArgHas tests whether an argument has any of some bits.
