@@ -26,6 +26,9 @@ const patience = time.Minute
 // roleVariable makes the test binary play another part.
 const roleVariable = "SANDBOX_TEST_ROLE"
 
+// modesVariable lists the paths that must be there: a missing one fails, and doesn't skip.
+const modesVariable = "JUDGE_TEST_SANDBOX_MODES"
+
 func TestMain(m *testing.M) {
 	Init()
 	switch os.Getenv(roleVariable) {
@@ -86,6 +89,9 @@ func (p path) open(t testing.TB, config testConfig) testBox {
 		}
 	})
 	if got := box.Protection().Method; got != p.method && (got != Seatbelt || p.ceiling != "") {
+		if slices.Contains(strings.Fields(os.Getenv(modesVariable)), p.name) {
+			t.Fatalf("%s asks for %s, but this machine offers %s", modesVariable, p.name, got)
+		}
 		t.Skipf("this machine offers %s, not %s", got, p.method)
 	}
 	return testBox{box, Limits{Memory: config.Memory}}
