@@ -125,6 +125,14 @@ func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match fun
 	return group.Wait()
 }
 
+// Forget releases all that the engine keeps for a bot, which must not be in a
+// game. If it plays again, it does so as a new bot.
+func (e *Engine) Forget(bot *setup.Bot) {
+	e.pool.forget(bot)
+	e.nonstarters.forget(bot)
+	e.box.Forget(&bot.Program)
+}
+
 // Unreusable returns the fault that a bot had only in a reused process, after
 // which its processes are no longer kept; or nil.
 func (e *Engine) Unreusable(bot *setup.Bot) *game.Fault { return e.pool.barredFor(bot) }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"sync"
 	"time"
 
@@ -73,4 +74,10 @@ func (n *nonstarters) note(who entrant, start []byte, began time.Time, fault *ga
 	if began.After(history.latest) {
 		history.timeouts, history.latest = history.timeouts+1, time.Now()
 	}
+}
+
+func (n *nonstarters) forget(bot *setup.Bot) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	maps.DeleteFunc(n.entries, func(who entrant, _ *startHistory) bool { return who.bot == bot })
 }

@@ -98,6 +98,18 @@ func (p *pool) put(s spare) {
 	}
 }
 
+func (p *pool) forget(bot *setup.Bot) {
+	p.barred.Delete(bot)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.spares = slices.DeleteFunc(p.spares, func(s spare) bool {
+		if s.bot == bot {
+			s.conn.Close()
+		}
+		return s.bot == bot
+	})
+}
+
 func (p *pool) keepSweeping() {
 	ticker := time.NewTicker(sweepEvery)
 	defer ticker.Stop()

@@ -36,7 +36,7 @@ func (p *parent) fork(prog *prepared, inst *instance, streams []int, core affini
 	}
 	defer descriptor.Close(socket)
 	inst.tree.Root = pid
-	if err = prog.python.instruct(p.spawner, prog, inst, socket, streams); err != nil {
+	if err = p.instruct(prog, inst, socket, streams); err != nil {
 		inst.tree.Kill()
 	} else {
 		err = p.spawner.takeReport(inst, socket)
@@ -84,7 +84,8 @@ func (p *parent) newChild(core affinity.Core) (socket, pid int, err error) {
 }
 
 // instruct tells a new child what to run, and passes it what it needs to do so.
-func (w *warmStart) instruct(sp *spawner, prog *prepared, inst *instance, socket int, streams []int) error {
+func (p *parent) instruct(prog *prepared, inst *instance, socket int, streams []int) error {
+	w, sp := prog.python, p.spawner
 	cache, err := w.openCache(sp, inst)
 	if err != nil {
 		return err
@@ -116,8 +117,9 @@ func (w *warmStart) instruct(sp *spawner, prog *prepared, inst *instance, socket
 	if dir == "" {
 		dir = inst.home
 	}
-	header := []string{strconv.Itoa(len(fds)), strconv.Itoa(len(argv)), dir, inst.home, w.script, w.scriptDir}
-	return descriptor.Send(socket, []byte(strings.Join(slices.Concat(header, argv, w.Sources), "\x00")), fds...)
+	late := slices.DeleteFunc(slices.Clone(prog.Env), func(pair string) bool { return slices.Contains(p.env, pair) })
+	header := []string{strconv.Itoa(len(fds)), strconv.Itoa(len(argv)), strconv.Itoa(len(late)), dir, inst.home, w.script, w.scriptDir}
+	return descriptor.Send(socket, []byte(strings.Join(slices.Concat(header, argv, late, w.Sources), "\x00")), fds...)
 }
 
 // openCache opens the bot's compiled code. Until there is any, it returns a new

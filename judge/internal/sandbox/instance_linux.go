@@ -4,17 +4,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"botarena/judge/internal/sandbox/descriptor"
-	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/seccomp"
 	"botarena/judge/internal/sandbox/tree"
 	"botarena/judge/internal/sandbox/view"
-)
-
-// The hard limits on a scratch folder lie just past its caps, so that a program
-// that reaches one is reported as having exceeded the cap.
-const (
-	scratchHardBytes = scratch.MaxBytes + 1<<20
-	scratchHardFiles = scratch.MaxFiles + 16
 )
 
 type confinement struct {
@@ -24,14 +16,15 @@ type confinement struct {
 
 // newInstance gives a program its scratch folder and its copy of its view.
 func (sp *spawner) newInstance(prog *prepared) (inst *instance, err error) {
-	inst = &instance{tree: tree.Tree{Grouped: sp.filter != nil}}
+	inst = &instance{limits: prog.limits, tree: tree.Tree{Grouped: sp.filter != nil}}
 	if !sp.views {
 		return inst, sp.giveScratch(inst, sp.confinesFiles())
 	}
 	if inst.root, err = sp.borrow(inst); err != nil {
 		return nil, err
 	}
-	if err := view.Copy(prog.view, inst.root, scratchHardBytes, scratchHardFiles); err != nil {
+	hard := prog.limits.hardScratch()
+	if err := view.Copy(prog.view, inst.root, prog.limits.Output, hard.Bytes, hard.Files); err != nil {
 		inst.release()
 		return nil, err
 	}
@@ -41,7 +34,7 @@ func (sp *spawner) newInstance(prog *prepared) (inst *instance, err error) {
 }
 
 func (inst *instance) attachBroker(listener int) {
-	inst.broker = &seccomp.Broker{Listener: listener, Group: inst.tree.Root, Scratch: inst.scratch}
+	inst.broker = &seccomp.Broker{Listener: listener, Group: inst.tree.Root, Scratch: inst.scratch, Output: inst.limits.Output}
 	inst.onRelease(func() { descriptor.Close(listener) })
 }
 
@@ -73,12 +66,12 @@ func (inst *instance) sharedMemory(s tree.Sample) (total int64) {
 
 func (inst *instance) scratchOverfull(s tree.Sample) bool {
 	if inst.root == "" {
-		return scratch.Overfull(inst.scratch, s.Unlinked(inst.scratch))
+		return inst.limits.scratch().Overfull(inst.scratch, s.Unlinked(inst.scratch))
 	}
 	var tmpfs unix.Statfs_t
 	if unix.Statfs(inst.scratch, &tmpfs) != nil {
 		return false
 	}
 	const itself = 1
-	return int64(tmpfs.Blocks-tmpfs.Bfree)*tmpfs.Bsize > scratch.MaxBytes || tmpfs.Files-tmpfs.Ffree > scratch.MaxFiles+itself
+	return int64(tmpfs.Blocks-tmpfs.Bfree)*tmpfs.Bsize > inst.limits.ScratchBytes || tmpfs.Files-tmpfs.Ffree > uint64(inst.limits.ScratchFiles)+itself
 }

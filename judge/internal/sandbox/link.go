@@ -61,6 +61,7 @@ const (
 	opResume
 	opBind
 	opEmptyScratch
+	opForget // on the control link, and not answered
 )
 
 type request struct {
@@ -70,6 +71,7 @@ type request struct {
 	Program *setup.Program `json:",omitempty"` // quoted; left out once the supervisor has it
 	Copy    verbatim       `json:",omitempty"` // the program's, which its own JSON leaves out
 	Limits  Limits         `json:",omitzero"`  // likewise
+	Output  verbatim       `json:",omitempty"` // that of Limits
 }
 
 // A reply answers a request. One with an Exit may also come unasked, and the slot

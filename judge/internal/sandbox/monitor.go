@@ -9,12 +9,6 @@ import (
 	"botarena/judge/internal/sandbox/tree"
 )
 
-// Caps that are polled, besides those on memory and the scratch folder.
-const (
-	MaxProcesses = 64
-	MaxThreads   = 1024
-)
-
 // A running program is checked every pollInterval, and one that has been idle for
 // idleAfter, as in a pool, every idleInterval.
 const (
@@ -30,8 +24,6 @@ const newTasksPerCheck = 16
 type monitor struct {
 	*instance
 	slot              link
-	memory            int64
-	memoryOnly        bool
 	paused            bool
 	active, nextCheck time.Time
 	rootCPU           time.Duration // at the last check
@@ -48,9 +40,7 @@ func (m *monitor) watch() Cap {
 		{Fd: int32(m.listener()), Events: unix.POLLIN},
 	}
 	ended, judge, program := &events[0], &events[1], &events[2]
-	if !m.memoryOnly {
-		m.tree.MaxProcesses, m.tree.MaxThreads = MaxProcesses, MaxThreads
-	}
+	m.tree.MaxProcesses, m.tree.MaxThreads = m.limits.Processes, m.limits.Threads
 	m.active = time.Now()
 	m.nextCheck = m.active.Add(pollInterval)
 	tasksChecked := 0
@@ -115,7 +105,7 @@ func (m *monitor) answerJudge() (exceeded Cap, kill bool) {
 		m.tree.Bind(r.Core)
 	case opEmptyScratch:
 		m.tree.Stop()
-		if !scratch.Empty(m.scratch, 4*scratch.MaxFiles) {
+		if !scratch.Empty(m.scratch, 4*max(m.limits.ScratchFiles, scratch.MaxFiles)) {
 			return Scratch, true
 		}
 		if !m.paused {
@@ -150,7 +140,7 @@ func (m *monitor) exceeded(s tree.Sample) Cap {
 	if m.peak = max(m.peak, m.memoryUsed(s), s.Peak); m.overMemory(m.peak) {
 		return Memory
 	}
-	if !m.memoryOnly && m.scratchOverfull(s) {
+	if m.overfull(s) {
 		return Scratch
 	}
 	return ""
@@ -170,7 +160,15 @@ func (m *monitor) memoryUsed(s tree.Sample) int64 {
 	return s.Apportioned() + unmapped
 }
 
-func (m *monitor) overMemory(bytes int64) bool { return m.memory > 0 && bytes > m.memory }
+func (m *monitor) overfull(s tree.Sample) bool {
+	caps, output := m.limits.scratch(), m.limits.Output
+	if caps == (scratch.Caps{}) {
+		return false
+	}
+	return m.scratchOverfull(s) || output != "" && caps.Overfull(output, s.Unlinked(output))
+}
+
+func (m *monitor) overMemory(bytes int64) bool { return m.limits.Memory > 0 && bytes > m.limits.Memory }
 
 // finish kills the tree. A program that ended between two checks may still turn
 // out to have exceeded a cap.
@@ -180,8 +178,11 @@ func (m *monitor) finish(exceeded Cap) Exit {
 	case exceeded != "":
 	case m.overMemory(end.Peak) && end.Peak > tree.OwnPeak():
 		exceeded = Memory
-	case !m.memoryOnly && m.scratchOverfull(tree.Sample{}):
+	case m.overfull(tree.Sample{}):
 		exceeded = Scratch
+	}
+	if m.limits.Output != "" {
+		scratch.ClearSetID(m.limits.Output)
 	}
 	exit := Exit{Code: end.Status.ExitStatus(), Exceeded: exceeded, CPU: end.CPU, PeakMemory: max(m.peak, end.Peak)}
 	if end.Status.Signaled() {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -28,8 +29,15 @@ type parent struct {
 	control  int
 	output   int // its stdout and stderr, until it has imported
 
-	modules string // the names of those that it has loaded, with spaces between
-	size    int64
+	env []string // the bots' variables that it was started with
+	warm.Report
+	size int64
+	uses sync.Map // from a variable's name to Report.MayUse
+
+	// These are under the parents' lock.
+	bots     map[*warmStart]bool
+	forking  int
+	lastUsed time.Time
 
 	requests atomic.Int32 // for children, not yet met
 	turn     sync.Mutex   // keeps it on one core for the length of a fork
@@ -39,15 +47,16 @@ type parent struct {
 // network and can write nowhere that matters. It cannot be confined further,
 // because its children can only narrow what they inherit.
 func (sp *spawner) startParent(w *warmStart) (_ *parent, err error) {
-	prog, err := sp.prepare(w.interpreter, w.limits)
+	prog, err := sp.prepare(new(w.interpreter), w.limits)
 	if err != nil {
 		return nil, err
 	}
+	defer sp.forget(prog) // an instance has its own copy of the view
 	inst, err := sp.newInstance(prog)
 	if err != nil {
 		return nil, err
 	}
-	p := &parent{spawner: sp, instance: inst, control: -1, output: -1}
+	p := &parent{spawner: sp, instance: inst, control: -1, output: -1, env: prog.Env, bots: map[*warmStart]bool{}}
 	inst.onRelease(func() { descriptor.Close(p.control, p.output) })
 	defer func() {
 		if err != nil {
@@ -94,8 +103,7 @@ func (sp *spawner) startParent(w *warmStart) (_ *parent, err error) {
 		caps |= 1 << unix.CAP_SYS_CHROOT
 	}
 	s := sp.script(inst, "", []int{source[0], output[1], output[1], control[1]})
-	sp.restrict(s, caps, rules, seccomp.OfflineFilter(), unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, new(int32))
-	inst.limits = prog.limits
+	sp.restrict(s, prog.limits, caps, rules, seccomp.OfflineFilter(), unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, new(int32))
 	argv, env := command(prog.Program, inst.home, prog.limits.Memory)
 	inst.tree.Root, err = s.Exec(slices.Concat(argv, []string{"-"}, sp.parentSettings(), []string{inst.home}, w.Imports), env)
 	return p, err
@@ -124,8 +132,7 @@ func (p *parent) awaitImports() error {
 	if events[0].Revents == 0 {
 		return errors.New("its imports fail, print or hang")
 	}
-	modules, _, err := descriptor.Receive(p.control)
-	if err != nil {
+	if _, err := link(p.control).receive(&p.Report); err != nil {
 		return err
 	}
 	printed := descriptor.Readable(p.output, 0)
@@ -135,7 +142,7 @@ func (p *parent) awaitImports() error {
 	const streamsAndControl = 4
 	p.instance.tree.MaxProcesses, p.instance.tree.MaxThreads = 1, 1
 	sample := p.instance.tree.Sample()
-	p.modules, p.size = string(modules), sample.Memory
+	p.Unwatched, p.size = append(p.Unwatched, sample.MappedCode()...), sample.Memory
 	switch {
 	case printed, sample.TooMany, p.instance.tree.Descriptors() != streamsAndControl, sample.SharedMappings() > 0, !scratch.IsEmpty(p.instance.scratch):
 		return errors.New("its imports leave output, threads, descriptors, shared memory or files")
@@ -143,6 +150,15 @@ func (p *parent) awaitImports() error {
 		return errors.New("its imports, which the bot may not use, take too much of the bot's memory")
 	}
 	return nil
+}
+
+func (p *parent) mayUse(name string) bool {
+	uses, known := p.uses.Load(name)
+	if !known {
+		uses = p.MayUse(name)
+		p.uses.Store(name, uses)
+	}
+	return uses.(bool)
 }
 
 func (p *parent) stop() {

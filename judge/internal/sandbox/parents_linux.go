@@ -2,18 +2,12 @@ package sandbox
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
+	"maps"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"botarena/judge/internal/sandbox/access"
-	"botarena/judge/internal/sandbox/warm"
-	"botarena/judge/internal/setup"
 )
 
 // Bounds on warm parents. A bot that they leave without one starts cold.
@@ -24,10 +18,15 @@ const (
 	warmUpWait = 2 * time.Second
 	// warmUpLimit is how long a parent may take to import.
 	warmUpLimit = time.Minute
+	// evictAfter is how long a parent must have been unused to make way for another,
+	// unless its bots are all forgotten. Any sooner, and a large class would evict in every game.
+	evictAfter = 10 * time.Second
+	// maxAttempts bounds the attempts that are remembered.
+	maxAttempts = 4096
 )
 
 // parents holds the warm parents. Bots share one if they have the same interpreter
-// and environment, and their imports come to the same modules.
+// and start-up variables, and their imports come to the same modules.
 type parents struct {
 	*spawner
 	warming sync.WaitGroup
@@ -45,22 +44,22 @@ type parents struct {
 type attempt struct {
 	deadline time.Time
 	done     chan struct{}
-	parent   *parent // nil if it failed
+	parent   *parent // nil if it failed; set under the parents' lock
 }
 
-// A warmStart is how one bot is started warm.
-type warmStart struct {
-	warm.Survey
-	limits Limits
-	// interpreter is the bot without its script and files.
-	interpreter       *setup.Program
-	script, scriptDir string
-	// cache is the file of its compiled code, once there is one.
-	cache atomic.Pointer[string]
-
-	mu      sync.Mutex
-	attempt *attempt
-	suits   *bool // whether the attempt's parent suits the bot, once known
+// await reports whether the attempt is over by its deadline.
+func (a *attempt) await() bool {
+	select {
+	case <-a.done:
+		return true
+	default:
+	}
+	select {
+	case <-a.done:
+		return true
+	case <-time.After(time.Until(a.deadline)):
+		return false
+	}
 }
 
 func newParents(sp *spawner) *parents {
@@ -72,104 +71,35 @@ func newParents(sp *spawner) *parents {
 	}
 }
 
-// plan returns nil for a bot that must start cold.
-func (ps *parents) plan(p *setup.Program, limits Limits) *warmStart {
-	if p.Python.Script < 1 || p.Python.Script >= len(p.Argv) || !ps.adopts {
-		return nil
-	}
-	// A parent must not run the bot's code, as it would if the bot brought its own
-	// interpreter, or told the interpreter or the loader what to run or where to look.
-	for _, option := range p.Argv[1:p.Python.Script] {
-		if !warm.IsPlainSwitch(option) {
-			return nil
-		}
-	}
-	var own []string
-	for _, path := range p.Files {
-		own = append(own, path, access.Real(path))
-	}
-	trusted := append([]string{p.Argv[0]}, p.Runtime...)
-	for _, pair := range p.Env {
-		switch key, value, _ := strings.Cut(pair, "="); {
-		case strings.HasPrefix(key, "LD_"), key == "HOME", key == "PYTHONPATH", key == "PYTHONHOME":
-			return nil
-		case key == "PYTHONUSERBASE":
-			trusted = append(trusted, value)
-		}
-	}
-	if slices.ContainsFunc(trusted, func(path string) bool { return access.WithinAny(path, own) || access.WithinAny(access.Real(path), own) }) {
-		return nil
-	}
-	script := p.Argv[p.Python.Script]
-	if !filepath.IsAbs(script) {
-		script = filepath.Join(p.Dir, script)
-	}
-	survey, ok := warm.Scan(p.Copy+script, p.Relocated().Files[:len(p.Files)])
-	if !ok {
-		return nil
-	}
-	for i, source := range survey.Sources {
-		survey.Sources[i] = strings.TrimPrefix(source, p.Copy)
-	}
-	return &warmStart{
-		Survey: survey, limits: limits, script: script, scriptDir: filepath.Dir(access.Real(script)),
-		interpreter: &setup.Program{Argv: p.Argv[:p.Python.Script], Env: p.Env, Runtime: p.Runtime},
-	}
-}
-
-// await returns the bot's parent, or nil if it is to start cold this time.
-func (ps *parents) await(w *warmStart) *parent {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.attempt == nil {
-		if w.attempt = ps.attempt(w); w.attempt == nil {
-			return nil
-		}
-	}
-	if w.suits == nil {
-		select {
-		case <-w.attempt.done:
-		case <-time.After(time.Until(w.attempt.deadline)):
-		}
-		select {
-		case <-w.attempt.done:
-			w.suits = new(w.attempt.parent != nil && w.Suits(strings.Fields(w.attempt.parent.modules)))
-		default:
-			return nil
-		}
-	}
-	if !*w.suits {
-		return nil
-	}
-	return w.attempt.parent
-}
-
 // attempt finds or begins the attempt for a bot, unless there is no room now.
 func (ps *parents) attempt(w *warmStart) *attempt {
 	interpreter := fmt.Sprintf("%q", [][]string{w.interpreter.Argv, w.interpreter.Env, w.interpreter.Runtime}) + fmt.Sprint(w.limits)
 	command := interpreter + strings.Join(w.Imports, " ")
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
-	if a := ps.attempts[command]; a != nil || ps.room == 0 || ps.closed {
+	if a := ps.attempts[command]; a != nil || ps.closed || ps.room == 0 && !ps.evict() {
 		return a
+	}
+	if len(ps.attempts) >= maxAttempts {
+		clear(ps.attempts)
 	}
 	a := &attempt{deadline: time.Now().Add(warmUpWait), done: make(chan struct{})}
 	ps.attempts[command] = a
 	ps.room--
 	ps.warming.Go(func() {
 		defer close(a.done)
-		a.parent = ps.warmUp(w, interpreter)
+		ps.warmUp(a, w, interpreter)
 	})
 	return a
 }
 
-func (ps *parents) warmUp(w *warmStart, interpreter string) *parent {
+func (ps *parents) warmUp(a *attempt, w *warmStart, interpreter string) {
 	p, err := ps.startParent(w)
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	if err != nil {
 		ps.room++
-		return nil
+		return
 	}
 	if !ps.closed {
 		ps.live[p] = true
@@ -177,19 +107,73 @@ func (ps *parents) warmUp(w *warmStart, interpreter string) *parent {
 		err = p.awaitImports()
 		ps.mu.Lock()
 	}
-	key := interpreter + p.modules
-	if err == nil && !ps.closed && ps.loaded[key] == nil && ps.used+p.size <= maxParentsMemory {
+	if err != nil || ps.closed {
+		ps.remove(p)
+		return
+	}
+	key := interpreter + fmt.Sprint(p.Modules, p.Variables)
+	for ps.loaded[key] == nil && ps.used+p.size > maxParentsMemory && ps.evict() {
+	}
+	if ps.loaded[key] == nil && ps.used+p.size <= maxParentsMemory {
 		ps.loaded[key] = p
 		ps.used += p.size
-		return p
+	} else {
+		ps.remove(p)
 	}
+	if a.parent = ps.loaded[key]; a.parent != nil {
+		a.parent.bots[w], a.parent.lastUsed = true, time.Now()
+	}
+}
+
+func (ps *parents) remove(p *parent) {
 	delete(ps.live, p)
 	p.stop()
 	ps.room++
-	if err != nil {
-		return nil
+}
+
+// evict stops the parent that has been unused for longest, and reports whether any could go.
+func (ps *parents) evict() bool {
+	var oldest *parent
+	for _, p := range ps.loaded {
+		unused := p.forking == 0 && (len(p.bots) == 0 || time.Since(p.lastUsed) > evictAfter)
+		if unused && (oldest == nil || p.lastUsed.Before(oldest.lastUsed)) {
+			oldest = p
+		}
 	}
-	return ps.loaded[key]
+	if oldest == nil {
+		return false
+	}
+	maps.DeleteFunc(ps.loaded, func(_ string, p *parent) bool { return p == oldest })
+	maps.DeleteFunc(ps.attempts, func(_ string, a *attempt) bool { return a.parent == oldest })
+	ps.used -= oldest.size
+	ps.remove(oldest)
+	return true
+}
+
+// startForking reports false if p has been evicted.
+func (ps *parents) startForking(p *parent, w *warmStart) bool {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	if ps.live[p] {
+		p.forking++
+		p.bots[w], p.lastUsed = true, time.Now()
+	}
+	return ps.live[p]
+}
+
+func (ps *parents) doneForking(p *parent) {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	p.forking--
+}
+
+// leave withdraws a bot's claim on its parent.
+func (ps *parents) leave(w *warmStart) {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	for _, p := range ps.loaded {
+		delete(p.bots, w)
+	}
 }
 
 func (ps *parents) close() {

@@ -20,6 +20,7 @@ type Process struct {
 	Stdin, Stdout, Stderr int
 
 	box         *Sandbox
+	known       *registration
 	startedFrom affinity.Core
 	scratch     scratch.Folder
 
@@ -154,7 +155,7 @@ func (p *Process) Close() {
 	p.scratch.Close()
 	descriptor.Close(p.Stdin, p.Stdout, p.Stderr)
 	p.Stdin, p.Stdout, p.Stderr = -1, -1, -1
-	p.box.release(p.slot, p.startedFrom, err == nil)
+	p.box.release(p, err == nil)
 }
 
 // Usage measures the whole tree, which takes a fraction of a millisecond.

@@ -9,12 +9,6 @@ import (
 	"time"
 )
 
-// Limits are what one start of a program may use.
-type Limits struct {
-	// Memory caps the program and its children, in bytes. Zero is no cap.
-	Memory int64
-}
-
 // Exit says how a program ended.
 type Exit struct {
 	// Code is its exit code, or -1 if a signal ended it or it never started.

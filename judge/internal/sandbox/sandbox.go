@@ -33,7 +33,8 @@ type Sandbox struct {
 	mu     sync.Mutex
 	closed bool
 	idle   []idleSlot
-	known  map[limited]*registration
+	known  map[*setup.Program]map[Limits]*registration
+	lastID int
 }
 
 // An idleSlot is a slot to the supervisor that no process is using. Its thread
@@ -43,16 +44,12 @@ type idleSlot struct {
 	core affinity.Core
 }
 
-// A limited program is a program under one set of limits.
-type limited struct {
-	program *setup.Program
-	limits  Limits
-}
-
-// A registration is how the supervisor knows a program.
+// A registration is how the supervisor knows a program under one set of limits.
 type registration struct {
 	id        int
 	delivered bool
+	processes int // that have not been closed
+	forgotten bool
 }
 
 // Open starts the supervisor, with the strongest protection that the machine
@@ -83,7 +80,7 @@ func Open(config Config) (*Sandbox, error) {
 		supervisor.stop()
 		return nil, fmt.Errorf("the sandbox is required, but %s; use another machine, or set `sandbox: auto` to run anyway", lacks)
 	}
-	return &Sandbox{supervisor: supervisor, known: map[limited]*registration{}}, nil
+	return &Sandbox{supervisor: supervisor, known: map[*setup.Program]map[Limits]*registration{}}, nil
 }
 
 // Protection says what is in force.
@@ -96,56 +93,93 @@ func (s *Sandbox) Start(program *setup.Program, limits Limits) (*Process, error)
 	if len(program.Argv) == 0 {
 		return nil, errors.New("starting a program: it has no command")
 	}
-	slot, start, err := s.reserve(program, limits)
+	if err := limits.check(); err != nil {
+		return nil, fmt.Errorf("starting a program: %w", err)
+	}
+	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, box: s, startedFrom: affinity.Current()}
+	start, err := s.reserve(p, program, limits)
 	if err != nil {
 		return nil, fmt.Errorf("starting a program: %w", err)
 	}
-	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, box: s, slot: slot, startedFrom: start.Core}
 	if err := p.start(start); err != nil {
 		p.Close()
 		return nil, fmt.Errorf("starting a program: %w", err)
 	}
 	if start.Program != nil {
 		s.mu.Lock()
-		s.known[limited{program, limits}].delivered = true
+		p.known.delivered = true
 		s.mu.Unlock()
 	}
 	return p, nil
 }
 
-// reserve returns a free slot, and the request that starts program on it.
-func (s *Sandbox) reserve(program *setup.Program, limits Limits) (link, request, error) {
+// reserve gives p a free slot, and returns the request that starts program on it.
+func (s *Sandbox) reserve(p *Process, program *setup.Program, limits Limits) (start request, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
-		return -1, request{}, errors.New("the sandbox is closed")
+		return request{}, errors.New("the sandbox is closed")
 	}
-	known := s.known[limited{program, limits}]
-	if known == nil {
-		known = &registration{id: len(s.known)}
-		s.known[limited{program, limits}] = known
+	if p.slot, err = s.freeSlot(p.startedFrom); err != nil {
+		return request{}, err
 	}
-	start := request{Op: opStart, ID: known.id, Core: affinity.Current()}
-	if !known.delivered {
+	if s.known[program] == nil {
+		s.known[program] = map[Limits]*registration{}
+	}
+	if s.known[program][limits] == nil {
+		s.lastID++
+		s.known[program][limits] = &registration{id: s.lastID}
+	}
+	p.known = s.known[program][limits]
+	p.known.processes++
+	start = request{Op: opStart, ID: p.known.id, Core: p.startedFrom}
+	if !p.known.delivered {
 		start.Program, start.Copy, start.Limits = quoted(program), verbatim(program.Copy), limits
-	}
-	for i, idle := range slices.Backward(s.idle) {
-		if idle.core == start.Core || i == 0 {
-			s.idle = slices.Delete(s.idle, i, i+1)
-			return idle.slot, start, nil
+		if limits.Output != "" {
+			start.Output = verbatim(access.Real(limits.Output))
 		}
 	}
-	slot, err := s.supervisor.newSlot()
-	return slot, start, err
+	return start, nil
 }
 
-func (s *Sandbox) release(slot link, core affinity.Core, reusable bool) {
+func (s *Sandbox) freeSlot(core affinity.Core) (link, error) {
+	for i, idle := range slices.Backward(s.idle) {
+		if idle.core == core || i == 0 {
+			s.idle = slices.Delete(s.idle, i, i+1)
+			return idle.slot, nil
+		}
+	}
+	return s.supervisor.newSlot()
+}
+
+// release undoes reserve.
+func (s *Sandbox) release(p *Process, reusable bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if reusable && !s.closed {
-		s.idle = append(s.idle, idleSlot{slot, core})
+		s.idle = append(s.idle, idleSlot{p.slot, p.startedFrom})
 	} else {
-		descriptor.Close(int(slot))
+		descriptor.Close(int(p.slot))
+	}
+	p.known.processes--
+	s.dropIfUnused(p.known)
+}
+
+// Forget releases what is kept for a program's starts, once its processes have
+// been closed. It may still be started again.
+func (s *Sandbox) Forget(program *setup.Program) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, known := range s.known[program] {
+		known.forgotten = true
+		s.dropIfUnused(known)
+	}
+	delete(s.known, program)
+}
+
+func (s *Sandbox) dropIfUnused(known *registration) {
+	if known.forgotten && known.processes == 0 && !s.closed {
+		s.supervisor.control.send(request{Op: opForget, ID: known.id}) // the next start notices a broken link
 	}
 }
 

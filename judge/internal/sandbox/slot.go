@@ -30,7 +30,7 @@ func (s *supervisor) serve(slot link) {
 			continue
 		}
 		slot.send(reply{Scratch: verbatim(inst.scratch)})
-		m := monitor{instance: inst, slot: slot, memory: inst.limits.Memory, memoryOnly: s.Off}
+		m := monitor{instance: inst, slot: slot}
 		exit := m.finish(m.watch())
 		slot.send(reply{Exit: &exit})
 		inst.release()
@@ -49,7 +49,6 @@ func (s *supervisor) start(r request, streams []int) (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	inst.limits = prog.limits
 	if inst.ended, err = inst.tree.Watch(); err != nil {
 		inst.tree.Kill()
 		inst.release()

@@ -13,7 +13,6 @@ import (
 
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/affinity"
-	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/tree"
 	"botarena/judge/internal/setup"
 )
@@ -74,9 +73,30 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) (*prepared, error) {
 	if p.Python != nil {
 		listable = append(listable, filepath.Dir(access.Real(p.Argv[p.Python.Script])))
 	}
-	return &prepared{Program: p, limits: limits, rules: rule("deny file-read-data", "subpath", sp.hidden...) +
+	output := ""
+	if limits.Output != "" {
+		output = rule("allow file-read-data file-write*", "subpath", limits.Output)
+	}
+	return &prepared{Program: p, limits: limits, rules: rule("deny file-read-data", "subpath", sp.hidden...) + output +
 		rule("allow file-read-data", "subpath", own.Trees...) +
 		rule("allow file-read-data", "literal", listable...)}, nil
+}
+
+func (sp *spawner) forget(*prepared) {}
+
+// withUlimits has a shell set the caps that macOS lets no process set on another.
+func withUlimits(argv []string, l Limits) []string {
+	script := ""
+	if l.FileBytes > 0 {
+		script += fmt.Sprintf("ulimit -f %d; ", max(l.FileBytes>>10, 1))
+	}
+	if l.Descriptors > 0 {
+		script += fmt.Sprintf("ulimit -n %d; ", l.Descriptors)
+	}
+	if script == "" {
+		return argv
+	}
+	return append([]string{"/bin/bash", "-c", script + `exec "$@"`, "bash"}, argv...)
 }
 
 func (prog *prepared) profile(home string) string {
@@ -92,7 +112,7 @@ func rule(action, match string, paths ...string) (text string) {
 }
 
 func (sp *spawner) start(prog *prepared, streams []int, _ affinity.Core) (inst *instance, err error) {
-	inst = &instance{}
+	inst = &instance{limits: prog.limits}
 	if err := sp.giveScratch(inst, sp.protection.Files); err != nil {
 		return nil, err
 	}
@@ -101,6 +121,7 @@ func (sp *spawner) start(prog *prepared, streams []int, _ affinity.Core) (inst *
 		if sp.protection.Files {
 			argv = append([]string{sandboxExec, "-p", prog.profile(inst.home)}, argv...)
 		}
+		argv = withUlimits(argv, prog.limits)
 		inst.tree.Root, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{
 			Dir: prog.Dir, Env: env, Sys: &syscall.SysProcAttr{Setpgid: true},
 			Files: []uintptr{uintptr(streams[0]), uintptr(streams[1]), uintptr(streams[2])},
@@ -120,4 +141,6 @@ func (confinement) listener() int                  { return -1 }
 func (confinement) answerProgram() int             { return 0 }
 func (confinement) sharedMemory(tree.Sample) int64 { return 0 }
 
-func (inst *instance) scratchOverfull(tree.Sample) bool { return scratch.Overfull(inst.scratch, 0) }
+func (inst *instance) scratchOverfull(tree.Sample) bool {
+	return inst.limits.scratch().Overfull(inst.scratch, 0)
+}

@@ -88,10 +88,11 @@ func (sp *spawner) confine(most ceiling) (err error) {
 
 // probe starts a program that does not exist: all but execve must succeed.
 func (sp *spawner) probe() error {
-	prog, err := sp.prepare(&setup.Program{Argv: []string{"/dev/null/nothing"}, Dir: "/"}, Limits{})
+	prog, err := sp.prepare(&setup.Program{Argv: []string{"/dev/null/nothing"}, Dir: "/"}, Limits{}.withDefaults(Seccomp))
 	if err != nil {
 		return err
 	}
+	defer sp.forget(prog)
 	inst, err := sp.start(prog, []int{0, 1, 2}, affinity.Any)
 	if err == nil {
 		inst.tree.Kill()
@@ -156,48 +157,63 @@ type prepared struct {
 	python   *warmStart // nil if it starts cold
 }
 
-func (sp *spawner) prepare(p *setup.Program, limits Limits) (*prepared, error) {
+func (sp *spawner) prepare(p *setup.Program, limits Limits) (prog *prepared, err error) {
 	hidden := withCopies(sp.hidden, p.Copy)
+	own := p.Relocated().Files[:len(p.Files)] // where the files that it plays from really are
 	if !sp.views {
 		p = p.Relocated()
 	}
-	prog := &prepared{Program: p, limits: limits}
+	prog = &prepared{Program: p, limits: limits}
 	if sp.parents != nil && p.Python != nil {
-		prog.python = sp.parents.plan(p, limits)
+		prog.python = sp.parents.plan(p, own, limits)
 	}
-	if !sp.confinesFiles() {
-		return prog, nil
-	}
-	if !sp.views {
+	switch {
+	case sp.views:
+		if prog.view, err = sp.make(); err != nil {
+			return nil, err
+		}
+		if err := view.Build(prog.view, sp.planView(prog, own, hidden)); err != nil {
+			sp.forget(prog)
+			return nil, err
+		}
+	case sp.confinesFiles():
 		readable := access.Grant(slices.Concat(sp.system, p.Runtime, p.Files, p.Argv[:1]), hidden)
 		prog.readable = append(readable.Trees, "/proc/cpuinfo", "/proc/meminfo")
-		prog.listable = sp.listable(p)
+		prog.listable = listable(p, hidden)
 		updateAccessTimes(p.Files)
-		return prog, nil
-	}
-	root, err := sp.make()
-	if err != nil {
-		return nil, err
-	}
-	prog.view = root
-	plan := view.Plan{Copy: p.Copy, Proc: sp.landlockABI > 0, Executable: access.Real(p.Argv[0])}
-	live := slices.Concat(sp.system, p.Runtime, p.Files, p.Argv[:1])
-	if p.Copy != "" {
-		live = slices.DeleteFunc(live, func(path string) bool { return access.WithinAny(path, p.Files) })
-		plan.Copied = access.Grant(p.Relocated().Files[:len(p.Files)], hidden)
-	}
-	plan.Readable = access.Grant(live, hidden)
-	plan.Dir = plan.Readable.Follow(p.Dir)
-	if err := view.Build(root, plan); err != nil {
-		return nil, err
 	}
 	return prog, nil
 }
 
+func (sp *spawner) planView(prog *prepared, own, hidden []string) view.Plan {
+	plan := view.Plan{Copy: prog.Copy, Output: prog.limits.Output, Proc: sp.landlockABI > 0, Executable: access.Real(prog.Argv[0])}
+	live := slices.Concat(sp.system, prog.Runtime, prog.Files, prog.Argv[:1])
+	if prog.Copy != "" {
+		plan.Copied = access.Grant(own, hidden)
+		live = slices.DeleteFunc(live, func(path string) bool { return access.WithinAny(path, prog.Files) })
+		// Were a copy mounted on its original, as in /opt, it would go when that did.
+		hidden = slices.Concat(hidden, prog.Files)
+	}
+	plan.Readable = access.Grant(live, hidden)
+	plan.Dir = plan.Readable.Follow(prog.Dir)
+	return plan
+}
+
+// forget undoes prepare.
+func (sp *spawner) forget(prog *prepared) {
+	if prog.python != nil {
+		sp.parents.forget(prog.python)
+	}
+	if prog.view != "" {
+		view.Remove(prog.view)
+		os.Remove(prog.view)
+	}
+}
+
 // listable returns the folders whose names a program needs although it may not
 // read all that they hold: Python imports only from folders that it can list.
-func (sp *spawner) listable(p *setup.Program) []string {
-	dirs := access.Grant(p.Files, sp.hidden).Split
+func listable(p *setup.Program, hidden []string) []string {
+	dirs := access.Grant(p.Files, hidden).Split
 	if p.Python != nil {
 		script := access.Real(p.Argv[p.Python.Script])
 		for _, path := range p.Files {

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"os"
 	"unsafe"
 
@@ -14,7 +15,6 @@ import (
 
 // Limits on each process of a confined program.
 const (
-	maxDescriptors    = 256
 	maxPendingSignals = 256
 	// spareTasks is how far a flood that escapes MaxProcesses can raise the user's
 	// number of processes and threads. All the user's programs share that count, so
@@ -31,6 +31,9 @@ func (sp *spawner) start(prog *prepared, streams []int, core affinity.Core) (*in
 	var parent *parent
 	if prog.python != nil {
 		parent = sp.parents.await(prog.python)
+	}
+	if parent != nil {
+		defer sp.parents.doneForking(parent)
 	}
 	inst, err := sp.newInstance(prog)
 	if err != nil {
@@ -62,7 +65,7 @@ func (sp *spawner) startCold(prog *prepared, inst *instance, streams []int) erro
 		}
 	}
 	message, listener := descriptor.RightsMessage()
-	sp.restrict(s, sp.keptCaps, rules, sp.filter, sp.filterFlags, listener)
+	sp.restrict(s, prog.limits, sp.keptCaps, rules, sp.filter, sp.filterFlags, listener)
 	if !sp.brokers() {
 		inst.tree.Root, err = s.Exec(command(prog.Program, inst.home, prog.limits.Memory))
 		return err
@@ -112,7 +115,7 @@ func (sp *spawner) ruleset(prog *prepared, inst *instance) (*landlock.Ruleset, e
 	if err != nil {
 		return nil, err
 	}
-	if err = rules.Allow(denied, inst.scratch, os.DevNull); err == nil {
+	if err = rules.Allow(denied, inst.scratch, prog.limits.Output, os.DevNull); err == nil {
 		if err = rules.Allow(landlock.Read, prog.readable...); err == nil {
 			err = rules.Allow(landlock.List, prog.listable...)
 		}
@@ -151,21 +154,24 @@ func (sp *spawner) script(inst *instance, dir string, fds []int) *vfork.Script {
 
 // restrict appends the calls that confine a process. It stores the listener, if
 // flags ask for one.
-func (sp *spawner) restrict(s *vfork.Script, caps uint32, rules *landlock.Ruleset, filter []unix.SockFilter, flags uintptr, listener *int32) {
+func (sp *spawner) restrict(s *vfork.Script, limits Limits, caps uint32, rules *landlock.Ruleset, filter []unix.SockFilter, flags uintptr, listener *int32) {
 	limit := func(resource int, most uint64) {
 		var l unix.Rlimit
 		unix.Getrlimit(resource, &l)
-		if l.Cur = min(l.Max, most); sp.filter != nil {
+		if l.Cur = min(l.Max, most); sp.filter != nil || resource == unix.RLIMIT_FSIZE || limits.Descriptors > 0 {
 			l.Max = l.Cur
 		}
 		s.Call("prlimit", unix.SYS_PRLIMIT64, 0, uintptr(resource), vfork.Pointer(s, &l))
 	}
 	limit(unix.RLIMIT_CORE, 0)
+	if limits.FileBytes > 0 {
+		limit(unix.RLIMIT_FSIZE, uint64(limits.FileBytes))
+	}
+	descriptors := uint64(cmp.Or(limits.Descriptors, usualDescriptors))
 	if sp.filter == nil {
-		limit(unix.RLIMIT_NOFILE, usualDescriptors)
+		limit(unix.RLIMIT_NOFILE, descriptors)
 		return
 	}
-	limit(unix.RLIMIT_FSIZE, scratchHardBytes)
 	limit(unix.RLIMIT_SIGPENDING, maxPendingSignals)
 	var machine unix.Sysinfo_t
 	unix.Sysinfo(&machine)
@@ -182,5 +188,5 @@ func (sp *spawner) restrict(s *vfork.Script, caps uint32, rules *landlock.Rulese
 	program := &unix.SockFprog{Len: uint16(len(filter)), Filter: unsafe.SliceData(filter)}
 	s.CallInto(listener, "seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, vfork.Pointer(s, program))
 	// This comes last, since the listener needs a free number below the limit.
-	limit(unix.RLIMIT_NOFILE, maxDescriptors)
+	limit(unix.RLIMIT_NOFILE, descriptors)
 }

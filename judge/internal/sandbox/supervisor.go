@@ -46,14 +46,14 @@ type supervisor struct {
 	spawner *spawner
 
 	mu       sync.Mutex
-	programs map[int]func() (*prepared, error)
+	programs map[int]*entry
 	slots    map[link]bool
 }
 
 // supervise serves the judge until it closes the control link or dies.
 func supervise() {
 	signal.Notify(make(chan os.Signal, 1), unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGPIPE)
-	s := &supervisor{programs: map[int]func() (*prepared, error){}, slots: map[link]bool{}}
+	s := &supervisor{programs: map[int]*entry{}, slots: map[link]bool{}}
 	if _, err := controlLink.receive(&s.settings); err != nil {
 		return
 	}
@@ -82,9 +82,13 @@ func supervise() {
 func (s *supervisor) serveSlots() {
 	var serving sync.WaitGroup
 	for {
-		fds, err := controlLink.receive(new(any))
+		var r request
+		fds, err := controlLink.receive(&r)
 		if err != nil {
 			break
+		}
+		if r.Op == opForget {
+			s.forget(r.ID)
 		}
 		for _, fd := range fds {
 			s.mu.Lock()
@@ -107,33 +111,47 @@ func (s *supervisor) serveSlots() {
 	serving.Wait()
 }
 
-// lookUp returns the program that a request names, preparing it the first time.
-func (s *supervisor) lookUp(r request) (*prepared, error) {
-	s.mu.Lock()
-	if s.programs[r.ID] == nil {
-		s.programs[r.ID] = untilSuccess(func() (*prepared, error) {
-			program := unquoted(r.Program)
-			if s.spawner.protection.Files { // or else it may use all that lies around its files
-				program.Copy = string(r.Copy)
-			}
-			return s.spawner.prepare(program, r.Limits)
-		})
-	}
-	prepare := s.programs[r.ID]
-	s.mu.Unlock()
-	return prepare()
+// An entry holds a program once it has been prepared.
+type entry struct {
+	sync.Mutex
+	prog *prepared
 }
 
-// untilSuccess is sync.OnceValues, except that it tries again after an error.
-func untilSuccess[T any](f func() (*T, error)) func() (*T, error) {
-	var mu sync.Mutex
-	var value *T
-	return func() (_ *T, err error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if value == nil {
-			value, err = f()
+// lookUp returns the program that a request names, preparing it the first time.
+func (s *supervisor) lookUp(r request) (_ *prepared, err error) {
+	s.mu.Lock()
+	e := s.programs[r.ID]
+	if e == nil {
+		e = &entry{}
+		s.programs[r.ID] = e
+	}
+	s.mu.Unlock()
+
+	e.Lock()
+	defer e.Unlock()
+	if e.prog == nil {
+		program, limits := unquoted(r.Program), r.Limits.withDefaults(s.spawner.protection.Method)
+		limits.Output = string(r.Output)
+		if s.spawner.protection.Files { // or else it may use all that lies around its files
+			program.Copy = string(r.Copy)
 		}
-		return value, err
+		e.prog, err = s.spawner.prepare(program, limits)
+	}
+	return e.prog, err
+}
+
+// forget releases a program that has no process, and will not be named again.
+func (s *supervisor) forget(id int) {
+	s.mu.Lock()
+	e := s.programs[id]
+	delete(s.programs, id)
+	s.mu.Unlock()
+	if e == nil {
+		return
+	}
+	e.Lock()
+	defer e.Unlock()
+	if e.prog != nil {
+		s.spawner.forget(e.prog)
 	}
 }

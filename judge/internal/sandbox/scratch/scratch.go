@@ -4,17 +4,19 @@
 package scratch
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 
 	"golang.org/x/sys/unix"
 )
 
-// The caps on a scratch folder.
+// The default caps on a scratch folder, and the fixed one on its depth.
 const (
 	MaxBytes = 64 << 20
 	MaxFiles = 1024
@@ -67,11 +69,18 @@ func (f *Folder) Close() {
 	}
 }
 
+// Caps bound what a folder holds. Zero is no cap.
+type Caps struct {
+	Bytes int64
+	Files int
+}
+
 // Overfull reports whether dir is past a cap, counting so many bytes besides
 // those in it. A folder that was made unreadable counts as past the cap.
-func Overfull(dir string, bytes int64) bool {
+func (c Caps) Overfull(dir string, bytes int64) bool {
+	maxBytes, maxFiles := cmp.Or(c.Bytes, math.MaxInt64), cmp.Or(c.Files, removalBudget)
 	if IsEmpty(dir) {
-		return bytes > MaxBytes
+		return bytes > maxBytes
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -81,8 +90,8 @@ func Overfull(dir string, bytes int64) bool {
 	files := 0
 	var overfull func(folder string, depth int) bool
 	overfull = func(folder string, depth int) bool {
-		entries, err := list(root, folder)
-		if files += len(entries); files > MaxFiles || depth > MaxDepth || errors.Is(err, fs.ErrPermission) {
+		entries, err := list(root, folder, maxFiles+1)
+		if files += len(entries); files > maxFiles || depth > MaxDepth || errors.Is(err, fs.ErrPermission) {
 			return true
 		}
 		for _, entry := range entries {
@@ -98,19 +107,19 @@ func Overfull(dir string, bytes int64) bool {
 				return true
 			}
 		}
-		return bytes > MaxBytes
+		return bytes > maxBytes
 	}
 	return overfull(".", 0)
 }
 
-// list returns the names in a folder, stopping once they are too many.
-func list(root *os.Root, folder string) ([]string, error) {
+// list returns at most so many of the names in a folder.
+func list(root *os.Root, folder string, most int) ([]string, error) {
 	f, err := root.OpenFile(folder, os.O_RDONLY|unix.O_DIRECTORY, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return f.Readdirnames(MaxFiles + 1)
+	return f.Readdirnames(most)
 }
 
 // Empty removes what dir holds, trying at most budget names, so that it ends
@@ -126,7 +135,7 @@ func Empty(dir string, budget int) bool {
 	}
 	defer root.Close()
 	for budget > 0 {
-		names, _ := list(root, ".")
+		names, _ := list(root, ".", MaxFiles)
 		if len(names) == 0 {
 			break
 		}
@@ -143,7 +152,7 @@ func Empty(dir string, budget int) bool {
 // the top. It returns the number of names that it tried.
 func flatten(root *os.Root, folder string) int {
 	root.Chmod(folder, 0o700)
-	names, _ := list(root, folder)
+	names, _ := list(root, folder, MaxFiles)
 	for _, name := range names {
 		if name = path.Join(folder, name); root.Remove(name) != nil {
 			root.Chmod(name, 0o700)
@@ -161,4 +170,25 @@ func Remove(dir string) {
 	if unix.Rmdir(dir) != nil && Empty(dir, removalBudget) {
 		unix.Rmdir(dir)
 	}
+}
+
+// ClearSetID takes the set-user-ID and set-group-ID bits off all in dir, which
+// would otherwise lend the judge's rights to whoever ran such a file.
+func ClearSetID(dir string) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	fs.WalkDir(root.FS(), ".", func(name string, _ fs.DirEntry, _ error) error {
+		info, err := root.Lstat(name)
+		switch {
+		case err != nil:
+		case info.IsDir() && info.Mode()&0o700 != 0o700: // or the walk could not enter it
+			root.Chmod(name, info.Mode().Perm()|0o700)
+		case info.Mode().IsRegular() && info.Mode()&(fs.ModeSetuid|fs.ModeSetgid) != 0:
+			root.Chmod(name, info.Mode().Perm())
+		}
+		return nil
+	})
 }

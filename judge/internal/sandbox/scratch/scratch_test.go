@@ -20,10 +20,10 @@ func TestEmptiesWhatIsHardToRemove(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(outside, "precious"), nil, 0o644))
 	must(t, os.Symlink(outside, filepath.Join(dir, "link")))
 	must(t, unix.Mkfifo(filepath.Join(dir, "fifo"), 0o600))
-	if IsEmpty(dir) || Overfull(dir, 0) {
+	if IsEmpty(dir) || (Caps{MaxBytes, MaxFiles}).Overfull(dir, 0) {
 		t.Fatal("a link and a pipe are neither nothing nor too much")
 	}
-	if !Overfull(dir, MaxBytes+1) {
+	if !(Caps{MaxBytes, MaxFiles}).Overfull(dir, MaxBytes+1) {
 		t.Error("unnamed bytes do not count")
 	}
 
@@ -40,7 +40,7 @@ func TestEmptiesWhatIsHardToRemove(t *testing.T) {
 		fd = next
 	}
 	unix.Close(fd)
-	if !Overfull(dir, 0) {
+	if !(Caps{MaxBytes, MaxFiles}).Overfull(dir, 0) {
 		t.Error("the depth does not count")
 	}
 	if Empty(dir, 10) {

@@ -17,8 +17,9 @@ type Broker struct {
 	Listener int
 	// Group is the program's process group.
 	Group int
-	// Scratch is its scratch folder, with no link in the path.
-	Scratch string
+	// Scratch and Output are the folders that it may write to, with no link in their paths.
+	// Output may be empty.
+	Scratch, Output string
 	// Shared holds the sizes of the largest shared anonymous mappings that it has
 	// asked for, largest first. They can hold memory that no process is charged.
 	Shared []int64

@@ -102,7 +102,7 @@ func (b *Broker) unlink(n *notification, address uint64) response {
 }
 
 // change applies a change to the file that the caller names by a descriptor and
-// an optional path, if it lies in the scratch folder. The file is held open from
+// an optional path, if the program may change it. The file is held open from
 // the check to the change, so that it cannot be swapped for another.
 func (b *Broker) change(n *notification, dirfd int32, address uint64, apply func(path string) error) response {
 	path := fmt.Sprintf("/proc/%d/fd/%d", n.pid, dirfd)
@@ -126,10 +126,14 @@ func (b *Broker) change(n *notification, dirfd int32, address uint64, apply func
 	}
 	defer unix.Close(fd)
 	held := fmt.Sprintf("/proc/self/fd/%d", fd)
-	if actual, err := os.Readlink(held); err != nil || !strings.HasPrefix(actual, b.Scratch+"/") {
+	if actual, err := os.Readlink(held); err != nil || !b.mayChange(actual) {
 		return outcome(unix.EPERM)
 	}
 	return outcome(apply(held))
+}
+
+func (b *Broker) mayChange(path string) bool {
+	return strings.HasPrefix(path, b.Scratch+"/") || b.Output != "" && strings.HasPrefix(path, b.Output+"/")
 }
 
 func chmod(mode uint64) func(string) error {

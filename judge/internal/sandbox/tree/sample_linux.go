@@ -3,6 +3,7 @@ package tree
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -145,6 +146,18 @@ func (s Sample) SharedMappings() int {
 		}
 	}
 	return len(inodes)
+}
+
+// MappedCode lists the files of the programs and libraries that are loaded.
+func (s Sample) MappedCode() (paths []string) {
+	for _, m := range s.members {
+		for line := range strings.Lines(string(m.readMemoryFile("maps", " "))) {
+			if about, path, isFile := strings.Cut(line, " /"); isFile && strings.Contains(about, " r-x") {
+				paths = append(paths, "/"+strings.TrimSuffix(path, "\n"))
+			}
+		}
+	}
+	return slices.Compact(paths)
 }
 
 // Unlinked totals the files from below dir that are open but have no name.

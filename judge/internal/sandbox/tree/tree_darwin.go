@@ -107,3 +107,6 @@ func PidOf(watch int) int { return 0 }
 
 // Apportioned is Memory, since macOS does not say which pages are shared.
 func (s Sample) Apportioned() int64 { return s.Memory }
+
+// Unlinked is 0, since open files without a name are not looked for on macOS.
+func (s Sample) Unlinked(string) int64 { return 0 }

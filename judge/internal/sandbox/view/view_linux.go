@@ -44,6 +44,8 @@ type Plan struct {
 	Copy   string
 	// Dir is the working directory, which exists even if it is not readable.
 	Dir string
+	// Output, if set, is where Copy will show a writable folder.
+	Output string
 	// Proc asks for a /proc with the processes that the viewer may trace. That
 	// is safe only under Landlock. Without it there is just /proc/self/exe, which
 	// leads to Executable, for the dynamic loader.
@@ -51,8 +53,7 @@ type Plan struct {
 	Executable string
 }
 
-// mounts yields each tree and its place in the view. Copies come last, so that
-// they cover what they were copied from.
+// mounts yields each tree and its place in the view.
 func (p Plan) mounts(yield func(source, path string) bool) {
 	for i, source := range slices.Concat(p.Readable.Trees, p.Copied.Trees) {
 		path := source
@@ -96,7 +97,7 @@ func Build(root string, plan Plan) (err error) {
 
 // createPaths creates the view's mount points and links.
 func createPaths(root string, plan Plan) error {
-	folders := append([]string{Scratch, "/proc", plan.Dir}, plan.Readable.Split...)
+	folders := append([]string{Scratch, "/proc", plan.Dir, plan.Output}, plan.Readable.Split...)
 	var files []string
 	for _, split := range plan.Copied.Split {
 		folders = append(folders, strings.TrimPrefix(split, plan.Copy))
@@ -148,12 +149,15 @@ func createPaths(root string, plan Plan) error {
 }
 
 // Copy shows the view at the folder root too, with a new scratch folder that
-// has room for so many bytes and files.
-func Copy(view, root string, bytes int64, files int) error {
+// has room for so many bytes and files, and with the folder output, if set, writable.
+func Copy(view, root, output string, bytes int64, files int) error {
 	if err := mount(view, root, "", unix.MS_BIND|unix.MS_REC, ""); err != nil {
 		return err
 	}
 	err := mount("tmpfs", root+Scratch, "tmpfs", noPrivileges, fmt.Sprintf("mode=700,size=%d,nr_inodes=%d", bytes, files))
+	if err == nil && output != "" {
+		err = mount(output, root+output, "", unix.MS_BIND, "")
+	}
 	if err != nil {
 		Remove(root)
 	}

@@ -31,7 +31,7 @@ import json
 import marshal
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import CodeType, ModuleType
 
 SETTINGS: dict[str, int] = json.loads(sys.argv[1])
@@ -133,6 +133,44 @@ def preload(imports: list[str]) -> list[Hook]:
     return hooks + renewals()
 
 
+def watch_variables(used: set[str]) -> Hook:
+    """Notes the variables that are read or set, until the result is called."""
+    kind = type(os.environ)
+    iterate = kind.__iter__
+    encoders = [(env, vars(env)["encodekey"]) for env in (os.environ, os.environb)]
+
+    def noting(encode: Callable[[str], bytes]) -> Callable[[str], bytes]:
+        def encode_and_note(key: str) -> bytes:
+            encoded = encode(key)
+            used.add(os.fsdecode(encoded))
+            return encoded
+
+        return encode_and_note
+
+    def iterate_and_note(env: "os._Environ[str]") -> Iterator[str]:
+        used.add("*")
+        return iterate(env)
+
+    def stop() -> None:
+        setattr(kind, "__iter__", iterate)  # noqa: B010
+        for env, encode in encoders:
+            vars(env)["encodekey"] = encode
+
+    setattr(kind, "__iter__", iterate_and_note)  # noqa: B010
+    for env, encode in encoders:
+        vars(env)["encodekey"] = noting(encode)
+    return stop
+
+
+def start_up_sources() -> list[str]:
+    """Lists the Python that ran before this program, such as sitecustomize."""
+    modules = [sys.modules.get(name) for name in PRESENT_AT_START]
+    paths = [getattr(module, "__file__", None) or "" for module in modules]
+    for folder in filter(os.path.isdir, sys.path):
+        paths += [f"{folder}/{n}" for n in os.listdir(folder) if n.endswith(".pth")]
+    return list(filter(os.path.isfile, paths))
+
+
 def renewals() -> list[Hook]:
     """Returns the steps that give a child what a new interpreter shares with none."""
     steps: list[Hook] = []
@@ -175,7 +213,7 @@ def fill_gaps() -> None:
                 break
 
 
-def serve() -> _socket.socket:
+def serve(variables: set[str]) -> _socket.socket:
     """Forks for each socket that arrives. Returns only in a child."""
     control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, CONTROL)
     # os.fork cannot make the supervisor the parent, as it is after a cold start.
@@ -193,7 +231,12 @@ def serve() -> _socket.socket:
         tid.value,
     )  # amd64 and arm64 differ in the order
 
-    send(control, " ".join(loaded_modules()).encode())
+    report = {
+        "Modules": loaded_modules(),
+        "Variables": sorted(variables),
+        "Unwatched": start_up_sources(),
+    }
+    send(control, json.dumps(report).encode())
     gc.collect()
     gc.freeze()
     fill_gaps()
@@ -287,11 +330,12 @@ def use_compiled(compiled: Compiled) -> None:
 def become_bot(sock: _socket.socket, hooks: list[Hook]) -> tuple[str, Compiled]:
     message, fds = receive(sock)
     fields = message.decode(*PATH_ENCODING).split("\0")
-    passed, count, directory, home, script, script_dir, *rest = fields
+    passed, count, late, directory, home, script, script_dir, *rest = fields
     if len(fds) != int(passed):
         os._exit(1)
     last_fd = max(fds)
-    argv, sources = rest[: int(count)], rest[int(count) :]
+    argv, rest = rest[: int(count)], rest[int(count) :]
+    variables, sources = rest[: int(late)], rest[int(late) :]
     listener = confine(directory, fds)
     for target in range(3):
         os.dup2(fds[target], target)
@@ -305,6 +349,9 @@ def become_bot(sock: _socket.socket, hooks: list[Hook]) -> tuple[str, Compiled]:
     if home != PARENT_HOME:
         for key, value in HOME_VARIABLES.items():
             os.environ[key] = value.replace(PARENT_HOME, home)
+    for pair in variables:
+        key, _, value = pair.partition("=")
+        os.environ[key] = value
     for hook in hooks:
         hook()
     sys.argv = argv
@@ -365,5 +412,8 @@ HOME_VARIABLES = {
 }
 
 if __name__ == "__main__":
+    VARIABLES: set[str] = set()
+    stop_watching = watch_variables(VARIABLES)
     HOOKS = preload(sys.argv[4:])
-    leave(run(*become_bot(serve(), HOOKS)))
+    stop_watching()
+    leave(run(*become_bot(serve(VARIABLES), HOOKS)))

@@ -1,0 +1,70 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"botarena/judge/internal/sandbox/scratch"
+)
+
+// Limits are what one start of a program may use. A cap that is set holds even
+// with the sandbox off. One that is zero has its default, or none if the sandbox is off.
+type Limits struct {
+	// Memory caps the program and its children, in bytes. It has no default.
+	Memory int64
+	// Output, if set, is the absolute path of a folder that the program may write
+	// to, and that outlives it. What it leaves there, such as links, is not to be trusted.
+	Output string `json:"-"`
+	// ScratchBytes and ScratchFiles cap the scratch folder and, apart from it, Output.
+	ScratchBytes int64
+	ScratchFiles int
+	// FileBytes caps each file that it writes. The default follows ScratchBytes.
+	FileBytes int64
+	// Processes and Threads count all its descendants. Descriptors is for each of them.
+	Processes, Threads, Descriptors int
+}
+
+// Defaults for Limits. Those for the scratch folder are in package scratch.
+const (
+	MaxProcesses   = 64
+	MaxThreads     = 1024
+	maxDescriptors = 256
+)
+
+func (l Limits) check() error {
+	if min(l.Memory, l.ScratchBytes, l.FileBytes) < 0 || min(l.ScratchFiles, l.Processes, l.Threads, l.Descriptors) < 0 {
+		return fmt.Errorf("a limit is negative: %+v", l)
+	}
+	if l.Output == "" {
+		return nil
+	}
+	if info, err := os.Stat(l.Output); err != nil || !info.IsDir() || !filepath.IsAbs(l.Output) {
+		return fmt.Errorf("its output, %q, is not the absolute path of a folder", l.Output)
+	}
+	return nil
+}
+
+// withDefaults returns the limits that hold under a method. In them, zero is no cap.
+func (l Limits) withDefaults(method Method) Limits {
+	if method == TurnedOff {
+		return l
+	}
+	l.ScratchBytes, l.ScratchFiles = cmp.Or(l.ScratchBytes, scratch.MaxBytes), cmp.Or(l.ScratchFiles, scratch.MaxFiles)
+	l.Processes, l.Threads = cmp.Or(l.Processes, MaxProcesses), cmp.Or(l.Threads, MaxThreads)
+	if method != None && method != Seatbelt {
+		l.FileBytes, l.Descriptors = cmp.Or(l.FileBytes, l.hardScratch().Bytes), cmp.Or(l.Descriptors, maxDescriptors)
+	}
+	return l
+}
+
+func (l Limits) scratch() scratch.Caps {
+	return scratch.Caps{Bytes: l.ScratchBytes, Files: l.ScratchFiles}
+}
+
+// hardScratch lies just past the caps, so that a program that reaches it is
+// reported as having exceeded them.
+func (l Limits) hardScratch() scratch.Caps {
+	return scratch.Caps{Bytes: l.ScratchBytes + 1<<20, Files: l.ScratchFiles + 16}
+}
