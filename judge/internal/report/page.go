@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
-	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
 
@@ -122,10 +122,10 @@ type fault struct {
 	Output string         `json:"output,omitempty"`
 }
 
-func newPage(run *store.Run, kind, title string) *page {
-	spec, limits := run.Setup.Game, run.Setup.Limits
+func newPage(s *setup.Setup, kind, title string) *page {
+	spec, limits := s.Game, s.Limits
 	p := &page{
-		Title: title, Kind: kind, Game: spec.Name, Seats: spec.Seats, Gauntlet: run.Setup.IsGauntlet(), replayRoom: replayBytes,
+		Title: title, Kind: kind, Game: spec.Name, Seats: spec.Seats, Gauntlet: s.IsGauntlet(), replayRoom: replayBytes,
 		Limits: usage{millis(limits.Startup), millis(limits.Move), millis(limits.Bank), limits.Memory},
 		Params: []string{}, Ratings: []rating{}, Cells: []cell{}, Bots: []bot{}, Replays: []json.RawMessage{},
 	}

@@ -58,7 +58,7 @@ func (p *page) addReplay(r *replay.Replay, from int, log string) error {
 // encodeReplay has every angle for game.Everyone, and for a seat only its own,
 // with its log.
 func encodeReplay(r *replay.Replay, from int, log string) (json.RawMessage, error) {
-	shown := shownReplay{ID: r.ID, Cell: text.Line(r.Run.Setup.Game.Describe(r.Deal.Params)), Deal: text.Line(r.Deal.ID)}
+	shown := shownReplay{ID: r.ID, Cell: text.Line(r.Setup.Game.Describe(r.Deal.Params)), Deal: text.Line(r.Deal.ID)}
 	for _, reason := range r.Reasons {
 		shown.Reasons = append(shown.Reasons, replay.Reason{Bot: text.Line(reason.Bot), What: reason.What})
 	}

@@ -27,7 +27,7 @@ const smallRun = 200
 // Write replaces the run's report, which is fit to be published: it holds no
 // seed, no path and nothing from a bot's log.
 func Write(run *store.Run, summary *tables.Summary) error {
-	p := newPage(run, "run", capitalized(run.Setup.Game.Name)+" tournament")
+	p := newPage(run.Setup, "run", capitalized(run.Setup.Game.Name)+" tournament")
 	p.describeRun(run, summary.Cells, len(summary.Bots))
 	p.nameLeftOut(run.Setup.LeftOut)
 	p.addRatings(summary.Ratings)
@@ -50,7 +50,7 @@ func Write(run *store.Run, summary *tables.Summary) error {
 
 // WriteGame writes one game's page. From a seat, it holds only what that seat knew.
 func WriteGame(w io.Writer, r *replay.Replay, from int) error {
-	p := newPage(r.Run, "game", capitalized(r.Run.Setup.Game.Name)+" replay")
+	p := newPage(r.Setup, "game", capitalized(r.Setup.Game.Name)+" replay")
 	shown, err := encodeReplay(r, from, "")
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func WriteGame(w io.Writer, r *replay.Replay, from int) error {
 // saw them. It holds the bot's own words, and names no other bot.
 func WriteTeam(w io.Writer, summary *tables.Summary, bot standings.Bot, replays []*replay.Replay) error {
 	run := summary.Run
-	p := newPage(run, "team", "Feedback for "+text.Line(tables.Label(bot.Name, bot.Guest)))
+	p := newPage(run.Setup, "team", "Feedback for "+text.Line(tables.Label(bot.Name, bot.Guest)))
 	p.Facts = append(p.Facts, capitalized(run.Setup.Game.Name))
 	p.addRatings(slices.DeleteFunc(slices.Clone(summary.Ratings), func(r standings.Rating) bool { return r.Bot != bot.Name }))
 	cells := make([]standings.Cell, len(summary.Cells))
