@@ -3,7 +3,6 @@ package replay
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"botarena/judge/internal/game"
@@ -102,8 +101,3 @@ func Title(spec game.Spec, g schedule.Game) string {
 
 // Quote is a message as a person is shown it.
 func Quote(message []byte) string { return text.Line(text.Clip(string(message), quotedBytes)) }
-
-// SeatOf is the seat of a bot that is in the game.
-func (r *Replay) SeatOf(bot string) int {
-	return slices.IndexFunc(r.Seats, func(seat record.Seat) bool { return seat.Bot == bot })
-}
