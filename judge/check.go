@@ -1,10 +1,9 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/urfave/cli/v2"
 
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/command/check"
 )
 
@@ -31,12 +30,10 @@ func checkBot(c *cli.Context) error {
 	if err := expectArguments(c, 1, 1); err != nil {
 		return err
 	}
-	if c.IsSet("game") && c.IsSet("arena") {
-		return errors.New("give --game or --arena, not both: an arena names its own game")
-	}
 	verdict, err := check.Run(c.Context, check.Options{
-		Bot: c.Args().First(), Game: c.String("game"), Adapter: c.String("adapter"), Arena: c.String("arena"), Python: c.String("python"),
-		Out: c.App.Writer, Console: console,
+		Bot: c.Args().First(), Adapter: c.String("adapter"),
+		Setting: command.Setting{Game: c.String("game"), Arena: c.String("arena"), Python: c.String("python")},
+		Out:     c.App.Writer, Console: console,
 	})
 	if err == nil && (verdict == check.Failed || verdict == check.Warned && c.Bool("strict")) {
 		return errNegative

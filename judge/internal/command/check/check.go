@@ -18,12 +18,9 @@ import (
 
 // Options say what to check. All but Bot, Out and Console may be left out.
 type Options struct {
-	Bot     string // a path, a builtin's kind, or a name in the arena
-	Game    string
+	command.Setting
+	Bot     string // as for bot.Resolver.Find
 	Adapter string
-	Arena   string
-	Python  string
-
 	Out     io.Writer
 	Console *progress.Console
 }
