@@ -16,6 +16,7 @@ import (
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/textfile"
@@ -32,7 +33,7 @@ const (
 	defaultDeals = 10
 )
 
-var arenaKeys = []string{"game", "seed", "deals", "grid", "bots", "opponents", "seatings", "lineups", "limits", "sandbox", "reuse", "python"}
+var arenaKeys = []string{"game", "seed", "deals", "grid", "bots", "opponents", "seatings", "lineups", "copies", "partners", "limits", "sandbox", "reuse", "python", "title", "date"}
 
 // Options are the caller's say in loading an arena. All may be left out.
 type Options struct {
@@ -86,7 +87,7 @@ func Plain(name string) (*setup.Setup, error) {
 		return nil, fmt.Errorf("there is no game %q: choose %s, or name an arena that has its referee with --arena", name, text.Or(games.Names()))
 	}
 	here, err := os.Getwd()
-	s := defaults(filepath.Join(bot.Real(here), "arena.yaml"))
+	s := defaults(filepath.Join(access.Real(here), "arena.yaml"))
 	s.Game, s.Cells = rules.Spec(), []game.Params{rules.Spec().Defaults()}
 	return s, err
 }
@@ -103,9 +104,9 @@ func parse(ctx context.Context, path string, data []byte, options Options) (*set
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{Options: options, name: path, dir: bot.Real(filepath.Dir(absolute))}
+	l := &loader{Options: options, name: path, dir: access.Real(filepath.Dir(absolute))}
 	l.setup = defaults(filepath.Join(l.dir, filepath.Base(absolute)))
-	l.setup.Private = []string{bot.Real(absolute)}
+	l.setup.Private = []string{access.Real(absolute)}
 	if root := l.document(data); root != nil {
 		l.read(ctx, root)
 	}
@@ -152,10 +153,11 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 		s.Seed = seed
 	}
 	s.Seed = cmp.Or(l.Seed, s.Seed)
-	s.Seatings = choice(l, fields["seatings"], "seatings", setup.AllSeatings, setup.Rotate)
+	l.readShape(fields)
 	s.Sandbox = choice(l, fields["sandbox"], "sandbox", setup.SandboxAuto, setup.SandboxRequired, setup.SandboxOff)
-	s.Reuse = l.truth(fields["reuse"], "reuse")
-	s.Lineups = l.readLineups(fields["lineups"])
+	s.Reuse = l.readReuse(fields["reuse"])
+	s.Title, _ = l.scalar(fields["title"], "title", "title: Week 3")
+	s.Date, _ = l.scalar(fields["date"], "date", "date: 12 March")
 	l.readLimits(fields["limits"])
 	if python, ok := l.scalar(fields["python"], "python", "python: python3"); ok {
 		if s.Python = python; filepath.Base(python) != python {
@@ -170,4 +172,17 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 // wrong notes a mistake at node.
 func (l *loader) wrong(node *yaml.Node, format string, args ...any) {
 	l.mistakes = append(l.mistakes, textfile.Mistake{File: l.name, Line: node.Line, Text: fmt.Sprintf(format, args...)})
+}
+
+func (l *loader) readReuse(node *yaml.Node) setup.Reuse {
+	word, given := l.scalar(node, "reuse", "reuse: across-deals")
+	switch always, isTruth := parseTruth(word); {
+	case always:
+		return setup.ReuseAlways
+	case strings.EqualFold(word, string(setup.AcrossDeals)):
+		return setup.AcrossDeals
+	case given && !isTruth:
+		l.wrong(node, "reuse can't be %s: %s", describe(node), suggest(word, []string{"true", "false", string(setup.AcrossDeals)}))
+	}
+	return setup.NoReuse
 }

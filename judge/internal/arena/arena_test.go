@@ -90,7 +90,7 @@ reuse: yes
 		t.Fatalf("bots %s, warnings %q", names(s), warnings)
 	}
 	limits := setup.Limits{Startup: 2 * time.Second, Move: 100 * time.Millisecond, Memory: 512 << 20}
-	if s.Seed != "a phrase" || s.Deals != 4 || s.Seatings != setup.Rotate || s.Lineups != 2 || s.Limits != limits || s.Sandbox != setup.SandboxOff || !s.Reuse {
+	if s.Seed != "a phrase" || s.Deals != 4 || s.Seatings != setup.Rotate || s.Lineups != 2 || s.Limits != limits || s.Sandbox != setup.SandboxOff || s.Reuse != setup.ReuseAlways {
 		t.Errorf("settings: %+v", s)
 	}
 	if len(s.Cells) != 2 || s.Cells[0]["cards"] != game.Int(3) || s.Cells[1]["cards"] != game.Int(50) {

@@ -61,9 +61,11 @@ func (l *loader) readList(node *yaml.Node) (entries []*entry, ok bool) {
 	}
 	claimed := l.claimedPaths(listed)
 	for _, e := range listed {
-		if entries = append(entries, l.unfold(e, claimed)...); len(entries) > bot.MaxBots || len(listed) > bot.MaxBots {
-			l.wrong(e.node, "this makes more than %s bots: split them between arenas", text.Number(bot.MaxBots))
-			return nil, false
+		for _, found := range l.unfold(e, claimed) {
+			if entries = append(entries, l.swept(found)...); len(entries) > bot.MaxBots || len(listed) > bot.MaxBots {
+				l.wrong(e.node, "this makes more than %s bots: split them between arenas", text.Number(bot.MaxBots))
+				return nil, false
+			}
 		}
 	}
 	return entries, true

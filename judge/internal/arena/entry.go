@@ -1,7 +1,6 @@
 package arena
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -16,15 +16,16 @@ import (
 // MaxNameBytes bounds a bot's name, as file systems bound a file's.
 const MaxNameBytes = 255
 
-var botKeys = []string{"path", "builtin", "run", "name", "adapter", "build", "files", "env", "guest"}
+var botKeys = []string{"path", "builtin", "run", "name", "adapter", "build", "files", "env", "guest", "tune", "folder"}
 
 // An entry is an item under bots or opponents: one bot, or the pattern for a folder's.
 type entry struct {
 	setup.Bot
 	node    *yaml.Node
-	label   string // what messages call it
-	named   bool   // whether its name was given
-	written string // its path, as the file has it
+	label   string     // what messages call it
+	sweep   []variable // the lists in its env
+	named   bool       // whether its name was given
+	written string     // its path, as the file has it
 }
 
 // readEntry returns nil if the item has a mistake.
@@ -37,7 +38,11 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 	e := &entry{node: node}
 	e.Program.Dir = l.dir
 	e.Program.Argv, e.Build = l.command(fields["run"], "run"), l.command(fields["build"], "build")
-	e.Program.Files, e.Program.Env = l.readFiles(fields["files"]), l.readEnv(fields["env"])
+	e.Program.Files = l.readFiles(fields["files"])
+	l.readVariables(e, fields["env"], fields["tune"])
+	if folder, ok := l.scalar(fields["folder"], "folder", "folder: engine/"); ok {
+		e.Folder = access.Real(bot.Resolve(l.dir, folder))
+	}
 	e.Guest = l.truth(fields["guest"], "guest")
 	if len(e.Program.Argv) > 0 {
 		e.Name = bot.CommandName(e.Program.Argv)
@@ -45,7 +50,7 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 	}
 	if path, ok := l.scalar(fields["path"], "a bot's path", "- bots/"); ok {
 		e.Path, e.label, e.written = bot.Resolve(l.dir, path), text.Clip(path, 200), path
-		e.Name, e.Path = bot.NameOf(e.Path), bot.Real(e.Path)
+		e.Name, e.Path = bot.NameOf(e.Path), access.Real(e.Path)
 	}
 	if kind, ok := l.scalar(fields["builtin"], "builtin", "builtin: random"); ok {
 		e.Builtin = strings.ToLower(strings.TrimSpace(kind))
@@ -88,22 +93,6 @@ func (l *loader) readFiles(node *yaml.Node) []string {
 	return slices.Compact(files)
 }
 
-func (l *loader) readEnv(node *yaml.Node) []string {
-	fields := l.mapping(node, "env", `env: {LEVEL: "2"}`, nil)
-	var pairs []string
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		switch value := fields[name]; {
-		case name == "" || strings.ContainsAny(name, "=\x00"):
-			l.wrong(value, `%q can't name a variable: write env like {LEVEL: "2"}`, text.Clip(name, 40))
-		case value.Kind != yaml.ScalarNode || strings.ContainsRune(value.Value, 0):
-			l.wrong(value, "the variable %s must be plain text, not %s: put it in quotes", text.Clip(name, 40), describe(value))
-		default:
-			pairs = append(pairs, name+"="+value.Value)
-		}
-	}
-	return pairs
-}
-
 // claimedPaths is the set of paths that entries name, with the folders above them.
 // A drop folder passes over those, so that a submission can have an entry of
 // its own.
@@ -116,7 +105,7 @@ func (l *loader) claimedPaths(entries []*entry) map[string]bool {
 			}
 			// A link stands for itself here, and not for what it leads to.
 			path := bot.Resolve(l.dir, word)
-			path = filepath.Join(bot.Real(filepath.Dir(path)), filepath.Base(path))
+			path = filepath.Join(access.Real(filepath.Dir(path)), filepath.Base(path))
 			if path == e.Path && e.isCopy() {
 				path = filepath.Dir(path)
 			}

@@ -21,9 +21,11 @@ const (
 	// MinMemory and MaxMemory bound the memory limit.
 	MinMemory = 1 << 20
 	MaxMemory = 16 << 40
+	// MaxCores bounds one seat's share of the machine.
+	MaxCores = 1024
 )
 
-var limitKeys = []string{"startup", "move", "bank", "memory"}
+var limitKeys = []string{"startup", "move", "bank", "memory", "cores"}
 
 // scalar reads one value as it was written, so that 1 and "1" are alike. It
 // reports false if the node is absent or wrong.
@@ -99,15 +101,6 @@ func parseCount(word string) (int, bool) {
 	return int(number), true
 }
 
-func (l *loader) readLineups(node *yaml.Node) int {
-	word, given := l.scalar(node, "lineups", "lineups: all")
-	count, ok := parseCount(word)
-	if given && !ok && !strings.EqualFold(word, "all") {
-		l.wrong(node, "lineups can't be %s: write all, or how many to play on each deal, from 1", describe(node))
-	}
-	return count
-}
-
 func (l *loader) readLimits(node *yaml.Node) {
 	fields, limits := l.mapping(node, "limits", "limits: {move: 1s}", limitKeys), &l.setup.Limits
 	l.duration(fields["startup"], "startup", time.Millisecond, &limits.Startup)
@@ -117,6 +110,13 @@ func (l *loader) readLimits(node *yaml.Node) {
 		l.wrong(node, "move and bank are both zero, so every reply would be late: raise one")
 	}
 	l.size(fields["memory"], "memory", &limits.Memory)
+	if word, given := l.scalar(fields["cores"], "cores", "cores: 2"); given {
+		if cores, ok := parseCount(word); !ok || cores > MaxCores {
+			l.wrong(fields["cores"], "cores can't be %s: write a whole number from 1 to %s", describe(fields["cores"]), text.Number(MaxCores))
+		} else if cores > 1 {
+			limits.Cores = cores
+		}
+	}
 }
 
 func (l *loader) duration(node *yaml.Node, what string, least time.Duration, into *time.Duration) {

@@ -27,7 +27,6 @@ const DefaultPython = "python3"
 type Resolver struct {
 	Game   string
 	Python string // a command or an absolute path; DefaultPython if empty
-	Memory int64  // a seat's limit, which sizes Java's heap; 0 if unknown
 	Dir    string // where interpreters are asked about themselves
 	// Private is the setup's list. A bot straight inside one of its folders
 	// was dropped there by a stranger.
@@ -43,7 +42,7 @@ type Resolver struct {
 // ResolverFor is the resolver for a setup's bots.
 func ResolverFor(s *setup.Setup) *Resolver {
 	return &Resolver{
-		Game: s.Game.Name, Python: s.Python, Memory: s.Limits.Memory,
+		Game: s.Game.Name, Python: s.Python,
 		Dir: filepath.Dir(s.File), Private: s.Private, Unconfined: s.Sandbox == setup.SandboxOff,
 	}
 }

@@ -148,7 +148,7 @@ func TestAShimIsAskedOnce(t *testing.T) {
 	dir := testkit.Enter(t, files{"shim*": "#!/bin/sh\necho >> asked\nexec python3 \"$@\"\n", "a.py": "pass", "b*": "#!/usr/bin/env -S python3 -u\n", "json.py": "raise SystemExit"})
 	h := &Resolver{Python: dir + "/shim", Dir: dir}
 	a, b := open(t, h, "a.py").Program, open(t, h, "b").Program
-	if start, _ := head(a.Argv[0], 2); string(start) == "#!" || Real(a.Argv[0]) != a.Argv[0] && !isFile(filepath.Dir(a.Argv[0])+"/../pyvenv.cfg") {
+	if start, _ := head(a.Argv[0], 2); string(start) == "#!" || access.Real(a.Argv[0]) != a.Argv[0] && !isFile(filepath.Dir(a.Argv[0])+"/../pyvenv.cfg") {
 		t.Errorf("%s is not the real interpreter", a.Argv[0])
 	}
 	if !slices.Equal(b.Argv, []string{a.Argv[0], "-u", dir + "/b"}) || b.Python.Script != 2 {

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"botarena/judge/internal/sandbox/access"
 )
 
 // scriptExtensions mark an argument as the file that an interpreter is to run.
@@ -25,7 +27,7 @@ func (r *Resolver) planCommand(l *launch, words []string, dir string) error {
 	l.identity = append(l.identity, "run")
 	own := func(path string) {
 		l.identity = append(l.identity, "\x00file")
-		l.Files = append(l.Files, Real(path))
+		l.Files = append(l.Files, access.Real(path))
 	}
 	command, local := words[0], Resolve(dir, words[0])
 	found, err := exec.LookPath(command)
@@ -42,7 +44,7 @@ func (r *Resolver) planCommand(l *launch, words []string, dir string) error {
 		return fmt.Errorf("%s is a folder: name the program in it", command)
 	case found == local && !inSystem(found) && languageOf(found) == nil:
 		own(found)
-		if err := r.planProgram(l, Real(found)); err != nil {
+		if err := r.planProgram(l, access.Real(found)); err != nil {
 			return fmt.Errorf("%s: %w", command, err)
 		}
 	default:
@@ -51,8 +53,8 @@ func (r *Resolver) planCommand(l *launch, words []string, dir string) error {
 	}
 	for _, word := range words[1:] {
 		if path := Resolve(dir, word); word != "" && (isFile(path) || isFolder(path)) {
-			if own(path); Real(path) != path || word[0] == '~' {
-				word = Real(path)
+			if own(path); access.Real(path) != path || word[0] == '~' {
+				word = access.Real(path)
 			}
 		} else if len(l.Files) == 0 && word != "" && word[0] != '-' && !strings.ContainsAny(word, " :*") && slices.Contains(scriptExtensions, extension(word)) {
 			return fmt.Errorf("%s: %w", word, Missing(path, os.ErrNotExist))

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 )
 
@@ -32,9 +33,9 @@ const copiesPrefix = "judge-bots-"
 
 // NewCopies makes the folder, and removes those that killed judges left.
 func NewCopies() (*Copies, error) {
-	stale, _ := filepath.Glob(filepath.Join(os.TempDir(), copiesPrefix+"*", "0"))
-	for _, first := range stale { // a folder is locked before it gets its first copy
-		if lock, locked := lockFolder(filepath.Dir(first)); lock != nil {
+	stale, _ := filepath.Glob(filepath.Join(os.TempDir(), copiesPrefix+"*", "*"))
+	for _, entry := range stale { // a folder is locked before it gets its first copy
+		if lock, locked := lockFolder(filepath.Dir(entry)); lock != nil {
 			if locked {
 				os.RemoveAll(lock.Name())
 			}
@@ -49,7 +50,7 @@ func NewCopies() (*Copies, error) {
 		return nil, fmt.Errorf("%w; set TMPDIR to a folder that you can write to", err)
 	}
 	lock, _ := lockFolder(dir)
-	return &Copies{Dir: Real(dir), lock: lock, made: map[string]string{}}, nil
+	return &Copies{Dir: access.Real(dir), lock: lock, made: map[string]string{}}, nil
 }
 
 func lockFolder(dir string) (lock *os.File, locked bool) {
@@ -78,7 +79,7 @@ func (c *Copies) take(ctx context.Context, program setup.Program, declared []str
 		return ""
 	}
 	for _, path := range declared {
-		if real := Real(path); real != path && os.MkdirAll(root+filepath.Dir(path), 0o755) == nil {
+		if real := access.Real(path); real != path && os.MkdirAll(root+filepath.Dir(path), 0o755) == nil {
 			os.Symlink(root+real, root+path) // unless it was copied with a folder
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -96,7 +97,7 @@ func installAdapter() (string, error) {
 			err = renameio.WriteFile(path, []byte(courseAdapter), 0o444, renameio.WithTempDir(folder))
 		}
 		if err == nil {
-			return Real(path), nil
+			return access.Real(path), nil
 		}
 	}
 	return "", err

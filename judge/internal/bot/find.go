@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -55,10 +56,10 @@ func (r *Resolver) FindAll(s *setup.Setup, word, adapter string) (found []*setup
 		return nil, r.notFound(s, word, missing)
 	}
 	path, err := filepath.Abs(word)
-	if err = cmp.Or(err, r.checkSingle(Real(path))); err != nil {
+	if err = cmp.Or(err, r.checkSingle(access.Real(path))); err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Line(word), err)
 	}
-	return []*setup.Bot{{Name: NameOf(path), Path: Real(path), Adapter: adapter}}, nil
+	return []*setup.Bot{{Name: NameOf(path), Path: access.Real(path), Adapter: adapter}}, nil
 }
 
 // Open finds a bot as Find does, and makes it ready. It builds nothing.

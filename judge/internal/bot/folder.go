@@ -127,7 +127,7 @@ func checkSubmission(path, entry string) error {
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return errLink
 	}
-	if !access.Within(Real(entry), path) {
+	if !access.Within(access.Real(entry), path) {
 		return fmt.Errorf("its %s is a link that leads out of its folder: put the file itself there", filepath.Base(entry))
 	}
 	return nil

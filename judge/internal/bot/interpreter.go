@@ -70,7 +70,7 @@ func after(label, suffix string) func([]byte) (installation, error) {
 }
 
 func installedAt(command string) installation {
-	real := Real(command)
+	real := access.Real(command)
 	if inSystem(command) && inSystem(real) && filepath.Base(real) != filepath.Base(command) {
 		real = command // programs such as sh and busybox go by the name they are called
 	}
@@ -158,9 +158,9 @@ func (r *Resolver) readable(in installation) []string {
 	guarded := append([]string{r.Dir}, r.Private...)
 	if home, err := os.UserHomeDir(); err == nil {
 		// Tools keep commands in ~/.local/bin, ~/.cargo/bin and the like, and secrets beside them.
-		guarded = append(guarded, Real(home))
+		guarded = append(guarded, access.Real(home))
 		for _, prefix := range in.prefixes {
-			if filepath.Dir(prefix) == Real(home) && in.python == nil || filepath.Base(prefix) == ".local" {
+			if filepath.Dir(prefix) == access.Real(home) && in.python == nil || filepath.Base(prefix) == ".local" {
 				guarded = append(guarded, prefix)
 			}
 		}
@@ -170,7 +170,7 @@ func (r *Resolver) readable(in installation) []string {
 		if _, err := os.Stat(path); err != nil {
 			return false
 		}
-		real := Real(path)
+		real := access.Real(path)
 		if inSystem(real) || access.WithinAny(real, paths) {
 			return true
 		}

@@ -50,7 +50,7 @@ func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 			return nil, fmt.Errorf("%s, under files: %w", short(file), Missing(file, err))
 		}
 		l.identity = append(l.identity, "file", CleanName(filepath.Base(file)))
-		l.Files = append(l.Files, Real(file))
+		l.Files = append(l.Files, access.Real(file))
 	}
 	for _, file := range l.Files {
 		for _, private := range r.Private {
@@ -76,7 +76,7 @@ func (r *Resolver) planBuiltin(l *launch, kind string) error {
 	if err != nil {
 		return machineErrorf("the judge can't find its own program: %w", err)
 	}
-	judge = Real(judge)
+	judge = access.Real(judge)
 	l.Argv, l.Dir, l.Runtime = []string{judge, "builtin", r.Game, kind}, "/", []string{judge}
 	l.identity = append(l.identity, "builtin", kind, found.Version)
 	return nil
@@ -93,7 +93,7 @@ func (r *Resolver) planPath(l *launch, b *setup.Bot) error {
 	if err != nil {
 		return Missing(path, err)
 	}
-	path = Real(path)
+	path = access.Real(path)
 	entry := path
 	l.Dir, l.Files = filepath.Dir(path), []string{path}
 	if info.IsDir() {

@@ -24,9 +24,6 @@ func Resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// Real is access.Real.
-func Real(path string) string { return access.Real(path) }
-
 // NameOf is the name of the bot at path: a folder's name, or a file's without
 // its extension.
 func NameOf(path string) string {
@@ -72,7 +69,7 @@ func inSystem(path string) bool {
 // short writes a path for a message: from the working folder, if it is in it.
 func short(path string) string {
 	if here, err := os.Getwd(); err == nil && here != "/" {
-		if rest, ok := strings.CutPrefix(path, Real(here)+"/"); ok && !strings.HasPrefix(rest, "-") {
+		if rest, ok := strings.CutPrefix(path, access.Real(here)+"/"); ok && !strings.HasPrefix(rest, "-") {
 			return rest
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/textfile"
@@ -30,7 +31,7 @@ type Options struct {
 func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options) error {
 	name := s.File
 	if here, err := os.Getwd(); err == nil {
-		name = Shown(".", Real(here), s.File)
+		name = Shown(".", access.Real(here), s.File)
 	}
 	var mistakes textfile.Mistakes
 	wrong := func(text string) {

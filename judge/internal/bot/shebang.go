@@ -65,7 +65,7 @@ func withoutEnv(shebang []string) []string {
 
 // installed reports whether the teacher, and no submission, supplied a command.
 func (r *Resolver) installed(command string) bool {
-	if command != filepath.Clean(command) || !filepath.IsAbs(command) || access.WithinAny(command, r.Private) || access.WithinAny(Real(command), r.Private) {
+	if command != filepath.Clean(command) || !filepath.IsAbs(command) || access.WithinAny(command, r.Private) || access.WithinAny(access.Real(command), r.Private) {
 		return false
 	}
 	folders := append(filepath.SplitList(os.Getenv("PATH")), systemCommands...)

@@ -81,7 +81,7 @@ func (s *Session) open(ctx context.Context, options Options) (err error) {
 	s.closers = append(s.closers, s.Bots.Copies.Close)
 
 	hidden := slices.Concat(s.Setup.Private, options.Hidden, []string{ResultsDir(s.Setup), s.Bots.Copies.Dir})
-	s.Engine, err = engine.Open(engine.Options{Jobs: options.Jobs, Seats: s.Setup.Game.Seats, Sandbox: s.Setup.Sandbox, Hidden: hidden, Warn: options.Warn})
+	s.Engine, err = engine.Open(engine.Options{Jobs: options.Jobs, Seats: s.Setup.MostSeats(), Cores: s.Setup.Limits.Cores, Sandbox: s.Setup.Sandbox, Hidden: hidden, Warn: options.Warn})
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (s *Session) Close() (err error) {
 func (s *Session) Match(g schedule.Game) engine.Match {
 	m := engine.Match{ID: g.ID, Key: g.Key, Rules: s.Rules, Deal: g.Deal, Reuse: s.Setup.Reuse, Seats: make([]engine.Seat, len(g.Bots))}
 	for seat, b := range g.Bots {
-		m.Seats[seat] = engine.Seat{Bot: b, Limits: s.Setup.Limits}
+		m.Seats[seat] = engine.Seat{Bot: b, Team: s.Setup.Game.TeamOf(seat), Limits: s.Setup.Limits}
 	}
 	return m
 }

@@ -15,7 +15,9 @@ func coresLogged(t *testing.T, reuse bool, games int, other *setup.Bot) []string
 		t.Skip("there is only one core")
 	}
 	s := clockSetup(3, patient)
-	s.Reuse = reuse
+	if reuse {
+		s.Reuse = setup.ReuseAlways
+	}
 	a, quick, logger := open(t, s), bot(), bot("await-cores", "2")
 	worker := a.engine.NewWorker()
 	defer worker.Close()

@@ -23,7 +23,9 @@ type Options struct {
 	// Jobs is the number of games at once; 0 is one for each core.
 	Jobs int
 	// Seats is the most that a match will have.
-	Seats   int
+	Seats int
+	// Cores is the most that a seat will have, as in setup.Limits.
+	Cores   int
 	Sandbox setup.Sandbox
 	// Hidden is what no bot may read.
 	Hidden []string

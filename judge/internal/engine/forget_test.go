@@ -3,11 +3,13 @@ package engine_test
 import (
 	"regexp"
 	"testing"
+
+	"botarena/judge/internal/setup"
 )
 
 func TestAForgottenBotGetsANewProcess(t *testing.T) {
 	s := clockSetup(3, patient)
-	s.Reuse = true
+	s.Reuse = setup.ReuseAlways
 	a, b := open(t, s), bot("pid", "0")
 	process := func() string { return regexp.MustCompile(`born \d+`).FindString(string(a.against(b).Logs[1])) }
 	first, reused := process(), process()

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -21,8 +22,7 @@ type Match struct {
 	Rules game.Rules
 	Deal  game.Deal
 	Seats []Seat
-	// Reuse lets a process that says it is reusable play other matches.
-	Reuse bool
+	Reuse setup.Reuse
 }
 
 // A Seat is who plays in one place, and under what limits.
@@ -65,6 +65,7 @@ func (e *Engine) newTable(ctx context.Context, m Match, watch func(Event)) *tabl
 	_, t.outside = m.Rules.(game.Outside)
 	const usualRequests = 32
 	t.play.Seats, t.play.Replies = make([]int, 0, usualRequests), make([]json.RawMessage, 0, usualRequests)
+	t.play.Took = make([]record.Micros, 0, usualRequests)
 	t.group.Conns = make([]*proc.Conn, len(m.Seats))
 	for i, s := range m.Seats {
 		t.seats[i] = newSeat(s)
@@ -97,17 +98,16 @@ func (t *table) run() (*Result, error) {
 	m := t.match
 	rec := &record.Record{ID: m.ID, Key: m.Key.String(), Cell: m.Deal.Params, Deal: m.Deal.ID, Play: t.play}
 	rec.Play.Note = outcome.Note
-	if t.outside && outcome.Story != nil {
-		rec.Play.Frames = outcome.Story.Frames(game.Everyone)
-	}
+	rec.Play.Frames, _ = outcome.Story.(game.Frames)
 	result := &Result{Record: rec}
 	for i, s := range t.seats {
 		rec.Seats = append(rec.Seats, record.Seat{
 			Bot: s.Bot.Name, Version: s.Bot.Version(), Team: s.Team,
-			Score: outcome.Scores[i], Fault: s.fault, Details: outcome.Details[i], Timing: s.timing,
+			Score: outcome.Scores[i], Fault: s.fault, Details: outcome.Details[i], Timing: s.timing, Stats: s.stats,
 		})
 		result.Logs = append(result.Logs, s.log)
 	}
+	addFouls(rec, outcome.Fouls)
 	record.Rank(rec.Seats)
 	return result, nil
 }
@@ -116,5 +116,17 @@ func (t *table) tell(event Event) {
 	if t.watch != nil {
 		event.Line = bytes.Clone(bytes.TrimSuffix(event.Line, []byte("\n")))
 		t.watch(event)
+	}
+}
+
+// foulsListed bounds those of one seat that a record lists.
+const foulsListed = 100
+
+func addFouls(rec *record.Record, fouls []game.Foul) {
+	for _, foul := range fouls {
+		s := &rec.Seats[foul.Seat]
+		if s.Fouls++; s.Fouls <= foulsListed {
+			s.FirstFoul, rec.Play.Fouls = cmp.Or(s.FirstFoul, foul.Reason), append(rec.Play.Fouls, foul)
+		}
 	}
 }

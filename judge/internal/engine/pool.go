@@ -7,20 +7,22 @@ import (
 
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/setup"
 )
 
-// A player is a bot under one memory limit, which a process keeps for life.
+// A player is a bot under the limits that a process keeps for life.
 type player struct {
 	bot    *setup.Bot
-	memory int64
+	limits sandbox.Limits
 }
 
 // A spare is a process between two games.
 type spare struct {
 	player
 	conn    *proc.Conn
+	met     secrets // nil if it has played under reuse: true, which notes none
 	cpuUsed time.Duration
 	quick   bool
 	swept   bool // it was already here at the last sweep
@@ -53,9 +55,9 @@ func (p *pool) accepts(bot *setup.Bot) bool { return p.capacity > 0 && p.barredF
 
 // take returns one of the bot's processes that is ready for a new game, or the
 // zero spare. It prefers one that is bound to core already, and then the latest.
-func (p *pool) take(who player, core affinity.Core) spare {
+func (p *pool) take(who player, core affinity.Core, fits func(met secrets) bool) spare {
 	for {
-		s, found := p.remove(who, core)
+		s, found := p.remove(who, core, fits)
 		if !found || p.accepts(who.bot) && s.conn.NewGame() {
 			return s
 		}
@@ -63,17 +65,19 @@ func (p *pool) take(who player, core affinity.Core) spare {
 	}
 }
 
-func (p *pool) remove(who player, core affinity.Core) (spare, bool) {
+func (p *pool) remove(who player, core affinity.Core, fits func(secrets) bool) (spare, bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	best := -1
 	for i, s := range slices.Backward(p.spares) {
-		if s.player == who && s.conn.Core() == core {
-			best = i
-			break
+		if s.player != who || !fits(s.met) {
+			continue
 		}
-		if s.player == who && best < 0 {
+		if best < 0 || s.conn.Core() == core {
 			best = i
+		}
+		if s.conn.Core() == core {
+			break
 		}
 	}
 	if best < 0 {

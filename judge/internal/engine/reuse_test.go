@@ -22,7 +22,9 @@ func TestReuseKeepsOnlyProcessesThatOfferIt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := clockSetup(3, patient)
-			s.Reuse = c.reuse
+			if c.reuse {
+				s.Reuse = setup.ReuseAlways
+			}
 			a, processes := open(t, s), map[string]bool{}
 			for range 3 {
 				processes[regexp.MustCompile(`born \d+`).FindString(string(a.against(c.bot).Logs[1]))] = true
@@ -41,14 +43,16 @@ func TestReuseChangesNoResult(t *testing.T) {
 	}
 	play := func(reuse bool) (games []*record.Record) {
 		s := clockSetup(3, patient)
-		s.Reuse = reuse
+		if reuse {
+			s.Reuse = setup.ReuseAlways
+		}
 		a := open(t, s)
 		for i := range 3 * len(bots) {
 			rec := a.play(a.game(i, bots[i%len(bots)], bots[(i+1)%len(bots)], bots[(i+2)%len(bots)])).Record
 			for seat := range rec.Seats {
 				rec.Seats[seat].Timing = record.Timing{}
 			}
-			rec.Play.Banks = nil
+			rec.Play.Banks, rec.Play.Took, rec.Play.Logged = nil, nil, nil
 			games = append(games, rec)
 		}
 		return games
@@ -64,7 +68,7 @@ func TestReuseChangesNoResult(t *testing.T) {
 func TestABotThatHangsAfterItsGameIsWaitedForOnce(t *testing.T) {
 	t.Parallel()
 	s := clockSetup(3, patient)
-	s.Reuse, s.Limits.Startup = true, 2*time.Second
+	s.Reuse, s.Limits.Startup = setup.ReuseAlways, 2*time.Second
 	a, sleepy := open(t, s), bot("hang", "10")
 	for range 2 {
 		if fault := a.against(sleepy).Record.Seats[1].Fault; fault != nil {

@@ -6,18 +6,21 @@ import (
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
+	"botarena/judge/internal/setup"
 )
 
 // takeSpares seats what processes the pool has, preferring those on a core.
 func (t *table) takeSpares(core affinity.Core) {
-	if !t.match.Reuse {
+	if t.match.Reuse == setup.NoReuse {
 		return
 	}
+	dealt := secretsOf(t.match.Deal)
+	fits := func(met secrets) bool { return t.match.Reuse == setup.ReuseAlways || met != nil && !met.shares(dealt) }
 	for i := range t.seats {
 		s := &t.seats[i]
-		idle := t.engine.pool.take(s.player(), core)
+		idle := t.engine.pool.take(s.player(), core, fits)
+		s.met = idle.met
 		t.group.Conns[i], s.cpuUsed, s.reused, s.quick = idle.conn, idle.cpuUsed, idle.conn != nil, idle.quick
 	}
 }
@@ -82,7 +85,7 @@ func (t *table) greet(seats []int, lines [][]byte) ([]*game.Fault, error) {
 	for n, i := range seats {
 		s := &t.seats[i]
 		if t.group.Conns[i] == nil {
-			conn, err := proc.Start(t.engine.box, &s.Bot.Program, sandbox.Limits{Memory: s.Limits.Memory})
+			conn, err := proc.Start(t.engine.box, &s.Bot.Program, s.player().limits)
 			if err != nil {
 				return nil, err
 			}

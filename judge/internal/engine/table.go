@@ -11,6 +11,8 @@ import (
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
 )
 
 // A table is a game.Table of running bots.
@@ -43,6 +45,9 @@ type seat struct {
 	fault     *game.Fault
 	timing    record.Timing
 	log       []byte
+	logged    record.LogLines // by its last reply
+	stats     map[string]record.Stat
+	met       secrets // by its process in earlier games
 
 	// Of its last request. The first three keep their space for the next.
 	line       []byte
@@ -95,15 +100,13 @@ func (t *table) call(request game.Request) *proc.Call {
 	s.lastEntry, s.lastReply = len(t.play.Seats), nil
 
 	t.play.Seats, t.play.Replies = append(t.play.Seats, request.Seat), append(t.play.Replies, nil)
+	t.play.Took = append(t.play.Took, 0)
 	if t.outside {
 		t.keepRequest(request)
 	}
 	bankMS := max(s.bank, 0).Milliseconds()
 	if bankMS != limits.Bank.Milliseconds() {
-		if t.play.Banks == nil {
-			t.play.Banks = map[int]int64{}
-		}
-		t.play.Banks[s.lastEntry] = bankMS
+		put(&t.play.Banks, s.lastEntry, bankMS)
 	}
 	const room = 1 << 10 // for most requests, so that the line need not grow
 	s.line = record.AppendRequest(slices.Grow(s.line[:0], room), request.Message, limits.Move.Milliseconds(), bankMS)
@@ -137,6 +140,11 @@ func (t *table) settle(request game.Request) game.Reply {
 		t.engine.delayed.Add(1)
 	}
 
+	t.play.Took[s.lastEntry] = record.InMicros(call.Took)
+	if logged := record.LogLines(call.Conn.LogLines()); logged != s.logged {
+		s.logged = logged
+		put(&t.play.Logged, s.lastEntry, logged)
+	}
 	fault := call.Fault
 	if fault == nil {
 		clear(s.reply)
@@ -147,6 +155,7 @@ func (t *table) settle(request game.Request) game.Reply {
 		return nil
 	}
 	s.lastReply = call.Reply
+	t.keepStats(s)
 	t.play.Replies[s.lastEntry] = t.stored(s.reply)
 	t.tell(Event{Kind: Replied, Seat: request.Seat, Line: t.play.Replies[s.lastEntry], Took: call.Took})
 	return s.reply
@@ -211,7 +220,7 @@ func (t *table) finish(end []byte) error {
 		if conn == nil {
 			continue
 		}
-		if t.match.Reuse && s.reusable && t.engine.pool.accepts(s.Bot) {
+		if t.match.Reuse != setup.NoReuse && s.reusable && t.engine.pool.accepts(s.Bot) {
 			t.keep(seat, end)
 		} else {
 			calls = append(calls, &proc.Call{Conn: conn, Line: end, Allowed: exitGrace, Last: true})
@@ -229,13 +238,20 @@ func (t *table) keep(seat int, end []byte) {
 	s, conn := &t.seats[seat], t.group.Conns[seat]
 	conn.Resume()
 	usage := conn.Tally()
-	if !conn.Tell(end) || usage.PeakMemory > s.Limits.Memory/2 {
+	if !conn.Tell(end) || usage.PeakMemory > s.Limits.Memory/2 || len(s.met) >= maxSecrets {
 		return
 	}
 	s.timing.CPU, s.timing.PeakMemory = record.InMicros(max(usage.CPU-s.cpuUsed, 0)), usage.PeakMemory
 	s.log = conn.TakeLog()
 	t.group.Conns[seat] = nil
-	t.engine.pool.put(spare{player: s.player(), conn: conn, cpuUsed: usage.CPU, quick: wasQuick(s.timing)})
+	if t.match.Reuse == setup.ReuseAlways {
+		s.met = nil
+	} else {
+		for _, dealt := range secretsOf(t.match.Deal) {
+			put(&s.met, dealt, struct{}{})
+		}
+	}
+	t.engine.pool.put(spare{player: s.player(), met: s.met, conn: conn, cpuUsed: usage.CPU, quick: wasQuick(s.timing)})
 }
 
 func (t *table) close() {
@@ -244,4 +260,14 @@ func (t *table) close() {
 	}
 }
 
-func (s *seat) player() player { return player{s.Bot, s.Limits.Memory} }
+func (s *seat) player() player {
+	return player{s.Bot, sandbox.Limits{Memory: s.Limits.Memory, Cores: s.Limits.Cores}}
+}
+
+// put sets a key of a map that most games never need.
+func put[M ~map[K]V, K comparable, V any](m *M, key K, value V) {
+	if *m == nil {
+		*m = M{}
+	}
+	(*m)[key] = value
+}

@@ -10,6 +10,7 @@ import (
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/sandbox/affinity"
+	"botarena/judge/internal/setup"
 )
 
 // A Worker plays matches one after another, on one goroutine.
@@ -54,7 +55,9 @@ const (
 // new processes, and is not tried again if the machine spoils it.
 func (w *Worker) Play(ctx context.Context, m Match, watch func(Event)) (*Result, error) {
 	e := w.engine
-	m.Reuse = m.Reuse && watch == nil
+	if watch != nil {
+		m.Reuse = setup.NoReuse
+	}
 	for attempt := 0; ctx.Err() == nil; attempt++ {
 		result, err := w.attempt(ctx, m, watch)
 		if e.delayed.Load() >= delaysWorthAWarning {

@@ -54,3 +54,10 @@ func (f *Fault) Detail() string {
 func (f *Fault) Describe() string {
 	return text.Field(string(f.Kind), f.What) + text.Field("it wrote", f.Output) + text.Field("fix", f.Fix)
 }
+
+// A Foul is a mistake after which the seat plays on.
+type Foul struct {
+	Seat    int    `json:"seat"`
+	Request int    `json:"request"` // counted as in Fault
+	Reason  string `json:"reason"`
+}

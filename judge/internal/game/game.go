@@ -81,6 +81,7 @@ func (d Deal) BotSeed(seat int) int { return d.Seed.Sub("bot", strconv.Itoa(seat
 type Outcome struct {
 	Scores  []float64 // by seat; higher is better
 	Details [][]Value // by seat, in the order of Spec.Details
+	Fouls   []Foul    // in order
 	// Note is anything else that the journal should keep, as JSON.
 	Note  json.RawMessage
 	Story Story
@@ -98,15 +99,3 @@ type Story interface {
 	// JSON. With nil, the viewer shows the frames.
 	View(seat int) any
 }
-
-// Frames is a Story of text that may reveal anything, so no seat sees it.
-type Frames []string
-
-func (f Frames) Frames(seat int) []string {
-	if seat != Everyone {
-		return nil
-	}
-	return f
-}
-
-func (Frames) View(int) any { return nil }

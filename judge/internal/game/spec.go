@@ -10,10 +10,30 @@ import (
 
 // A Spec declares a game's shape.
 type Spec struct {
-	Name    string   `json:"name"`
-	Seats   int      `json:"seats"`
+	Name  string `json:"name"`
+	Seats int    `json:"seats"`
+	// SeatsVary makes the parameter SeatsParam decide, and Seats its default.
+	SeatsVary bool `json:"seats_vary,omitempty"`
+	// Teams, if any, lists the seats of each team of partners.
+	Teams   [][]int  `json:"teams,omitempty"`
 	Params  []Param  `json:"params"`
 	Details []string `json:"details"` // the names of its detail columns
+}
+
+// SeatsParam names the parameter of a game whose number of seats is a setting.
+const SeatsParam = "seats"
+
+// SeatsIn is the number of seats in a cell.
+func (s Spec) SeatsIn(cell Params) int {
+	if s.SeatsVary {
+		return cell[SeatsParam].Int()
+	}
+	return s.Seats
+}
+
+// TeamOf numbers a seat's team from 1. It is 0 in a game without teams.
+func (s Spec) TeamOf(seat int) int {
+	return 1 + slices.IndexFunc(s.Teams, func(team []int) bool { return slices.Contains(team, seat) })
 }
 
 // A Param is a setting that an arena's grid can vary. Its values have the

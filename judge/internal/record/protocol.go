@@ -20,7 +20,7 @@ func StartLine(spec game.Spec, deal game.Deal, seat int) []byte {
 		names[i] = param.Name
 	}
 	return fmt.Appendf(nil, `{"type":"start","protocol":%d,"game":%s,"seat":%d,"seats":%d,"seed":%d,"params":%s}`+"\n",
-		Protocol, jsonline.Quote(spec.Name), seat, spec.Seats, deal.BotSeed(seat), jsonline.Object(names, deal.Params))
+		Protocol, jsonline.Quote(spec.Name), seat, spec.SeatsIn(deal.Params), deal.BotSeed(seat), jsonline.Object(names, deal.Params))
 }
 
 // AppendRequest adds the clocks to a game's message.

@@ -33,12 +33,23 @@ type Seat struct {
 	// Version starts the bot's hash. Format 1 lacks it, and so does a person.
 	Version string `json:"version,omitempty"`
 	// Team is shared by partners, from 1. It is 0 in a game without teams.
-	Team    int          `json:"team,omitempty"`
-	Score   float64      `json:"score"`
-	Rank    int          `json:"rank"`
-	Fault   *game.Fault  `json:"fault,omitempty"`
-	Details []game.Value `json:"details"`
-	Timing  Timing       `json:"timing"`
+	Team  int         `json:"team,omitempty"`
+	Score float64     `json:"score"`
+	Rank  int         `json:"rank"`
+	Fault *game.Fault `json:"fault,omitempty"`
+	// Fouls counts them all, though Play lists only the first of a long game.
+	Fouls     int    `json:"fouls,omitempty"`
+	FirstFoul string `json:"first_foul,omitempty"`
+	// Stats adds up the numbers that its replies gave under "stats", by name.
+	Stats   map[string]Stat `json:"stats,omitempty"`
+	Details []game.Value    `json:"details"`
+	Timing  Timing          `json:"timing"`
+}
+
+// A Stat is one of a bot's own numbers, over the replies that gave it.
+type Stat struct {
+	Sum   float64 `json:"sum"`
+	Count int     `json:"count"`
 }
 
 // Rank sets each seat's rank, by how many did better. Retired seats share the
@@ -81,14 +92,25 @@ type Play struct {
 	Replies []json.RawMessage `json:"replies"`
 	// Banks holds bank_ms, by request, where it was not the whole bank.
 	Banks map[int]int64 `json:"banks,omitempty"`
+	// Took is the time charged for each request. Format 1 lacks it.
+	Took []Micros `json:"took_us,omitempty"`
+	// Stats holds the bot's own numbers, by request, where it gave any.
+	Stats map[int]map[string]float64 `json:"stats,omitempty"`
+	// Logged holds the lines of each stream that the seat had logged by its
+	// reply, by request, where they had grown.
+	Logged map[int]LogLines `json:"logged,omitempty"`
+	Fouls  []game.Foul      `json:"fouls,omitempty"`
 	// Requests, Keys and Frames are kept for an outside referee, which may be
 	// gone by the time of a replay.
 	Requests []json.RawMessage `json:"requests,omitempty"`
 	// Keys lists the reply's keys that matter, at each request where they change.
 	Keys   map[int][]string `json:"keys,omitempty"`
-	Frames []string         `json:"frames,omitempty"`
+	Frames game.Frames      `json:"frames,omitempty"`
 	Note   json.RawMessage  `json:"note,omitempty"`
 }
 
 // LongReplyKey is the only key of a reply that was replaced by its hash.
 const LongReplyKey = "abridged"
+
+// LogLines counts lines of a log: those from stdout, and those from stderr.
+type LogLines [2]int

@@ -15,6 +15,7 @@ import (
 type Transcript struct {
 	Exchanges []Exchange
 	Story     game.Story
+	Fouls     []game.Foul
 }
 
 // An Exchange is a line that a seat was sent, and its reply.
@@ -24,6 +25,11 @@ type Exchange struct {
 	// Reply has only the keys that matter. It is nil for end, and where the
 	// seat gave no JSON object or failed to start.
 	Reply json.RawMessage
+
+	// These are as in Play, for a request.
+	Took   Micros
+	Stats  map[string]float64
+	Logged LogLines
 
 	Kind ExchangeKind
 	Keys []string // of the reply, that matter; nil means all
@@ -47,12 +53,13 @@ func (rec *Record) Replay(spec game.Spec, rules game.Rules, deal game.Deal, limi
 	r := &replayer{limits: limits, record: rec, asked: make([]int, len(rec.Seats))}
 	play, ranked := rec.Play, slices.Clone(rec.Seats)
 	Rank(ranked)
-	if len(play.Replies) != len(play.Seats) || len(rec.Seats) != spec.Seats || rules == nil && len(play.Requests) != len(play.Seats) ||
+	if len(play.Replies) != len(play.Seats) || len(rec.Seats) != spec.SeatsIn(deal.Params) || rules == nil && len(play.Requests) != len(play.Seats) ||
 		!slices.EqualFunc(ranked, rec.Seats, func(a, b Seat) bool { return a.Rank == b.Rank }) ||
 		slices.ContainsFunc(play.Seats, func(seat int) bool { return seat < 0 || seat >= len(rec.Seats) }) ||
 		slices.ContainsFunc(play.Requests, func(request json.RawMessage) bool { return !bytes.HasPrefix(request, []byte("{")) }) {
 		return nil, r.mismatch()
 	}
+	r.Fouls = play.Fouls
 	scores := make([]float64, len(rec.Seats))
 	for seat, result := range rec.Seats {
 		scores[seat] = result.Score
@@ -88,7 +95,7 @@ type replayer struct {
 // repeatRequests stands in for an outside referee.
 func (r *replayer) repeatRequests() {
 	play := r.record.Play
-	r.Story = game.Frames(play.Frames)
+	r.Story = play.Frames
 	var keys []string
 	for i, request := range play.Requests {
 		if changed, ok := play.Keys[i]; ok {
@@ -151,11 +158,15 @@ func (r *replayer) next(request game.Request) json.RawMessage {
 	if string(reply) == "null" {
 		reply = nil
 	}
+	entry, took := r.entry, Micros(0)
+	if entry < len(play.Took) {
+		took = play.Took[entry]
+	}
 	r.entry++
 	r.asked[request.Seat]++
 	r.add(Exchange{
 		Seat: request.Seat, Sent: AppendRequest(nil, request.Message, limits.Move.Milliseconds(), bankMS), Reply: reply,
-		Kind: Request, Keys: request.Keys,
+		Took: took, Stats: play.Stats[entry], Logged: play.Logged[entry], Kind: Request, Keys: request.Keys,
 	})
 	return reply
 }

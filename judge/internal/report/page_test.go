@@ -205,7 +205,7 @@ func TestHostileNamesLogsAndFramesStayText(t *testing.T) {
 
 	r, err := replay.Load(summary.Run, crash)
 	check(t, err)
-	r.Story = game.Frames{"first", replaytest.LastWords(hostile)}
+	r.Story = game.TextFrames("first", replaytest.LastWords(hostile))
 	path := filepath.Join(out, "game.html")
 	check(t, store.WriteFile(path, func(w io.Writer) error { return report.WriteGame(w, r, game.Everyone) }))
 	tab = inspect(path, "")

@@ -112,7 +112,7 @@ func TestEndlessFramesAreCutAndSaySo(t *testing.T) {
 	run := replaytest.Run(t, replaytest.Setup("clock", []int{3}, 1, "ada", "bo", "eve")).Run
 	r, err := replay.Load(run, replaytest.First(run))
 	check(t, err)
-	r.Story = game.Frames(strings.Fields(strings.Repeat(strings.Repeat("<", 1000)+" ", 2000)))
+	r.Story = game.TextFrames(strings.Fields(strings.Repeat(strings.Repeat("<", 1000)+" ", 2000))...)
 	var page strings.Builder
 	check(t, report.WriteGame(&page, r, game.Everyone))
 	if page.Len() > largestPage || !strings.Contains(page.String(), "frames left out") {

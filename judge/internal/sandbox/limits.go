@@ -14,6 +14,8 @@ import (
 type Limits struct {
 	// Memory caps the program and its children, in bytes. It has no default.
 	Memory int64
+	// Cores is its share of the machine. The default is 1.
+	Cores int
 	// Output, if set, is the absolute path of a folder that the program may write
 	// to, and that outlives it. What it leaves there, such as links, is not to be trusted.
 	Output string `json:"-"`

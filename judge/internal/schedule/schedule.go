@@ -143,12 +143,25 @@ func Deals(s *setup.Setup, cell int) iter.Seq[Deal] {
 			if !line.Fits(s.Cells[cell]) {
 				continue
 			}
-			number++
+			if number++; s.FirstDeals > 0 && number > s.FirstDeals {
+				return
+			}
 			if !yield(newDeal(s, cell, game.Deal{ID: line.ID, Number: number, Params: s.Cells[cell], Data: line.Data})) {
 				return
 			}
 		}
 	}
+}
+
+// DealsIn counts a cell's deals.
+func DealsIn(s *setup.Setup, cell int) int {
+	count := 0
+	for _, line := range s.FileDeals {
+		if line.Fits(s.Cells[cell]) && (s.FirstDeals == 0 || count < s.FirstDeals) {
+			count++
+		}
+	}
+	return s.Deals + count
 }
 
 // Games yields a shard's games in order.
@@ -179,14 +192,9 @@ type Size struct {
 
 // Measure counts a setup's games without listing them.
 func Measure(s *setup.Setup) Size {
-	size := Size{Deals: big.NewInt(int64(s.Deals)), GuestGames: new(big.Int)}
-	size.Deals.Mul(size.Deals, big.NewInt(int64(len(s.Cells))))
-	for _, cell := range s.Cells {
-		for _, line := range s.FileDeals {
-			if line.Fits(cell) {
-				size.Deals.Add(size.Deals, big.NewInt(1))
-			}
-		}
+	size := Size{Deals: new(big.Int), GuestGames: new(big.Int)}
+	for cell := range s.Cells {
+		size.Deals.Add(size.Deals, big.NewInt(int64(DealsIn(s, cell))))
 	}
 	v := newVisits(s)
 	visits := product(size.Deals, big.NewInt(int64(len(v.visitors))), v.lineups, v.seatings())

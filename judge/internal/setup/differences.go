@@ -69,7 +69,9 @@ func Differences(a, b *Setup) (all []Difference) {
 			note(Games, list.what+name, cmp.Or(versions[name][0], Absent), cmp.Or(versions[name][1], Absent))
 		}
 	}
-	note(Games, "seatings", a.Seatings, b.Seatings)
+	note(Games, "seatings", seatings(a), seatings(b))
+	note(Games, "number of copies", copies(a), copies(b))
+	note(Games, "setting of mixed partners", a.MixedPartners, b.MixedPartners)
 	note(Games, "lineups", lineups(a), lineups(b))
 	note(Results, "startup limit", a.Limits.Startup, b.Limits.Startup)
 	note(Results, "move limit", a.Limits.Move, b.Limits.Move)
@@ -79,6 +81,7 @@ func Differences(a, b *Setup) (all []Difference) {
 	} else {
 		note(Results, "memory limit", text.Count(a.Limits.Memory, "byte"), text.Count(b.Limits.Memory, "byte"))
 	}
+	note(Results, "number of cores", max(a.Limits.Cores, 1), max(b.Limits.Cores, 1))
 	note(Games, "sandbox", a.Sandbox, b.Sandbox)
 	note(Games, "reuse", a.Reuse, b.Reuse)
 	note(Notes, "python", a.Python, b.Python)
@@ -169,7 +172,11 @@ func deals(s *Setup) string {
 	for _, deal := range s.FileDeals {
 		digest = digest.Sub(deal.ID, string(deal.Data))
 	}
-	return fmt.Sprintf("a file of %s, %s", text.Number(len(s.FileDeals)), shortHash(fmt.Sprintf("%x", digest)))
+	file := fmt.Sprintf("a file of %s, %s", text.Number(len(s.FileDeals)), shortHash(fmt.Sprintf("%x", digest)))
+	if s.FirstDeals > 0 {
+		return fmt.Sprintf("the first %s of %s", text.Number(s.FirstDeals), file)
+	}
+	return file
 }
 
 func lineups(s *Setup) string {
@@ -177,4 +184,18 @@ func lineups(s *Setup) string {
 		return "all"
 	}
 	return strconv.Itoa(s.Lineups)
+}
+
+func seatings(s *Setup) string {
+	if s.Seatings == Balanced {
+		return strconv.Itoa(s.SeatingCount)
+	}
+	return string(s.Seatings)
+}
+
+func copies(s *Setup) string {
+	if s.Copies == FillSeats {
+		return "fill"
+	}
+	return strconv.Itoa(max(s.Copies, 1))
 }

@@ -16,18 +16,29 @@ type Setup struct {
 	File    string    `json:"file"` // the arena file
 	Game    game.Spec `json:"game"`
 	Referee *Referee  `json:"referee,omitempty"` // nil for a game of the judge's own
-	Seed    string    `json:"seed"`
+	// Title and Date head what is posted.
+	Title string `json:"title,omitempty"`
+	Date  string `json:"date,omitempty"`
+	Seed  string `json:"seed"`
 
 	// Cells are complete, distinct and in the order of Game.Compare.
 	Cells []game.Params `json:"cells"`
 	// Deals is the number generated for each cell, unless there is a DealsFile.
-	Deals     int        `json:"deals,omitempty"`
-	DealsFile string     `json:"deals_file,omitempty"`
-	FileDeals []FileDeal `json:"-"` // in the file's order
+	Deals     int    `json:"deals,omitempty"`
+	DealsFile string `json:"deals_file,omitempty"`
+	// FirstDeals, if set, is how many of the file's deals each cell plays.
+	FirstDeals int        `json:"first_deals,omitempty"`
+	FileDeals  []FileDeal `json:"-"` // in the file's order
 
 	Bots     []*Bot   `json:"bots"` // in the byte order of their names
 	Seatings Seatings `json:"seatings"`
-	Lineups  int      `json:"lineups,omitempty"` // 0 plays them all
+	// SeatingCount is the number of each lineup's orders, under Balanced.
+	SeatingCount int `json:"seating_count,omitempty"`
+	// Copies is the number of seats that each bot of a lineup takes, or FillSeats. 0 means 1.
+	Copies int `json:"copies,omitempty"`
+	// MixedPartners gives each seat of a team a bot of its own.
+	MixedPartners bool `json:"mixed_partners,omitempty"`
+	Lineups       int  `json:"lineups,omitempty"` // 0 plays them all
 
 	// Opponents, if any, make the run a gauntlet. They are in the order of Bots.
 	Opponents []*Bot `json:"opponents,omitempty"`
@@ -36,7 +47,7 @@ type Setup struct {
 
 	Limits  Limits  `json:"limits"`
 	Sandbox Sandbox `json:"sandbox"`
-	Reuse   bool    `json:"reuse"`
+	Reuse   Reuse   `json:"reuse"`
 	Python  string  `json:"python"`
 
 	// Private lists what no bot may read, wherever it lies: the arena file,
@@ -82,6 +93,11 @@ type Bot struct {
 	Adapter string   `json:"adapter,omitempty"`
 	Build   []string `json:"build,omitempty"`
 	Program Program  `json:"program"`
+	// Folder, if set, is the working folder that the arena asks for.
+	Folder string `json:"folder,omitempty"`
+	// Sweep is set for each of the bots that lists in an entry's env make.
+	Sweep *Sweep  `json:"sweep,omitempty"`
+	Tune  []Range `json:"-"` // in the order of their names
 }
 
 // Version is as much of the hash as records and folders use to name it.
@@ -112,7 +128,20 @@ type Seatings string
 const (
 	AllSeatings Seatings = "all"
 	Rotate      Seatings = "rotate"
+	Balanced    Seatings = "balanced"
 )
+
+// FillSeats, for Copies, repeats the bots as often as the seats need.
+const FillSeats = -1
+
+// MostSeats is the number of seats in the largest cell.
+func (s *Setup) MostSeats() int {
+	most := 0
+	for _, cell := range s.Cells {
+		most = max(most, s.Game.SeatsIn(cell))
+	}
+	return cmp.Or(most, s.Game.Seats)
+}
 
 // Limits are what one seat may use in one game.
 type Limits struct {
@@ -120,6 +149,8 @@ type Limits struct {
 	Move    time.Duration `json:"move_ns"`
 	Bank    time.Duration `json:"bank_ns"`
 	Memory  int64         `json:"memory_bytes"`
+	// Cores is the seat's share of the machine. 0 means 1.
+	Cores int `json:"cores,omitempty"`
 }
 
 // DefaultLimits apply where the arena file is silent.

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 )
@@ -96,7 +97,7 @@ func (m *Manifest) Conflict(s *setup.Setup, shard schedule.Shard) string {
 }
 
 func plannable(s *setup.Setup) bool {
-	if s == nil || s.Game.Seats < 1 || len(s.Opponents) == 0 && len(s.Bots) < s.Game.Seats {
+	if s == nil || s.Game.Seats < 1 || len(s.Bots) == 0 || s.Game.SeatsVary && slices.ContainsFunc(s.Cells, func(cell game.Params) bool { return s.Game.SeatsIn(cell) < 1 }) {
 		return false
 	}
 	for _, bot := range s.AllBots() {

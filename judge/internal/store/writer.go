@@ -47,7 +47,7 @@ type Options struct {
 // Begin starts a run in dir, or goes on with the one that is there.
 func Begin(dir string, s *setup.Setup, options Options) (_ *Writer, err error) {
 	w := &Writer{
-		Run:  &Run{Dir: dir, Manifest: Manifest{Format: Format, Version: options.Version, Shard: options.Shard, Reused: options.Reused || s.Reuse, Setup: s}},
+		Run:  &Run{Dir: dir, Manifest: Manifest{Format: Format, Version: options.Version, Shard: options.Shard, Reused: options.Reused || s.Reuse == setup.ReuseAlways, Setup: s}},
 		logs: logSpace{used: map[string]int64{}, dropped: map[string]bool{}},
 	}
 	if err := w.claim(options.Fresh); err != nil {

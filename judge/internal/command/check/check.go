@@ -133,7 +133,7 @@ func (c *checker) printf(format string, args ...any) {
 
 // warn passes over what the step on reuse says in its own words.
 func (c *checker) warn(warning string) {
-	if !c.setup.Reuse {
+	if c.setup.Reuse == setup.NoReuse {
 		c.Console.Warn(warning)
 	}
 }

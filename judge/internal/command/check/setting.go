@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/setup"
 )
 
 // checkSeed stands in for an arena's own, since a check shows what was dealt.
@@ -20,6 +21,6 @@ func (c *checker) settle(ctx context.Context) (err error) {
 		return err
 	}
 	c.bot = found[0]
-	c.setup.Reuse, c.setup.Bots, c.setup.Opponents = false, found[:1], nil
+	c.setup.Reuse, c.setup.Bots, c.setup.Opponents = setup.NoReuse, found[:1], nil
 	return nil
 }

@@ -186,7 +186,7 @@ func (c *checker) repeatable(ctx context.Context) (finding, error) {
 // reuse plays games again as an arena with reuse would: in one process, if the
 // bot says that it is reusable.
 func (c *checker) reuse(ctx context.Context) (found finding, err error) {
-	c.setup.Reuse = true
+	c.setup.Reuse = setup.ReuseAlways
 	const fix = `Fix: reset all that it knows of a game at each start, or leave "reusable" out of its reply.`
 	for _, before := range []*trial{c.trials[min(1, len(c.trials)-1)], c.trials[0]} {
 		again, err := c.repeat(ctx, before)

@@ -92,7 +92,7 @@ func announce(run *store.Writer, console *progress.Console) {
 		return
 	}
 	console.Say("Resuming: %s already played, %s to go.%s", text.Number(run.Played), text.Number(run.Games-run.Played), changes(run.Previous, run.Setup))
-	if run.Reused && !run.Setup.Reuse {
+	if run.Reused && run.Setup.Reuse != setup.ReuseAlways {
 		console.Warn("earlier games here were played with reuse: true, so a bot could remember deals; for grading, start again with --fresh")
 	}
 	if run.Previous.Sandbox == setup.SandboxOff && run.Setup.Sandbox != setup.SandboxOff {

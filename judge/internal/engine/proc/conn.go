@@ -188,3 +188,6 @@ func (c *Conn) TakeLog() []byte {
 	}
 	return log
 }
+
+// LogLines counts the whole lines that TakeLog would have from stdout and stderr.
+func (c *Conn) LogLines() [2]int { return [2]int{c.stdout.chatter.lines, c.stderr.lines} }

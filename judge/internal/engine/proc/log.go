@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"bytes"
 	"fmt"
 
 	"botarena/judge/internal/text"
@@ -14,11 +15,13 @@ const LogCap = 64 << 10
 type streamLog struct {
 	head, tail []byte
 	total      int64
+	lines      int
 }
 
 func (l *streamLog) write(data []byte) {
 	const half = LogCap / 2
 	l.total += int64(len(data))
+	l.lines += bytes.Count(data, []byte("\n"))
 	n := min(len(data), half-len(l.head))
 	l.head, data = append(l.head, data[:n]...), data[n:]
 	// The tail is trimmed only when it has doubled, to copy each byte once.

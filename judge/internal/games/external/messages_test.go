@@ -76,7 +76,7 @@ func TestBadDetails(t *testing.T) {
 func TestFramesAreCapped(t *testing.T) {
 	frames := append(strings.Fields(strings.Repeat(strings.Repeat("x", 997)+" ", 2000)), "the end")
 	kept := capFrames(frames)
-	equal(t, kept[len(kept)-2:], game.Frames{"(952 frames left out: a game keeps 1 MiB of them)", "the end"})
+	equal(t, kept[len(kept)-2:], []string{"(952 frames left out: a game keeps 1 MiB of them)", "the end"})
 	if kept := capFrames([]string{strings.Repeat("x", 2*maxFrameBytes)}); len(kept[0]) > maxFrameBytes {
 		t.Errorf("one frame kept %d bytes", len(kept[0]))
 	}

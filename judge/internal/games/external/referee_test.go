@@ -138,7 +138,7 @@ func TestAConversation(t *testing.T) {
 	equal(t, tab.faults, map[int]*game.Fault{0: {Kind: game.Illegal, What: "It cheated", Fix: "don't"}})
 	equal(t, fmt.Sprint(outcome.Scores), "[0 1.5]")
 	equal(t, outcome.Details, [][]game.Value{{"1", `"é"`}, {"20", "true"}})
-	equal(t, outcome.Story, game.Frames{"a\nb"})
+	equal(t, outcome.Story, game.TextFrames("a\nb"))
 }
 
 func TestFailuresInAGameBlameTheReferee(t *testing.T) {

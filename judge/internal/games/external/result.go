@@ -25,7 +25,7 @@ func parseResult(o object, spec game.Spec) (game.Outcome, *Error) {
 	if len(scores) != spec.Seats {
 		return game.Outcome{}, mistake("give a score for every seat, retired ones too", "gave %s for %s", text.Count(len(scores), "score"), text.Count(spec.Seats, "seat"))
 	}
-	outcome := game.Outcome{Story: capFrames(frames)}
+	outcome := game.Outcome{Story: game.TextFrames(capFrames(frames)...)}
 	for _, score := range scores {
 		outcome.Scores = append(outcome.Scores, float64(score))
 	}
@@ -65,7 +65,7 @@ func parseDetails(o object, spec game.Spec) ([][]game.Value, *Error) {
 
 // capFrames keeps the start of a long story and its last frame. Too many
 // frames are no error, since it may be a bot that made the game long.
-func capFrames(frames []string) game.Frames {
+func capFrames(frames []string) []string {
 	if len(frames) == 0 {
 		return nil
 	}

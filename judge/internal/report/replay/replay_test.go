@@ -68,7 +68,7 @@ func TestASeatIsShownNothingOfTheOthers(t *testing.T) {
 
 func TestMessagesStandInForFramesButNeverTheSeed(t *testing.T) {
 	r := firstGame(t, replaytest.Setup("clock", []int{4}, 1, "ada", "bob", "eve"))
-	r.Story = game.Frames{"for everyone\x1b[2J"}
+	r.Story = game.TextFrames("for everyone\x1b[2J")
 	if frames := r.Frames(game.Everyone); len(frames) != 1 || frames[0] != `for everyone\x1b[2J` {
 		t.Errorf("everyone sees %q", frames)
 	}

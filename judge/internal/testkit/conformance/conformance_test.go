@@ -39,6 +39,7 @@ func checkRepeatable(s *subject) error {
 		for seat := range result.Record.Seats {
 			result.Record.Seats[seat].Timing = record.Timing{}
 		}
+		result.Record.Play.Took, result.Record.Play.Logged = nil, nil
 		return string(must(json.Marshal(result.Record)))
 	}
 	for _, bot := range []string{s.strong, s.weak} {

@@ -10,6 +10,7 @@ import (
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
 )
 
 // These tests play real games for the figures that the rules pages give.
@@ -128,7 +129,7 @@ func TestMemoryChampionsMean(t *testing.T) {
 
 func TestFourCardsChampion(t *testing.T) {
 	s := newSubject(t, "four-cards")
-	s.setup.Reuse = false // so that each log is whole
+	s.setup.Reuse = setup.NoReuse // so that each log is whole
 	const lost = 301
 	moves := map[string][]float64{"up": {3, lost, 15, lost, lost, lost, 255}, "same": {1, lost, 7, lost, lost, lost, 127}}
 	for _, bot := range []string{"champion", "champion.py"} {
@@ -160,7 +161,7 @@ func TestCluedoWorstCases(t *testing.T) {
 	for number := 1; number <= 5000; number++ {
 		rec := play(s.seat(number, "eliminate")).Record
 		var murderer, place, weapon int
-		must(fmt.Sscanf(rec.Play.Frames[0], "The truth is murderer %d, place %d, weapon %d.", &murderer, &place, &weapon))
+		must(fmt.Sscanf(rec.Play.Frames[0].Text, "The truth is murderer %d, place %d, weapon %d.", &murderer, &place, &weapon))
 		if got, want := -rec.Seats[0].Score, murderer+place+weapon-2; got != float64(want) {
 			t.Fatalf("deal %d took %v theories, want %d", number, got, want)
 		}

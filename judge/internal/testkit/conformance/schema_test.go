@@ -71,7 +71,7 @@ func tapped(program setup.Program, dir string) (tap setup.Program, read func() (
 func TestBotTrafficFitsTheSchemas(t *testing.T) {
 	eachGame(t, func(t *testing.T, s *subject) {
 		protocol, own := loadSchemas(t, "protocol"), loadSchemas(t, s.setup.Game.Name)
-		s.setup.Reuse = false
+		s.setup.Reuse = setup.NoReuse
 		play := s.newEngine()
 		for _, bot := range s.bots {
 			g, spy := s.seat(1, s.weak), *bot

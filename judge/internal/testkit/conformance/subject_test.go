@@ -81,7 +81,7 @@ func newSubject(t *testing.T, name string) *subject {
 		t.Fatalf("%s has no entry in fixtures_test.go: docs/adding-a-game.md says how to write one", name)
 	}
 	s := &subject{fixture: f, t: t, rules: games.Lookup(name), bots: map[string]*setup.Bot{}, players: map[string][]*player{}}
-	s.setup = &setup.Setup{Seed: "1", Limits: setup.DefaultLimits, Reuse: true}
+	s.setup = &setup.Setup{Seed: "1", Limits: setup.DefaultLimits, Reuse: setup.ReuseAlways}
 	s.setup.Limits.Startup, s.setup.Limits.Move = time.Minute, time.Minute
 	if s.rules == nil {
 		dir := testkit.Path("examples", name)

@@ -1,0 +1,62 @@
+package game
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+)
+
+// Frames is the Story of an outside game.
+type Frames []Frame
+
+// A Frame is one step of a game. With only Text, it is a string in JSON.
+type Frame struct {
+	Text string `json:"text"`
+	SVG  string `json:"svg,omitempty"` // not to be trusted
+	// Seats lists those that may see it. Everyone always may.
+	Seats []int `json:"seats,omitempty"`
+}
+
+// TextFrames makes frames that no seat may see.
+func TextFrames(texts ...string) (frames Frames) {
+	for _, text := range texts {
+		frames = append(frames, Frame{Text: text})
+	}
+	return frames
+}
+
+// SeenBy lists the frames of a point of view.
+func (f Frames) SeenBy(seat int) Frames {
+	return slices.DeleteFunc(slices.Clone(f), func(frame Frame) bool { return seat != Everyone && !slices.Contains(frame.Seats, seat) })
+}
+
+func (f Frames) Frames(seat int) (texts []string) {
+	for _, frame := range f.SeenBy(seat) {
+		texts = append(texts, frame.Text)
+	}
+	return texts
+}
+
+func (Frames) View(int) any { return nil }
+
+// frameObject is a Frame without its JSON methods.
+type frameObject Frame
+
+func (f Frame) MarshalJSON() ([]byte, error) {
+	var value any = frameObject(f)
+	if f.SVG == "" && len(f.Seats) == 0 {
+		value = f.Text
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false) // or a picture would double in size
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}
+
+func (f *Frame) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &f.Text)
+	}
+	return json.Unmarshal(data, (*frameObject)(f))
+}
