@@ -15,9 +15,9 @@ const WarmUp = 20
 // sign, and then the 5% holds exactly, however skewed or tied the scores.
 type Sequence struct {
 	differences, scores Mean
-	// cushion is added to the sum of squares. It must not depend on which bot
+	// priorSquares is added to the sum of squares. It must not depend on which bot
 	// had which score, and is fixed after the warm-up.
-	cushion float64
+	priorSquares float64
 }
 
 // Add counts a deal on which the two bots had these mean scores.
@@ -32,11 +32,11 @@ func (s *Sequence) Add(a, b float64) {
 	}
 	s.scores.Add(1, a)
 	s.scores.Add(1, b)
-	s.cushion += difference * difference / 2
+	s.priorSquares += difference * difference / 2
 	if s.Deals() == WarmUp {
 		// As if one deal had sent the two quite different ways, so that a run of
 		// ties doesn't rule out a rare large difference.
-		s.cushion += 2 * s.scores.Variance()
+		s.priorSquares += 2 * s.scores.Variance()
 	}
 }
 
@@ -49,15 +49,15 @@ func (s *Sequence) Estimate() Estimate {
 	if s.Deals() < WarmUp {
 		return Estimate{Value: mean}
 	}
-	if s.cushion == 0 { // every score so far was the same
+	if s.priorSquares == 0 { // every score so far was the same
 		return Estimate{mean, mean, mean, s.differences.Variance() == 0}
 	}
-	// A mean at distance r is ruled out once (nr)² ≥ v·log(v/cushion/α²), where
+	// A mean at distance r is ruled out once (nr)² ≥ v·log(v/priorSquares/α²), where
 	// v = squares + nr². The logarithm barely moves, so repetition solves for r².
-	squares := float64(s.differences.Variance()*(n-1)) + s.cushion
+	squares := float64(s.differences.Variance()*(n-1)) + s.priorSquares
 	reach := 0.0
 	for previous := -1.0; reach-previous > 1e-9*reach; {
-		log := math.Log((squares + float64(n*reach)) / s.cushion / (Alpha * Alpha))
+		log := math.Log((squares + float64(n*reach)) / s.priorSquares / (Alpha * Alpha))
 		if !(log < n) {
 			return Estimate{Value: mean}
 		}

@@ -203,10 +203,10 @@ func TestSequenceEndsLieOnTheMixtureBound(t *testing.T) {
 	}
 	e := s.Estimate()
 	for _, end := range []float64{e.Low, e.High} {
-		sum, squares := 0.0, s.cushion
+		sum, squares := 0.0, s.priorSquares
 		for _, d := range differences {
 			sum, squares = sum+d-end, squares+(d-end)*(d-end)
 		}
-		near(t, "evidence", math.Sqrt(s.cushion/squares)*math.Exp(sum*sum/2/squares), 1/Alpha, 1e-4)
+		near(t, "evidence", math.Sqrt(s.priorSquares/squares)*math.Exp(sum*sum/2/squares), 1/Alpha, 1e-4)
 	}
 }
