@@ -27,7 +27,7 @@ type page struct {
 	Facts   []string `json:"-"`
 	Notices []string `json:"-"`
 
-	Kind     string   `json:"kind"` // run, game or team
+	Kind     string   `json:"kind"` // run, game, team or charts
 	Game     string   `json:"game"`
 	Seats    int      `json:"seats"`
 	Params   []string `json:"params"`
@@ -40,6 +40,8 @@ type page struct {
 	Cells     []cell   `json:"cells"`
 	Bots      []bot    `json:"bots"`
 	Opponents []bot    `json:"opponents,omitempty"`
+
+	Sections []section `json:"sections,omitempty"`
 
 	Replays    []json.RawMessage `json:"replays"`
 	Selection  string            `json:"selection"` // says which games they are
@@ -122,13 +124,18 @@ type fault struct {
 	Output string         `json:"output,omitempty"`
 }
 
-func newPage(s *setup.Setup, kind, title string) *page {
-	spec, limits := s.Game, s.Limits
-	p := &page{
-		Title: title, Kind: kind, Game: spec.Name, Seats: spec.Seats, Gauntlet: s.IsGauntlet(), replayRoom: replayBytes,
-		Limits: usage{millis(limits.Startup), millis(limits.Move), millis(limits.Bank), limits.Memory},
+func blankPage(kind, title string) *page {
+	return &page{
+		Title: title, Kind: kind, replayRoom: replayBytes,
 		Params: []string{}, Ratings: []rating{}, Cells: []cell{}, Bots: []bot{}, Replays: []json.RawMessage{},
 	}
+}
+
+func newPage(s *setup.Setup, kind, title string) *page {
+	spec, limits := s.Game, s.Limits
+	p := blankPage(kind, title)
+	p.Game, p.Seats, p.Gauntlet = spec.Name, spec.Seats, s.IsGauntlet()
+	p.Limits = usage{millis(limits.Startup), millis(limits.Move), millis(limits.Bank), limits.Memory}
 	for _, param := range spec.Params {
 		p.Params = append(p.Params, text.Line(param.Name))
 	}

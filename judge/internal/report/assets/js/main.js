@@ -4,6 +4,7 @@
 const sections = {
   run: [standingsSection, trendSection, headToHeadSection, seatsSection, faultsSection, timeSection, replaysSection],
   team: [teamSection, faultsSection, timeSection, replaysSection],
+  charts: (page.sections ?? []).map((section, i) => () => chartsSection(section, `section-${i + 1}`)),
   game: [() => ({ id: "replays", content: viewer(page.replays) })],
 }[page.kind].map((section) => section()).filter(Boolean);
 

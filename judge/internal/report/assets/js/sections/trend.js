@@ -12,7 +12,7 @@ function trendSection() {
       for (const { bot, score } of cell.standings) points.get(bot).push({ x: cell.values[axis], ...score });
     }
     const series = [...points].map(([name, points]) => ({ name: botLabel(name), points })).filter((s) => s.points.length);
-    return lineChart(series, page.params[axis], "mean score");
+    return lineChart({ series, x: page.params[axis], y: "mean score" });
   }
 
   return {
