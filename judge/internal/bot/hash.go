@@ -21,6 +21,8 @@ const (
 	MaxBytes = 4 << 30
 )
 
+var errTooManyFiles = fmt.Errorf("it holds more than %s files: remove what it doesn't need, such as a virtualenv", text.Number(MaxFiles))
+
 // unhashed names what tools leave in a folder without anyone changing the bot.
 var unhashed = []string{"__pycache__", "__MACOSX", ".DS_Store", ".git", ".mypy_cache", ".ruff_cache", ".pytest_cache"}
 
@@ -75,7 +77,7 @@ func (h *hasher) label(labels ...string) {
 
 func (h *hasher) add(path, name string, entry fs.DirEntry) error {
 	if h.files++; h.files > MaxFiles {
-		return fmt.Errorf("it holds more than %s files: remove what it doesn't need, such as a virtualenv", text.Number(MaxFiles))
+		return errTooManyFiles
 	}
 	switch kind := entry.Type(); {
 	case kind.IsDir():
