@@ -7,9 +7,11 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/text/progress"
 )
@@ -61,7 +63,13 @@ func interruptible() context.Context {
 		signals = append(signals, syscall.SIGHUP)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() {
+		stop()
+		// Reading a huge file or run doesn't watch the context, and leaves nothing to tidy.
+		if time.Sleep(time.Second); !command.MustTidyUp() {
+			os.Exit(exitInterrupted)
+		}
+	})
 	return ctx
 }
 
@@ -77,8 +85,8 @@ func newApp() *cli.App {
 		OnUsageError:              usageError,
 		ExitErrHandler:            func(*cli.Context, error) {}, // execute chooses the exit code
 	}
-	for _, command := range app.Commands {
-		command.OnUsageError, command.HideHelpCommand = usageError, true
+	for _, c := range app.Commands {
+		c.OnUsageError, c.HideHelpCommand = usageError, true
 	}
 	return app
 }

@@ -31,6 +31,8 @@ func flagsFirst(app *cli.App, args []string) []string {
 			return []string{args[0], args[1], arg} // with an argument, it would be taken for a topic
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			arguments = append(arguments, arg)
+		case len(arg) > 2 && takesValue(arg[1:2]) && strings.Trim(arg[2:], "0123456789") == "": // as in -j4
+			flags = append(flags, arg[:2], arg[2:])
 		case !takesValue(strings.TrimLeft(arg, "-")):
 			flags = append(flags, arg)
 		case len(rest) == 1:

@@ -9,8 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
@@ -153,6 +155,9 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 		s.Seed = seed
 	}
 	s.Seed = cmp.Or(l.Seed, s.Seed)
+	if warning := SeedWarning(s.Seed); warning != "" {
+		l.warnf("%s", warning)
+	}
 	l.readShape(fields)
 	s.Sandbox = choice(l, fields["sandbox"], "sandbox", setup.SandboxAuto, setup.SandboxRequired, setup.SandboxOff)
 	s.Reuse = l.readReuse(fields["reuse"])
@@ -167,6 +172,20 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 	if s.Sandbox == setup.SandboxRequired && utf8.RuneCountInString(s.Seed) < SafeSeedLength {
 		l.warnf("the seed is short, so a bot could find it by trying and work out every hand: for a graded run, use a secret phrase of %d characters or more, with --seed-file", SafeSeedLength)
 	}
+}
+
+// SeedWarning says why a seed may not be the one that it looks like, or is empty.
+func SeedWarning(seed string) string {
+	const effect = ", so it gives other deals than the same phrase typed plainly; it is used as it is"
+	switch {
+	case strings.ContainsFunc(seed, func(r rune) bool { return isOddSpace(r) || unicode.Is(unicode.Cf, r) }):
+		return "the seed has a no-break space or an invisible character" + effect
+	case !norm.NFC.IsNormalString(seed):
+		return "the seed has a letter whose accent is a separate character (NFD)" + effect
+	case strings.TrimSpace(seed) != seed:
+		return "the seed starts or ends with a space" + effect
+	}
+	return ""
 }
 
 // wrong notes a mistake at node.

@@ -2,6 +2,7 @@ package arena
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -61,7 +62,7 @@ func TestSchemaAndLoaderHaveTheSameKeys(t *testing.T) {
 		Properties map[string]part
 		Defs       map[string]part `json:"$defs"`
 		AnyOf      []part
-		Enum       []string
+		Enum       []any
 	}
 	var root part
 	must(t, json.Unmarshal([]byte(schema.Arena), &root))
@@ -71,7 +72,7 @@ func TestSchemaAndLoaderHaveTheSameKeys(t *testing.T) {
 		{keys(root.Properties["limits"]), limitKeys},
 		{keys(root.Properties["game"].AnyOf[1]), refereeKeys},
 		{keys(root.Defs["bot"].AnyOf[1]), botKeys},
-		{root.Properties["game"].AnyOf[0].Enum, games.Names()},
+		{strings.Fields(fmt.Sprintln(root.Properties["game"].AnyOf[0].Enum...)), games.Names()},
 	} {
 		if !slices.Equal(slices.Sorted(slices.Values(pair[0])), slices.Sorted(slices.Values(pair[1]))) {
 			t.Errorf("schema/arena.schema.json has %q, and the judge %q", pair[0], pair[1])

@@ -4,27 +4,50 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"gopkg.in/yaml.v3"
 
+	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/text"
 )
 
-// MaxValues bounds an arena's values once aliases are written out, since a few
-// nested aliases can stand for billions.
-const MaxValues = 1_000_000
+// Bounds on an arena once its aliases are written out, since a few nested
+// aliases can stand for billions of values.
+const (
+	MaxValues        = 1_000_000
+	maxExpandedBytes = 16 << 20
+	maxDepth         = 100
+)
+
+// The parser knows YAML 1.1. An arena's values are read as text, so this is all that 1.2 changes.
+var (
+	versionLine   = regexp.MustCompile(`(?m)^%YAML[ \t]+1\.2\b`)
+	surrogatePair = regexp.MustCompile(`(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}`)
+)
+
+// joinSurrogates rewrites JSON's way to escape a character such as an emoji.
+func joinSurrogates(data []byte) []byte {
+	return surrogatePair.ReplaceAllFunc(data, func(pair []byte) []byte {
+		return fmt.Appendf(nil, `\U%08x`, []rune(jsonline.Unquote(`"` + strings.ToLower(string(pair)) + `"`))[0])
+	})
+}
 
 // document parses the file, and returns its root without aliases, or nil.
 func (l *loader) document(data []byte) *yaml.Node {
 	var root *yaml.Node
+	data = versionLine.ReplaceAll(data, []byte("%YAML 1.1"))
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
 		err := decoder.Decode(&document)
 		if err == io.EOF {
 			break
+		}
+		if err != nil && strings.Contains(err.Error(), "Unicode character escape") && surrogatePair.Match(data) {
+			return l.document(joinSurrogates(data))
 		}
 		if err != nil {
 			l.syntaxError(data, err)
@@ -43,28 +66,37 @@ func (l *loader) document(data []byte) *yaml.Node {
 		l.wrong(&yaml.Node{}, "it is empty: an arena needs at least game and bots, and judge init writes one")
 		return nil
 	}
-	if budget := MaxValues; !expand(root, &budget, 0) {
-		l.wrong(root, "its aliases or nested lists come to more than %s values: write them out", text.Number(MaxValues))
+	if !l.expand(root, new(expansion), 0) {
 		return nil
 	}
 	return root
 }
 
+// An expansion is the size of an arena so far.
+type expansion struct{ values, bytes int }
+
 // expand replaces each alias by what it stands for.
-func expand(node *yaml.Node, budget *int, depth int) bool {
-	const deepest = 100
-	if *budget--; *budget < 0 || depth > deepest {
-		return false
-	}
-	for i, child := range node.Content {
-		if child.Kind == yaml.AliasNode {
-			node.Content[i] = child.Alias
+func (l *loader) expand(node *yaml.Node, size *expansion, depth int) bool {
+	size.values, size.bytes = size.values+1, size.bytes+len(node.Value)
+	switch {
+	case depth > maxDepth:
+		l.wrong(node, "lists or keys are nested more than %d deep here: remove the extra brackets, or an alias that holds itself", maxDepth)
+	case size.values > MaxValues:
+		l.wrong(node, "with its aliases written out, the arena has more than %s values: use fewer", text.Number(MaxValues))
+	case size.bytes > maxExpandedBytes:
+		l.wrong(node, "with its aliases written out, the arena holds more than %s of text: use fewer aliases of this value", text.Bytes(maxExpandedBytes))
+	default:
+		for i, child := range node.Content {
+			if child.Kind == yaml.AliasNode {
+				node.Content[i] = child.Alias
+			}
+			if !l.expand(node.Content[i], size, depth+1) {
+				return false
+			}
 		}
-		if !expand(node.Content[i], budget, depth+1) {
-			return false
-		}
+		return true
 	}
-	return true
+	return false
 }
 
 func (l *loader) syntaxError(data []byte, err error) {
@@ -74,6 +106,10 @@ func (l *loader) syntaxError(data []byte, err error) {
 		_, problem, _ = strings.Cut(problem, ": ")
 	}
 	fix := "check the indentation, brackets and quotes from here on, and put quotes round a value that holds : or #"
+	if strings.Contains(problem, "exceeded max depth") {
+		l.wrong(at, "lists or keys are nested more than %d deep: remove the extra brackets", maxDepth)
+		return
+	}
 	lines := strings.Split(string(data), "\n")
 	// The parser names a line near the slip, on either side of it.
 	for i := max(at.Line-3, 0); i < min(at.Line+1, len(lines)); i++ {

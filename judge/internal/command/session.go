@@ -67,6 +67,7 @@ type Session struct {
 
 // Open prepares to play. Cancelling ctx ends an outside referee.
 func Open(ctx context.Context, s *setup.Setup, options Options) (*Session, error) {
+	WillTidyUp()
 	session := &Session{Setup: s, Bots: bot.ResolverFor(s)}
 	if err := session.open(ctx, options); err != nil {
 		return nil, errors.Join(err, session.Close())

@@ -36,8 +36,9 @@ type Seat struct {
 
 // A Result is a finished game.
 type Result struct {
-	Record *record.Record
-	Logs   [][]byte // by seat; nil where a bot printed nothing
+	Record     *record.Record
+	Logs       [][]byte // by seat; nil where a bot printed nothing
+	RefereeLog []byte
 }
 
 // An Event is one step of a game in progress. Its bytes are the watcher's to keep.
@@ -99,7 +100,8 @@ func (t *table) run() (*Result, error) {
 	rec := &record.Record{ID: m.ID, Key: m.Key.String(), Cell: m.Deal.Params, Deal: m.Deal.ID, Play: t.play}
 	rec.Play.Note = outcome.Note
 	rec.Play.Frames, _ = outcome.Story.(game.Frames)
-	result := &Result{Record: rec}
+	rec.Play.Pack()
+	result := &Result{Record: rec, RefereeLog: outcome.Log}
 	for i, s := range t.seats {
 		rec.Seats = append(rec.Seats, record.Seat{
 			Bot: s.Bot.Name, Version: s.Bot.Version(), Team: s.Team,

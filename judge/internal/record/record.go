@@ -103,6 +103,8 @@ type Play struct {
 	// Requests, Keys and Frames are kept for an outside referee, which may be
 	// gone by the time of a replay.
 	Requests []json.RawMessage `json:"requests,omitempty"`
+	// PackedRequests takes the place of large Requests: see Pack.
+	PackedRequests []byte `json:"requests_gzip,omitempty"`
 	// Keys lists the reply's keys that matter, at each request where they change.
 	Keys   map[int][]string `json:"keys,omitempty"`
 	Frames game.Frames      `json:"frames,omitempty"`

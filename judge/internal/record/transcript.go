@@ -51,6 +51,9 @@ var Ready = json.RawMessage(`{"ready":true}`)
 // nil for an outside game. It fails if the record doesn't fit them.
 func (rec *Record) Replay(spec game.Spec, rules game.Rules, deal game.Deal, limits setup.Limits) (*Transcript, error) {
 	r := &replayer{limits: limits, record: rec, asked: make([]int, len(rec.Seats))}
+	if rec.Play.Unpack() != nil {
+		return nil, r.mismatch()
+	}
 	play, ranked := rec.Play, slices.Clone(rec.Seats)
 	Rank(ranked)
 	if len(play.Replies) != len(play.Seats) || len(rec.Seats) != spec.SeatsIn(deal.Params) || rules == nil && len(play.Requests) != len(play.Seats) ||

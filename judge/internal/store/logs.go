@@ -22,7 +22,12 @@ const (
 )
 
 // LogDir is the folder of a bot's logs.
-func (r *Run) LogDir(bot string) string { return r.Path(logsName, text.FileName(bot)) }
+func (r *Run) LogDir(bot string) string {
+	if bot == refereeName {
+		return r.Path("referee-logs")
+	}
+	return r.Path(logsName, text.FileName(bot))
+}
 
 // LogPath is where a bot's log of a game is, if it wrote anything.
 func (r *Run) LogPath(bot, gameID string) string { return filepath.Join(r.LogDir(bot), gameID+".log") }
@@ -114,4 +119,16 @@ func (w *Writer) LogWarnings() []string {
 		}
 	}
 	return warnings
+}
+
+// refereeName stands for an outside referee among the logs. No bot has it, since
+// a bot's name holds no control character.
+const refereeName = "\x00referee"
+
+// AddRefereeLog keeps what an outside referee wrote to stderr in a game.
+func (w *Writer) AddRefereeLog(gameID string, log []byte) error {
+	if w.Setup.Referee == nil {
+		return nil
+	}
+	return w.writeLog(gameID, record.Seat{Bot: refereeName}, []byte(text.Block(string(log))))
 }

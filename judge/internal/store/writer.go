@@ -136,6 +136,11 @@ func (w *Writer) Copy(from *Run, game schedule.Game) error {
 			return err
 		}
 	}
+	if log, err := os.ReadFile(from.LogPath(refereeName, game.ID)); err == nil {
+		if err := w.AddRefereeLog(game.ID, log); err != nil {
+			return err
+		}
+	}
 	line, err := from.journal.Line(game.Key)
 	if err != nil {
 		return err

@@ -67,3 +67,11 @@ func Signed(x float64) string {
 	}
 	return s
 }
+
+// Over writes a size and the limit that it passes, exactly if both would round alike.
+func Over(size, limit int64) string {
+	if Bytes(size) == Bytes(limit) {
+		return fmt.Sprintf("%s, and the limit is %s (%s)", Count(size, "byte"), Number(limit), Bytes(limit))
+	}
+	return Bytes(size) + ", and the limit is " + Bytes(limit)
+}

@@ -66,7 +66,8 @@ func (m *matcher) match(result schedule.Result) error {
 	}
 	counts.Shared++
 	is := m.trace(result)
-	if was == is {
+	outside := m.b.Setup.Referee != nil // which may not repeat itself
+	if was == is && !outside {
 		return nil // the same bots made the same of the same deal
 	}
 	if !m.report.SameSeed || was.luck != is.luck {
@@ -84,7 +85,10 @@ func (m *matcher) match(result schedule.Result) error {
 	if err != nil {
 		return err
 	}
-	if move := firstMove(before, after); move != nil || was.outcome != is.outcome {
+	if err := cmp.Or(before.Play.Unpack(), after.Play.Unpack()); err != nil {
+		return err
+	}
+	if move := firstMove(before, after); move != nil && (was != is || move.SentA != nil) || was.outcome != is.outcome {
 		counts.Changed++
 		m.list(changedGame(before, after, move))
 	}
@@ -137,23 +141,29 @@ func faultKind(seat record.Seat) game.FaultKind {
 	return seat.Fault.Kind
 }
 
-// firstMove finds the first reply that differs, or nil if none does before
-// the two games' referees part ways.
+// firstMove finds the first request or reply that differs, or nil.
 func firstMove(a, b *record.Record) *Move {
 	for seat := range b.Seats {
 		if was, is := startReply(a.Seats[seat]), startReply(b.Seats[seat]); !bytes.Equal(was, is) {
-			return &Move{seat, b.Seats[seat].Bot, 0, was, is}
+			return &Move{Seat: seat, Bot: b.Seats[seat].Bot, A: was, B: is}
 		}
 	}
 	asked := make([]int, len(b.Seats))
 	for i := range min(len(a.Play.Seats), len(b.Play.Seats), len(a.Play.Replies), len(b.Play.Replies)) {
 		seat := b.Play.Seats[i]
-		if seat != a.Play.Seats[i] || seat < 0 || seat >= len(asked) {
+		if seat < 0 || seat >= len(asked) {
 			break
 		}
 		asked[seat]++
-		if was, is := a.Play.Replies[i], b.Play.Replies[i]; !bytes.Equal(was, is) {
-			return &Move{seat, b.Seats[seat].Bot, asked[seat], was, is}
+		move := &Move{Seat: seat, Bot: b.Seats[seat].Bot, Request: asked[seat], A: a.Play.Replies[i], B: b.Play.Replies[i]}
+		switch otherSeat := seat != a.Play.Seats[i]; {
+		case i < min(len(a.Play.Requests), len(b.Play.Requests)) && (otherSeat || !bytes.Equal(a.Play.Requests[i], b.Play.Requests[i])):
+			move.SentA, move.SentB = a.Play.Requests[i], b.Play.Requests[i]
+			return move
+		case otherSeat:
+			return nil
+		case !bytes.Equal(move.A, move.B):
+			return move
 		}
 	}
 	return nil

@@ -173,13 +173,17 @@ func (m *Move) describe() string {
 	if m.Request == 0 {
 		when = "start"
 	}
-	// Long replies are shown from shortly before where they part.
+	who, a, b := "first differs at", m.A, m.B
+	if m.SentA != nil {
+		who, a, b = "after the same replies, the referee sent another", m.SentA, m.SentB
+	}
+	// Long lines are shown from shortly before where they part.
 	from := 0
-	for max(len(m.A), len(m.B)) > replyShown && from < min(len(m.A), len(m.B)) && m.A[from] == m.B[from] {
+	for max(len(a), len(b)) > replyShown && from < min(len(a), len(b)) && a[from] == b[from] {
 		from++
 	}
 	from = max(0, from-replyShown/3)
-	return fmt.Sprintf("first differs at %s of %s (seat %d): %s → %s", when, m.Bot, m.Seat, excerpt(m.A, from), excerpt(m.B, from))
+	return fmt.Sprintf("%s %s of %s (seat %d): %s → %s", who, when, m.Bot, m.Seat, excerpt(a, from), excerpt(b, from))
 }
 
 func excerpt(reply json.RawMessage, from int) string {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/command"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
@@ -20,6 +21,7 @@ func Merge(ctx context.Context, shardDirs []string, output Output) (err error) {
 	if err != nil {
 		return err
 	}
+	command.WillTidyUp()
 	run, err := store.Begin(output.Dir, whole.Setup, store.Options{Version: output.Version, Protection: whole.Protection, Reused: whole.Reused})
 	if err != nil {
 		return explainBegin(err, "choose another folder with --out")

@@ -110,7 +110,7 @@ func play(ctx context.Context, session *command.Session, run *store.Writer, cons
 	})
 	err := session.PlayAll(ctx, run.Pending(), func(_ schedule.Game, result *engine.Result) error {
 		played.Add(1)
-		return run.Add(result.Record, result.Logs)
+		return cmp.Or(run.AddRefereeLog(result.Record.ID, result.RefereeLog), run.Add(result.Record, result.Logs))
 	})
 	stop()
 	if n, elapsed := int(played.Load()), time.Since(began); n > 0 && err == nil {
