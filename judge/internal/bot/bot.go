@@ -31,6 +31,8 @@ type Resolver struct {
 	// Private is the setup's list. A bot straight inside one of its folders
 	// was dropped there by a stranger.
 	Private []string
+	// Hidden is what else no build may read.
+	Hidden []string
 	// Unconfined is set where the sandbox is off.
 	Unconfined bool
 	// Copies, if set, gives each bot that is made ready a copy of its files.
