@@ -10,6 +10,7 @@ import (
 	"os"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
 	"botarena/judge/internal/text"
@@ -18,6 +19,15 @@ import (
 // Read returns a file's text as Decode does, and refuses one of more than
 // limit bytes. Its errors leave naming the file to the caller.
 func Read(path string, limit int64) ([]byte, error) {
+	data, err := ReadBytes(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(data)
+}
+
+// ReadBytes is Read without the decoding.
+func ReadBytes(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -27,13 +37,14 @@ func Read(path string, limit int64) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is a pipe or a device: save its content in a file")
 	case info.Size() > limit:
-		return nil, fmt.Errorf("it holds %s, and the limit is %s", text.Bytes(info.Size()), text.Bytes(limit))
+		size := text.Bytes(info.Size())
+		if size == text.Bytes(limit) {
+			size = text.Count(info.Size()-limit, "byte") + " too many"
+		}
+		return nil, fmt.Errorf("it holds %s, and the limit is %s", size, text.Bytes(limit))
 	}
 	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, Cause(err)
-	}
-	return Decode(data)
+	return data, Cause(err)
 }
 
 // Cause strips the operation and the path from a file system error.
@@ -47,11 +58,9 @@ func Cause(err error) error {
 // Decode turns UTF-8 or UTF-16 with any line endings into UTF-8 with line
 // feeds and no byte order mark.
 func Decode(data []byte) ([]byte, error) {
-	if order, ok := utf16Order(data); ok {
-		var err error
-		if data, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
-			return nil, err
-		}
+	data, err := Encoding(data).NewDecoder().Bytes(data)
+	if err != nil {
+		return nil, err
 	}
 	data = bytes.TrimLeft(data, "\ufeff")
 	if bytes.IndexByte(data, '\r') >= 0 {
@@ -67,15 +76,15 @@ func Decode(data []byte) ([]byte, error) {
 	return data, nil
 }
 
-// utf16Order recognises UTF-16 by its mark, or by the zero half of a first
-// character that is ASCII.
-func utf16Order(data []byte) (unicode.Endianness, bool) {
+// Encoding recognises UTF-16 by its mark, or by the zero half of a first
+// character that is ASCII. It leaves the mark, and any other text, as it is.
+func Encoding(data []byte) encoding.Encoding {
 	switch {
 	case len(data) < 2:
 	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
-		return unicode.LittleEndian, true
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
-		return unicode.BigEndian, true
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
-	return unicode.BigEndian, false
+	return encoding.Nop
 }

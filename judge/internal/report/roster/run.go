@@ -1,0 +1,188 @@
+package roster
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/renameio/v2"
+
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+const (
+	// ImportsName is a file beside a roster, which changes whenever judge import changes a bot.
+	ImportsName = ".imported.json"
+	// copyName, in a run's folder, is its rosters joined; stampName says which imports they describe.
+	copyName, stampName = "played-roster.csv", ".roster-stamp"
+)
+
+// A Class is the people behind a run's bots.
+type Class struct {
+	Students []*Student // none without a roster
+	// Outdated names the run's copy, if that was read because the roster beside the bots has moved on.
+	Outdated string
+	aliases  map[string]string
+	staff    map[string]bool
+}
+
+// Alias is what a bot is called in whatever is posted.
+func (c *Class) Alias(bot string) string { return cmp.Or(c.aliases[bot], bot) }
+
+// IsStaff reports whether a bot is the teacher's, and no team's.
+func (c *Class) IsStaff(bot string) bool { return c.staff[bot] }
+
+// Keep copies the rosters of a run's folders of bots into the run.
+func Keep(run *store.Run) error {
+	live, stamp, err := readLive(run.Setup)
+	if err != nil || live == nil {
+		return err
+	}
+	if _, err := newClass(run.Setup, live); err != nil {
+		return err
+	}
+	return keep(run, live, stamp)
+}
+
+func keep(run *store.Run, live *Roster, stamp []byte) error {
+	return cmp.Or(renameio.WriteFile(run.Path(copyName), live.Bytes(), 0o600), os.WriteFile(run.Path(stampName), stamp, 0o600))
+}
+
+// Of finds a run's class. The teacher's edits count until other submissions are
+// imported. From then on the run's copy holds, and only aliases are still taken over.
+func Of(run *store.Run) (*Class, error) {
+	live, stamp, err := readLive(run.Setup)
+	if err != nil {
+		return nil, err
+	}
+	kept, err := os.ReadFile(run.Path(stampName))
+	if err != nil || bytes.Equal(kept, stamp) {
+		if live != nil {
+			keep(run, live, stamp) // a run may be read-only
+		}
+		return newClass(run.Setup, cmp.Or(live, New()))
+	}
+	copied, err := Read(run.Path(copyName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return newClass(run.Setup, cmp.Or(live, New()))
+	} else if err != nil {
+		return nil, err
+	}
+	aliases := cmp.Or(live, New()).Aliases()
+	for _, s := range copied.Students {
+		s.Alias = cmp.Or(aliases[s.Team], s.Alias)
+	}
+	class, err := newClass(run.Setup, copied)
+	if err == nil {
+		class.Outdated = run.Path(copyName)
+	}
+	return class, err
+}
+
+// From is Of with a roster that the teacher names.
+func From(run *store.Run, path string) (*Class, error) {
+	r, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return newClass(run.Setup, r)
+}
+
+// readLive joins the rosters beside the bots, or returns nil if there are none.
+func readLive(s *setup.Setup) (joined *Roster, stamp []byte, err error) {
+	ofOpponents, plays := map[string]bool{}, map[string]bool{}
+	for _, b := range s.Opponents {
+		ofOpponents[filepath.Dir(b.Path)] = true
+	}
+	for _, b := range s.Bots {
+		ofOpponents[filepath.Dir(b.Path)], plays[b.Name] = false, true
+	}
+	digest := sha256.New()
+	for _, folder := range s.Private {
+		path := filepath.Join(folder, FileName)
+		if _, err := os.Stat(path); err != nil || ofOpponents[folder] {
+			continue
+		}
+		r, err := Read(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		imports, _ := os.ReadFile(filepath.Join(folder, ImportsName)) // a roster may be written by hand
+		fmt.Fprintf(digest, "%q %q\n", folder, imports)
+		joined = cmp.Or(joined, New())
+		joined.join(r, plays)
+	}
+	return joined, fmt.Appendf(nil, "%x\n", digest.Sum(nil)), nil
+}
+
+// join adds a later roster, such as that of late work. A student who is in both
+// takes the later row, unless only the earlier one has a bot that plays.
+func (r *Roster) join(later *Roster, plays map[string]bool) {
+	earlier := map[string][]*Student{}
+	for _, s := range r.Students {
+		earlier[NameKey(s.Name)] = append(earlier[NameKey(s.Name)], s)
+	}
+	for _, s := range later.Students {
+		s.row = nil
+		namesakes := earlier[NameKey(s.Name)]
+		i := slices.IndexFunc(namesakes, func(e *Student) bool { return e.ID == "" || s.ID == "" || IDKey(e.ID) == IDKey(s.ID) })
+		if i < 0 || s.Name == "" {
+			r.Students = append(r.Students, s)
+		} else if same := namesakes[i]; plays[s.Team] || !plays[same.Team] {
+			s.ID, s.Alias = cmp.Or(s.ID, same.ID), cmp.Or(s.Alias, same.Alias)
+			*same = *s
+		}
+	}
+}
+
+func newClass(s *setup.Setup, r *Roster) (*Class, error) {
+	var names []string
+	for _, b := range s.Bots {
+		names = append(names, b.Name)
+	}
+	for _, submission := range s.LeftOut {
+		names = append(names, submission.Name)
+	}
+	r.spellTeamsAs(names)
+	if student, other := r.aliasClash(names); student != nil {
+		return nil, fmt.Errorf("%s: the alias %q of %s also stands for %s: choose another", FileName, student.Alias, text.Line(student.Team), text.Line(other))
+	}
+	listed := map[string]bool{}
+	for _, student := range r.Students {
+		listed[student.Team] = true
+	}
+	dropped := func(b *setup.Bot) bool { return b.Path != "" && slices.Contains(s.Private, filepath.Dir(b.Path)) }
+	anyDropped := slices.ContainsFunc(s.Bots, dropped)
+	c := &Class{Students: r.Students, aliases: r.Aliases(), staff: map[string]bool{}}
+	for _, b := range s.Bots {
+		switch {
+		case listed[b.Name]:
+		case b.Builtin != "":
+			c.staff[b.Name] = true
+		case !b.Guest:
+			c.staff[b.Name] = len(r.Students) > 0 || anyDropped && !dropped(b)
+		}
+	}
+	return c, nil
+}
+
+// spellTeamsAs lets a teacher type "Team Amber" for the bot team-amber, where no other bot could be meant.
+func (r *Roster) spellTeamsAs(names []string) {
+	alike := map[string][]string{}
+	for _, name := range names {
+		alike[NameKey(name)] = append(alike[NameKey(name)], name)
+	}
+	for _, s := range r.Students {
+		if found := alike[NameKey(s.Team)]; len(found) == 1 && s.Team != "" && s.Problem == "" {
+			s.Team = found[0]
+		}
+	}
+}
