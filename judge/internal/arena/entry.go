@@ -16,7 +16,7 @@ import (
 // MaxNameBytes bounds a bot's name, as file systems bound a file's.
 const MaxNameBytes = 255
 
-var botKeys = []string{"path", "builtin", "run", "name", "adapter", "build", "files", "env", "guest", "tune", "folder"}
+var botKeys = []string{"path", "builtin", "run", "name", "adapter", "build", "files", "env", "guest", "tune", "folder", "confine_build"}
 
 // An entry is an item under bots or opponents: one bot, or the pattern for a folder's.
 type entry struct {

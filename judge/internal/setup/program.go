@@ -38,6 +38,18 @@ type Python struct {
 	Script int `json:"script"`
 }
 
+// A Recipe is a command that builds a program in a copy of its sources.
+type Recipe struct {
+	Command []string `json:"command"`
+	Dir     string   `json:"dir"` // the folder in whose copy it runs
+	// Sources are among the program's Files.
+	Sources []string `json:"sources"`
+	// Language chooses the toolchain. It is empty for an arena's own command.
+	Language string `json:"language,omitempty"`
+	// Output is the folder that holds the build. It is part of the program's Runtime.
+	Output string `json:"output"`
+}
+
 // Relocated is the program as it runs from its Copy, where that can't be shown
 // in the files' own place. They stay readable, for a bot that names them in full.
 func (p Program) Relocated() *Program {
@@ -45,15 +57,20 @@ func (p Program) Relocated() *Program {
 		return &p
 	}
 	own := p.Files
-	p.Argv, p.Files, p.Dir = slices.Clone(p.Argv), nil, p.Copy+p.Dir
+	p.Argv, p.Files = slices.Clone(p.Argv), nil
+	if !slices.ContainsFunc(p.Runtime, func(path string) bool { return within(p.Dir, path) }) || slices.ContainsFunc(own, func(path string) bool { return within(path, p.Dir) || within(p.Dir, path) }) {
+		p.Dir = p.Copy + p.Dir // unless it starts in its build
+	}
 	for _, path := range own {
 		p.Files = append(p.Files, p.Copy+path)
 	}
 	for i, word := range p.Argv {
-		if slices.ContainsFunc(own, func(path string) bool { return word == path || strings.HasPrefix(word, path+"/") }) {
+		if slices.ContainsFunc(own, func(path string) bool { return within(word, path) }) {
 			p.Argv[i] = p.Copy + word
 		}
 	}
 	p.Files, p.Copy = append(p.Files, own...), ""
 	return &p
 }
+
+func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }

@@ -93,6 +93,8 @@ type Bot struct {
 	Adapter string   `json:"adapter,omitempty"`
 	Build   []string `json:"build,omitempty"`
 	Program Program  `json:"program"`
+	// Recipe is set for a bot that is built in the sandbox, which Build is not.
+	Recipe *Recipe `json:"recipe,omitempty"`
 	// Folder, if set, is the working folder that the arena asks for.
 	Folder string `json:"folder,omitempty"`
 	// Sweep is set for each of the bots that lists in an entry's env make.
@@ -107,6 +109,8 @@ func (b *Bot) Version() string { return b.Hash[:min(len(b.Hash), 16)] }
 type LeftOut struct {
 	Name   string `json:"name"`   // shared with no bot and no other LeftOut
 	Reason string `json:"reason"` // with the fix; it may hold paths
+	// Log is what a failed build printed.
+	Log string `json:"log,omitempty"`
 }
 
 // AllBots lists the bots, and then the opponents.
