@@ -1,5 +1,11 @@
 package setup
 
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
 // A Sweep places a bot among the others of its entry.
 type Sweep struct {
 	Of     string            `json:"of"`     // the entry's name
@@ -13,4 +19,25 @@ type Range struct {
 	Choices  []string
 	Min, Max float64
 	Whole    bool
+}
+
+// Variables are the bot's env, by name.
+func (b *Bot) Variables() map[string]string {
+	variables := map[string]string{}
+	for _, pair := range b.Program.Env {
+		name, value, _ := strings.Cut(pair, "=")
+		variables[name] = value
+	}
+	return variables
+}
+
+// With is a copy of the bot with some variables set. It keeps the name and hash.
+func (b *Bot) With(values map[string]string) *Bot {
+	variant, variables := *b, b.Variables()
+	maps.Copy(variables, values)
+	variant.Program.Env = nil
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		variant.Program.Env = append(variant.Program.Env, name+"="+variables[name])
+	}
+	return &variant
 }
