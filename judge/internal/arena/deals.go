@@ -2,6 +2,7 @@ package arena
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ const (
 func parseDeals(name string, data []byte, rules game.DealReader) ([]setup.FileDeal, textfile.Mistakes) {
 	var deals []setup.FileDeal
 	var mistakes textfile.Mistakes
-	firstLine := map[string]int{}
+	firstLine, copies := map[string]int{}, map[string]int{}
 	number := 0
 	for line := range bytes.Lines(data) {
 		number++
@@ -34,8 +35,13 @@ func parseDeals(name string, data []byte, rules game.DealReader) ([]setup.FileDe
 		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
 			continue
 		}
-		deal, err := parseDeal(line, len(deals)+len(mistakes)+1, rules)
+		deal, err := parseDeal(line, rules)
 		if err == nil {
+			if _, outside := rules.(outsideDeals); deal.ID == "" && outside {
+				deal.ID = contentID(deal.Data, copies)
+			} else if deal.ID == "" {
+				deal.ID = strconv.Itoa(len(deals) + len(mistakes) + 1)
+			}
 			identity := fmt.Sprintf("%q %v", deal.ID, deal.Params)
 			if firstLine[identity] == 0 {
 				firstLine[identity] = number
@@ -55,14 +61,40 @@ func parseDeals(name string, data []byte, rules game.DealReader) ([]setup.FileDe
 	return deals, mistakes
 }
 
+// outsideDeals reads an outside game's deals, which only its referee understands.
+type outsideDeals struct{}
+
+// ReadDeal sorts the keys and drops the spaces. Numbers keep their spelling.
+func (outsideDeals) ReadDeal(line []byte) (game.Params, json.RawMessage, error) {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.UseNumber()
+	if err := decoder.Decode(&value); err != nil {
+		return nil, nil, err
+	}
+	data, err := json.Marshal(value)
+	return game.Params{}, data, err
+}
+
+// contentID names a deal by what it holds, so that a new line moves no other.
+// It counts the copies of each.
+func contentID(data []byte, copies map[string]int) string {
+	sum := sha256.Sum256(data)
+	id := fmt.Sprintf("d%x", sum[:6])
+	if copies[id]++; copies[id] > 1 {
+		return fmt.Sprint(id, "-", copies[id])
+	}
+	return id
+}
+
 var errOneValue = errors.New("write each deal as one JSON object on one line, with no list around them")
 
-func parseDeal(line []byte, position int, rules game.DealReader) (setup.FileDeal, error) {
+func parseDeal(line []byte, rules game.DealReader) (setup.FileDeal, error) {
 	fields, err := object(line)
 	if err != nil {
 		return setup.FileDeal{}, err
 	}
-	id, err := identify(fields["id"], position)
+	id, err := identify(fields["id"])
 	if err != nil {
 		return setup.FileDeal{}, err
 	}
@@ -105,10 +137,10 @@ func object(line []byte) (map[string]json.RawMessage, error) {
 	return fields, nil
 }
 
-// identify reads an id. A deal without one is known by its position.
-func identify(literal json.RawMessage, position int) (string, error) {
+// identify reads an id, if there is one.
+func identify(literal json.RawMessage) (string, error) {
 	if literal == nil {
-		return strconv.Itoa(position), nil
+		return "", nil
 	}
 	var id game.Value
 	if json.Unmarshal(literal, &id) != nil || id.Kind() == game.Truth || strings.TrimSpace(id.String()) == "" {

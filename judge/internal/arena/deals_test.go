@@ -100,3 +100,16 @@ func FuzzDeals(f *testing.F) {
 		}
 	})
 }
+
+func TestAnOutsideDealKeepsItsIDWhereverItStands(t *testing.T) {
+	const lines = `{"b": [1.0, 12345678901234567890], "a": "\u00e9"}` + "\n" + `{"a":"é","b":[1.0,12345678901234567890]}` + "\n" + `{"id":7}`
+	before, _ := parseDeals("d", []byte(lines), outsideDeals{})
+	after, _ := parseDeals("d", []byte("{}\n"+lines), outsideDeals{})
+	if len(before) != 3 || !reflect.DeepEqual(before, after[1:]) {
+		t.Fatalf("%v became %v", before, after)
+	}
+	const data = `{"a":"é","b":[1.0,12345678901234567890]}`
+	if string(before[0].Data) != data || string(before[1].Data) != data || before[1].ID != before[0].ID+"-2" || before[2].ID != "7" {
+		t.Errorf("got %s", before)
+	}
+}

@@ -2,14 +2,17 @@ package arena
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"botarena/judge/internal/bot"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text/textfile"
 )
 
-var refereeKeys = []string{"run", "files"}
+var refereeKeys = []string{"run", "files", "build", "env"}
 
 // readReferee has an outside referee asked about its game, since only it knows its game's seats
 // and parameters.
@@ -18,10 +21,20 @@ func (l *loader) readReferee(ctx context.Context, node *yaml.Node) {
 	before := len(l.mistakes)
 	fields := l.mapping(node, "game", example, refereeKeys)
 	declared := setup.Program{Argv: l.command(fields["run"], "run"), Dir: l.dir, Files: l.readFiles(fields["files"])}
+	variables := &entry{node: node}
+	if l.readVariables(variables, fields["env"], nil); len(variables.sweep) > 0 {
+		l.wrong(fields["env"], "a referee's env takes one value for each variable: declare a parameter, and list its values under grid")
+	}
+	declared.Env = variables.Program.Env
+	build := l.command(fields["build"], "build")
 	if fields["run"] == nil {
 		l.wrong(node, "game doesn't say what to run: write it like %s", example)
 	}
 	if len(l.mistakes) > before {
+		return
+	}
+	if err := l.buildReferee(ctx, build); err != nil {
+		l.mistakes = append(l.mistakes, textfile.Mistake{File: l.name, Line: fields["build"].Line, Cause: err})
 		return
 	}
 	spec, err := l.Referee(ctx, l.setup, declared)
@@ -30,4 +43,13 @@ func (l *loader) readReferee(ctx context.Context, node *yaml.Node) {
 		return
 	}
 	l.setup.Game, l.known = spec, true
+}
+
+func (l *loader) buildReferee(ctx context.Context, words []string) error {
+	var log strings.Builder
+	referee := &setup.Bot{Name: "the referee", Build: words}
+	if err := bot.Build(ctx, &setup.Setup{File: l.setup.File, Bots: []*setup.Bot{referee}}, &log)[referee]; err != nil {
+		return fmt.Errorf("the referee: %w\n%s", err, strings.TrimSpace(log.String()))
+	}
+	return nil
 }

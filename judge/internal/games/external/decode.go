@@ -40,7 +40,7 @@ func parseLine(line []byte) (string, object, *Error) {
 	}
 	var kind string
 	if json.Unmarshal(o["type"], &kind) != nil || kind == "" {
-		return "", nil, mistake(`give every message a "type": "game", "ask", "retire" or "result"`, `wrote a message without a "type"`)
+		return "", nil, mistake(`give every message a "type": "game", "ask", "foul", "retire" or "result"`, `wrote a message without a "type"`)
 	}
 	delete(o, "type")
 	return kind, o, nil

@@ -20,6 +20,12 @@ type Error struct {
 	Sent   string // the judge's last line
 	Line   string // the referee's offending line, if there is one
 	Stderr string // the end of it
+
+	// AfterReply says that it had been sent replies in this game, so that other
+	// games may not meet the failure.
+	AfterReply bool
+	// Input is the lines that take a new process through this game, from hello on.
+	Input []byte
 }
 
 func mistake(fix, format string, args ...any) *Error {

@@ -2,6 +2,8 @@ package external
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,7 +68,7 @@ func TestBadDetails(t *testing.T) {
 		`{"n":[1,[2]]}`:  "not a list with",
 		`[{"n":1}]`:      "not an object",
 	} {
-		_, wrong := parseResult(object{"scores": []byte("[0,0]"), "details": []byte(details)}, game.Spec{Seats: 2, Details: []string{"n"}})
+		_, wrong := newRound(game.Spec{Seats: 2, Details: []string{"n"}}, nil, nil).parseResult(object{"scores": []byte("[0,0]"), "details": []byte(details)})
 		if wrong == nil || !strings.Contains(wrong.What, want) {
 			t.Errorf("%s: got %v, want %s", details, wrong, want)
 		}
@@ -75,16 +77,26 @@ func TestBadDetails(t *testing.T) {
 
 func TestFramesAreCapped(t *testing.T) {
 	frames := append(strings.Fields(strings.Repeat(strings.Repeat("x", 997)+" ", 2000)), "the end")
-	kept := capFrames(frames)
+	kept := capFrames(game.TextFrames(frames...)).Frames(game.Everyone)
 	equal(t, kept[len(kept)-2:], []string{"(952 frames left out: a game keeps 1 MiB of them)", "the end"})
-	if kept := capFrames([]string{strings.Repeat("x", 2*maxFrameBytes)}); len(kept[0]) > maxFrameBytes {
-		t.Errorf("one frame kept %d bytes", len(kept[0]))
+	if kept := capFrames(game.TextFrames(strings.Repeat("x", 2*maxFrameBytes))); len(kept[0].Text) > maxFrameBytes {
+		t.Errorf("one frame kept %d bytes", len(kept[0].Text))
+	}
+}
+
+func TestPicturesAreThinnedEvenly(t *testing.T) {
+	for size, want := range map[int]string{maxPictureBytes / 8: "11111111", maxPictureBytes / 3: "00010001", maxPictureBytes: "00000001", maxPictureBytes + 1: "00000000"} {
+		got := ""
+		for _, frame := range capFrames(slices.Repeat(game.Frames{{SVG: strings.Repeat("x", size)}}, 8)) {
+			got += fmt.Sprint(len(frame.SVG) / size)
+		}
+		equal(t, got, want)
 	}
 }
 
 func screened(value string) (string, *game.Fault) {
 	tab := &table{}
-	r := &round{table: tab, replyBytes: []int{0}}
+	r := newRound(game.Spec{Seats: 1}, nil, tab)
 	return string(r.screen(game.Request{Keys: []string{"k"}}, game.Reply{"k": []byte(value), "other": []byte("1e999")})), tab.faults[0]
 }
 
@@ -124,7 +136,7 @@ func FuzzScreen(f *testing.F) {
 }
 
 func FuzzRefereeLine(f *testing.F) {
-	for _, line := range []string{gameExample, askExample, retireExample, resultExample, withParams(`{"name":"a","default":1.0,"choices":[1]}`)} {
+	for _, line := range []string{gameExample, askExample, retireExample, foulExample, resultExample, `{"type":"result","scores":[0,0],"frames":[{"text":"","seats":[1]}]}`, withParams(`{"name":"a","default":1.0,"choices":[1]}`)} {
 		f.Add([]byte(line))
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
@@ -137,15 +149,16 @@ func FuzzRefereeLine(f *testing.F) {
 		if wrong != nil {
 			return
 		}
-		r := &round{spec: game.Spec{Seats: 2, Details: []string{"turns"}}, table: &table{}}
+		r := newRound(game.Spec{Seats: 2, Details: []string{"turns"}}, nil, &table{})
 		r.retire(o)
+		r.foul(o)
 		requests, _ := r.parseAsk(o)
 		for _, request := range requests {
 			if request.Seat < 0 || request.Seat > 1 || !json.Valid(request.Message) || request.Keys == nil {
 				t.Errorf("accepted %+v", request)
 			}
 		}
-		if outcome, wrong := parseResult(o, r.spec); wrong == nil {
+		if outcome, wrong := r.parseResult(o); wrong == nil {
 			if _, err := json.Marshal(outcome); err != nil || len(outcome.Scores) != 2 {
 				t.Errorf("accepted %+v: %v", outcome, err)
 			}

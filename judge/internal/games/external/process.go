@@ -72,6 +72,11 @@ func (p *process) receive() ([]byte, error) {
 	return call.Reply, nil
 }
 
+// takeLog returns what it has written to stderr since the last game.
+func (p *process) takeLog() []byte {
+	return bytes.TrimPrefix(p.conn.TakeLog(), []byte("--- stderr ---\n"))
+}
+
 // checkIdle keeps a line that follows one game's result out of the next game.
 func (p *process) checkIdle() error {
 	line := p.conn.Unasked()

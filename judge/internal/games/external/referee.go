@@ -33,9 +33,10 @@ const (
 
 	// The journal keeps a game's requests, replies and frames.
 	maxRequests     = 100_000
-	maxRequestBytes = 16 << 20
+	maxRequestBytes = 512 << 20
 	maxReplyBytes   = 4 << 20 // for each seat
-	maxFrameBytes   = 1 << 20
+	maxFrameBytes   = 1 << 20 // of text
+	maxPictureBytes = 2 << 20
 
 	// Common JSON readers give up on less than Go's does, and a bot must not
 	// be able to crash the referee.
@@ -93,11 +94,12 @@ func (g *Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	if err != nil {
 		return game.Outcome{}, err
 	}
-	r := &round{spec: g.spec, process: p, table: table, replyBytes: make([]int, g.spec.Seats)}
+	r := newRound(g.spec, deal.Params, table)
+	r.process = p
 	outcome, err := r.play(deal)
 	if err != nil {
 		if failure, ok := errors.AsType[*Error](err); ok {
-			failure.During = "deal " + deal.ID
+			failure.During, failure.AfterReply, failure.Input = "deal "+deal.ID, r.replied, r.input
 			if cell := g.spec.Describe(deal.Params); cell != "" {
 				failure.During += " of " + cell
 			}
@@ -105,6 +107,7 @@ func (g *Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 		p.close() // it is in mid-game, and the protocol has no way back from there
 		return game.Outcome{}, err
 	}
+	outcome.Fouls, outcome.Log = r.fouls, p.takeLog()
 	g.release(p)
 	return outcome, nil
 }

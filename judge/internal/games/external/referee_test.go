@@ -175,8 +175,12 @@ func TestFailuresInAGameBlameTheReferee(t *testing.T) {
 		{request(`{"seat":0,"message":{"type":"end"},"keys":[]}`), `type "end"`},
 		{request(`{"seat":0,"message":{"type":"a","bank_ms":1},"keys":[]}`), "a clock in it"},
 		{request("null"), `without "seat"`},
-		{`m=$(head -c 1000000 /dev/zero | tr '\0' x); while :; do
-			echo '{"type":"ask","requests":[{"seat":0,"keys":[],"message":{"type":"'$m'"}}]}'; read -r r; done`, "more than 16 MiB in one game"},
+		{say(`{"type":"foul","seat":2,"reason":"x"}`), "seat 2 in a game of 2 seats"},
+		{say(`{"type":"foul","seat":0}`), `a foul without "reason"`},
+		{say(`{"type":"result","scores":[0,0],"frames":[1]}`), "neither a string nor an object"},
+		{say(`{"type":"result","scores":[0,0],"frames":[{"svg":""}]}`), `a frame without "text"`},
+		{say(`{"type":"result","scores":[0,0],"frames":[{"text":"","seats":"any"}]}`), `not "all" or a list`},
+		{say(`{"type":"result","scores":[0,0],"frames":[{"text":"","seats":[2]}]}`), "seat 2 in a game of 2 seats"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			tab := &table{reply: `{"k":1}`}
@@ -197,8 +201,44 @@ func TestAnEndlessGameIsStopped(t *testing.T) {
 	}
 }
 
+func TestEndlessBytesAreStopped(t *testing.T) {
+	r := &round{seats: make([]seat, 1), requestBytes: maxRequestBytes}
+	if _, wrong := r.parseAsk(object{"requests": []byte("[" + requestExample + "]")}); wrong == nil || !strings.Contains(wrong.What, "more than 512 MiB") {
+		t.Errorf("got %v", wrong)
+	}
+}
+
+func TestSeatsDataFoulsFramesAndStderr(t *testing.T) {
+	foul := say(`{"type":"foul","seat":1,"reason":"Too far."}`)
+	ask := say(askBoth) + "read -r replies\n"
+	g := opened(t, t.Context(), shell(t, serving(`printf '%s\n' "$play" >&2`+"\n"+foul+ask+ask+foul+say(`{"type":"retire","seat":1,"reason":"x"}`)+foul+
+		say(`{"type":"result","scores":[0,0,0],"frames":["a",{"text":"b","svg":"<svg/>","seats":"all"},{"text":"c","seats":[2,0,2]}]}`))))
+	g.spec.SeatsVary = true
+	deal := firstDeal
+	deal.Params, deal.Data = game.Params{"seats": "3"}, []byte(`{"map":"a"}`)
+	for range 2 {
+		outcome, err := g.Play(deal, &table{reply: "{}"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, string(outcome.Log), `{"type":"play","deal":1,"seed":1147444670937111,"params":{"seats":3},"seats":3,"data":{"map":"a"}}`+"\n")
+		equal(t, outcome.Fouls, []game.Foul{{Seat: 1, Reason: "Too far"}, {Seat: 1, Request: 2, Reason: "Too far"}})
+		equal(t, outcome.Story, game.Frames{{Text: "a"}, {Text: "b", SVG: "<svg/>", Seats: []int{0, 1, 2}}, {Text: "c", Seats: []int{0, 2}}})
+	}
+}
+
+func TestAFailureKeepsItsInput(t *testing.T) {
+	const opening = `{"type":"hello","protocol":1}` + "\n" + `{"type":"play","deal":1,"seed":1147444670937111,"params":{}}` + "\n"
+	for body, replies := range map[string]string{"": "", say(askBoth) + "read -r replies\n": `{"type":"replies","replies":[{"k":1},{}]}` + "\n"} {
+		_, err := opened(t, t.Context(), shell(t, serving(body+"exit 1"))).Play(firstDeal, &table{reply: `{"k":1}`})
+		failure, _ := errors.AsType[*Error](err)
+		equal(t, failure.AfterReply, replies != "")
+		equal(t, string(failure.Input), opening+replies)
+	}
+}
+
 func TestEndlessRetiringIsStopped(t *testing.T) {
-	r := &round{spec: game.Spec{Seats: 1}, retirements: maxRequests}
+	r := &round{spec: game.Spec{Seats: 1}, rulings: maxRequests}
 	if wrong := r.retire(object{"seat": []byte("0"), "reason": []byte(`"x"`)}); wrong == nil || !strings.Contains(wrong.What, "100,000 times") {
 		t.Errorf("got %v", wrong)
 	}

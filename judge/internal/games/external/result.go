@@ -1,7 +1,7 @@
 package external
 
 import (
-	"fmt"
+	"encoding/json"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/text"
@@ -9,49 +9,52 @@ import (
 
 const resultExample = `{"type":"result","scores":[1,0],"details":{"turns":[6,5]},"frames":["seat 0 takes 3"]}`
 
-func parseResult(o object, spec game.Spec) (game.Outcome, *Error) {
+func (r *round) parseResult(o object) (game.Outcome, *Error) {
 	var (
 		scores  []number
 		details object
-		frames  []string
+		frames  []json.RawMessage
 	)
 	if wrong := o.read("a result", resultExample,
 		field{"scores", &scores, "a list of numbers within ±1e15", false},
 		field{"details", &details, "an object", true},
-		field{"frames", &frames, "a list of strings", true},
+		field{"frames", &frames, "a list", true},
 	); wrong != nil {
 		return game.Outcome{}, wrong
 	}
-	if len(scores) != spec.Seats {
-		return game.Outcome{}, mistake("give a score for every seat, retired ones too", "gave %s for %s", text.Count(len(scores), "score"), text.Count(spec.Seats, "seat"))
+	if len(scores) != len(r.seats) {
+		return game.Outcome{}, mistake("give a score for every seat, retired ones too", "gave %s for %s", text.Count(len(scores), "score"), text.Count(len(r.seats), "seat"))
 	}
-	outcome := game.Outcome{Story: game.TextFrames(capFrames(frames)...)}
+	story, wrong := r.parseFrames(frames)
+	if wrong != nil {
+		return game.Outcome{}, wrong
+	}
+	outcome := game.Outcome{Story: capFrames(story)}
 	for _, score := range scores {
 		outcome.Scores = append(outcome.Scores, float64(score))
 	}
-	var wrong *Error
-	outcome.Details, wrong = parseDetails(details, spec)
+	outcome.Details, wrong = r.parseDetails(details)
 	return outcome, wrong
 }
 
 // parseDetails turns a list for each column into a list for each seat.
-func parseDetails(o object, spec game.Spec) ([][]game.Value, *Error) {
-	columns := make([][]scalar, len(spec.Details))
+func (r *round) parseDetails(o object) ([][]game.Value, *Error) {
+	columns := make([][]scalar, len(r.spec.Details))
 	var fields []field
-	for i, name := range spec.Details {
+	for i, name := range r.spec.Details {
 		fields = append(fields, field{name, &columns[i], "a list with, for each seat, " + wantedScalar, false})
 	}
 	if wrong := o.read("a result's details", `"details":{"turns":[6,5]}, with exactly the names that it declared`, fields...); wrong != nil {
 		return nil, wrong
 	}
-	bySeat := make([][]game.Value, spec.Seats)
+	bySeat := make([][]game.Value, len(r.seats))
 	for seat := range bySeat {
 		bySeat[seat] = make([]game.Value, len(columns))
 	}
 	for i, column := range columns {
-		if len(column) != spec.Seats {
+		if len(column) != len(r.seats) {
 			return nil, mistake("give a value for every seat, retired ones too",
-				"gave %s of %q for %s", text.Count(len(column), "value"), spec.Details[i], text.Count(spec.Seats, "seat"))
+				"gave %s of %q for %s", text.Count(len(column), "value"), r.spec.Details[i], text.Count(len(r.seats), "seat"))
 		}
 		for seat, detail := range column {
 			if detail.value.Kind() == game.Textual {
@@ -61,23 +64,4 @@ func parseDetails(o object, spec game.Spec) ([][]game.Value, *Error) {
 		}
 	}
 	return bySeat, nil
-}
-
-// capFrames keeps the start of a long story and its last frame. Too many
-// frames are no error, since it may be a bot that made the game long.
-func capFrames(frames []string) []string {
-	if len(frames) == 0 {
-		return nil
-	}
-	const overhead = len(`"",`)
-	last := text.Clip(frames[len(frames)-1], maxFrameBytes/2)
-	room := maxFrameBytes - len(last)
-	before := frames[:len(frames)-1]
-	for i, frame := range before {
-		if room -= len(frame) + overhead; room < 0 {
-			gap := fmt.Sprintf("(%s left out: a game keeps %s of them)", text.Count(len(before)-i, "frame"), text.Bytes(maxFrameBytes))
-			return append(before[:i:i], gap, last)
-		}
-	}
-	return append(before, last)
 }

@@ -14,7 +14,6 @@ import (
 const (
 	requestExample = `{"seat":0,"message":{"type":"take","heap":21},"keys":["take"]}`
 	askExample     = `{"type":"ask","requests":[` + requestExample + `]}`
-	retireExample  = `{"type":"retire","seat":0,"reason":"it took 4","fix":"take 1, 2 or 3"}`
 )
 
 // A round relays one game between a referee's process and a table.
@@ -23,29 +22,57 @@ type round struct {
 	process *process
 	table   game.Table
 
-	requests, requestBytes, retirements int
-	replyBytes                          []int // by seat
+	seats []seat
+	fouls []game.Foul
+
+	requests, requestBytes, rulings int
+
+	input   []byte // as in Error
+	replied bool
 }
 
-// seedOf is a deal's seed in 53 bits: the most that every JSON reader keeps
+type seat struct {
+	requests, replyBytes int
+	retired              bool
+}
+
+func newRound(spec game.Spec, cell game.Params, table game.Table) *round {
+	hello := fmt.Appendf(nil, `{"type":"hello","protocol":%d}`+"\n", Protocol)
+	return &round{spec: spec, table: table, seats: make([]seat, spec.SeatsIn(cell)), input: hello}
+}
+
+func (r *round) send(line []byte) {
+	r.input = append(append(r.input, line...), '\n')
+	r.process.send(line)
+}
+
+// SeedOf is a deal's seed in 53 bits: the most that every JSON reader keeps
 // exact, and too many for a bot to try.
-func seedOf(deal game.Deal) uint64 {
+func SeedOf(deal game.Deal) uint64 {
 	digest := deal.Seed.Sub("referee")
 	return binary.BigEndian.Uint64(digest[:]) >> (64 - 53)
+}
+
+func (r *round) playLine(deal game.Deal) []byte {
+	params := []byte("{}")
+	if len(deal.Params) > 0 {
+		params, _ = json.Marshal(deal.Params) // each value is JSON already
+	}
+	line := fmt.Appendf(nil, `{"type":"play","deal":%d,"seed":%d,"params":%s`, deal.Number, SeedOf(deal), params)
+	if r.spec.SeatsVary {
+		line = fmt.Appendf(line, `,"seats":%d`, len(r.seats))
+	}
+	if deal.Data != nil {
+		line = fmt.Appendf(line, `,"data":%s`, deal.Data)
+	}
+	return append(line, '}')
 }
 
 func (r *round) play(deal game.Deal) (game.Outcome, error) {
 	if err := r.process.checkIdle(); err != nil {
 		return game.Outcome{}, err
 	}
-	params := []byte("{}")
-	if len(deal.Params) > 0 {
-		var err error
-		if params, err = json.Marshal(deal.Params); err != nil {
-			return game.Outcome{}, err
-		}
-	}
-	r.process.send(fmt.Appendf(nil, `{"type":"play","deal":%d,"seed":%d,"params":%s}`, deal.Number, seedOf(deal), params))
+	r.send(r.playLine(deal))
 	for {
 		line, err := r.process.receive()
 		if err != nil {
@@ -63,13 +90,15 @@ func (r *round) play(deal game.Deal) (game.Outcome, error) {
 			}
 		case kind == "retire":
 			wrong = r.retire(o)
+		case kind == "foul":
+			wrong = r.foul(o)
 		case kind == "result":
 			var outcome game.Outcome
-			if outcome, wrong = parseResult(o, r.spec); wrong == nil {
+			if outcome, wrong = r.parseResult(o); wrong == nil {
 				return outcome, nil
 			}
 		default:
-			wrong = mistake(`during a game write only "ask", "retire" and, last, "result"`, "wrote a message of type %s", quote(kind))
+			wrong = mistake(`during a game write only "ask", "foul", "retire" and, last, "result"`, "wrote a message of type %s", quote(kind))
 		}
 		if wrong != nil {
 			wrong.Line = string(line)
@@ -136,8 +165,8 @@ func (r *round) parseRequest(o object) (game.Request, *Error) {
 }
 
 func (r *round) checkSeat(seat whole) *Error {
-	if seat < 0 || int(seat) >= r.spec.Seats {
-		return mistake("count seats from 0", "named seat %d in a game of %s", seat, text.Count(r.spec.Seats, "seat"))
+	if seat < 0 || int(seat) >= len(r.seats) {
+		return mistake("count seats from 0", "named seat %d in a game of %s", seat, text.Count(len(r.seats), "seat"))
 	}
 	return nil
 }
@@ -152,33 +181,9 @@ func (r *round) ask(requests []game.Request) error {
 	}
 	screened := make([][]byte, len(replies))
 	for i, reply := range replies {
-		screened[i] = r.screen(requests[i], reply)
+		r.seats[requests[i].Seat].requests++
+		screened[i], r.replied = r.screen(requests[i], reply), true
 	}
-	r.process.send(fmt.Appendf(nil, `{"type":"replies","replies":[%s]}`, bytes.Join(screened, []byte(","))))
-	return nil
-}
-
-func (r *round) retire(o object) *Error {
-	var (
-		seat        whole
-		reason, fix string
-	)
-	if wrong := o.read("a retire message", retireExample,
-		field{"seat", &seat, "a whole number", false},
-		field{"reason", &reason, "a string", false},
-		field{"fix", &fix, "a string", true},
-	); wrong != nil {
-		return wrong
-	}
-	if wrong := r.checkSeat(seat); wrong != nil {
-		return wrong
-	}
-	if r.retirements++; r.retirements > maxRequests {
-		return mistake("retire a seat once, and go on with the game", "retired seats more than %s times in one game", text.Number(maxRequests))
-	}
-	if sentence(reason) == "" {
-		return mistake("tell the bot's author what was wrong, like "+retireExample, "retired seat %d without a reason", seat)
-	}
-	r.table.Retire(int(seat), game.Refuse(sentence(fix), "%s", sentence(reason)))
+	r.send(fmt.Appendf(nil, `{"type":"replies","replies":[%s]}`, bytes.Join(screened, []byte(","))))
 	return nil
 }

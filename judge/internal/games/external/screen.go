@@ -17,6 +17,7 @@ import (
 // journal retires its seat instead.
 func (r *round) screen(request game.Request, reply game.Reply) []byte {
 	if reply == nil {
+		r.seats[request.Seat].retired = true
 		return []byte("null")
 	}
 	kept := jsonline.Object(request.Keys, reply)
@@ -24,11 +25,12 @@ func (r *round) screen(request game.Request, reply game.Reply) []byte {
 	if !utf8.Valid(kept) {
 		fault = malformed("write UTF-8", "its reply is not UTF-8")
 	}
-	if r.replyBytes[request.Seat] += len(kept); r.replyBytes[request.Seat] > maxReplyBytes {
+	if r.seats[request.Seat].replyBytes += len(kept); r.seats[request.Seat].replyBytes > maxReplyBytes {
 		fault = malformed("send shorter replies", "its replies came to more than %s in one game", text.Bytes(maxReplyBytes))
 	}
 	if fault != nil {
 		r.table.Retire(request.Seat, fault)
+		r.seats[request.Seat].retired = true
 		return []byte("null")
 	}
 	return kept

@@ -114,6 +114,7 @@ func TestRefereeTrafficFitsTheSchemas(t *testing.T) {
 			}).err)
 		}
 		in, out := read()
+		delete(schemas.unused, "foul") // neither game has fouls
 		for _, line := range slices.Concat(in, out) {
 			schemas.check(field[string](line, "type"), line)
 		}
