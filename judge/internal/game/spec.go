@@ -15,9 +15,11 @@ type Spec struct {
 	// SeatsVary makes the parameter SeatsParam decide, and Seats its default.
 	SeatsVary bool `json:"seats_vary,omitempty"`
 	// Teams, if any, lists the seats of each team of partners.
-	Teams   [][]int  `json:"teams,omitempty"`
-	Params  []Param  `json:"params"`
-	Details []string `json:"details"` // the names of its detail columns
+	Teams [][]int `json:"teams,omitempty"`
+	// DealsFile says that an outside referee takes deals from a file.
+	DealsFile bool     `json:"deals_file,omitempty"`
+	Params    []Param  `json:"params"`
+	Details   []string `json:"details"` // the names of its detail columns
 }
 
 // SeatsParam names the parameter of a game whose number of seats is a setting.

@@ -3,6 +3,7 @@
 package schedule
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"iter"
@@ -44,6 +45,18 @@ func (g Game) SeatFor(bot string) int {
 		}
 	}
 	return -1
+}
+
+// Outcome is the named bot's mean score over the seats that count for it, and
+// the first of their faults.
+func (g Game) Outcome(seats []record.Seat, bot string) (score float64, fault *game.Fault) {
+	count := 0
+	for seat, b := range g.Bots {
+		if b.Name == bot && g.Counts(seat) {
+			score, fault, count = score+seats[seat].Score, cmp.Or(fault, seats[seat].Fault), count+1
+		}
+	}
+	return score / float64(max(count, 1)), fault
 }
 
 // Opposition is the same in games that have the same bots in the same seats,

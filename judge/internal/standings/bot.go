@@ -1,38 +1,78 @@
 package standings
 
 import (
+	"maps"
 	"slices"
 	"time"
 
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 )
+
+// mostStats bounds a bot's stats, whose names may differ in every game.
+const mostStats = 32
 
 // A botTally gathers what is not told by cell.
 type botTally struct {
 	Bot
+	seats                 int
 	startup, replies, cpu time.Duration
+	stats                 map[string]record.Stat
 }
 
-func (b *botTally) add(result schedule.Result, seat int) {
-	outcome := result.Seats[seat]
+// add counts a game in which the bot took these seats.
+func (b *botTally) add(result schedule.Result, seats []int) {
 	b.Games++
-	if b.Best == nil || outcome.Score > b.Best.Score {
-		b.Best = &Example{result.Game, seat, outcome.Score}
-	}
-	if b.Worst == nil || outcome.Score < b.Worst.Score {
-		b.Worst = &Example{result.Game, seat, outcome.Score}
-	}
-	if fault := outcome.Fault; fault != nil {
-		kind := slices.IndexFunc(b.FaultKinds, func(known FaultKind) bool { return known.Kind == fault.Kind })
-		if kind < 0 {
-			kind = len(b.FaultKinds)
-			b.FaultKinds = append(b.FaultKinds, FaultKind{Kind: fault.Kind, First: Example{result.Game, seat, outcome.Score}, Fault: fault})
+	retired := false
+	for _, seat := range seats {
+		outcome := result.Seats[seat]
+		example := Example{result.Game, seat, outcome.Score}
+		if b.Best == nil || outcome.Score > b.Best.Score {
+			b.Best = new(example)
 		}
-		b.FaultKinds[kind].Count++
-		b.Faults++
+		if b.Worst == nil || outcome.Score < b.Worst.Score {
+			b.Worst = new(example)
+		}
+		if outcome.Fault != nil && !retired {
+			retired = true
+			b.addFault(example, outcome.Fault)
+		}
+		if b.Fouls += outcome.Fouls; b.Fouls > 0 && b.FirstFoul == nil {
+			b.FirstFoul = &Foul{example, outcome.FirstFoul}
+		}
+		b.addStats(outcome.Stats)
+		b.addTiming(outcome.Timing)
 	}
+}
 
-	used, timing := outcome.Timing, &b.Timing
+func (b *botTally) addFault(example Example, fault *game.Fault) {
+	kind := slices.IndexFunc(b.FaultKinds, func(known FaultKind) bool { return known.Kind == fault.Kind })
+	if kind < 0 {
+		kind = len(b.FaultKinds)
+		b.FaultKinds = append(b.FaultKinds, FaultKind{Kind: fault.Kind, First: example, Fault: fault})
+	}
+	b.FaultKinds[kind].Count++
+	b.Faults++
+}
+
+func (b *botTally) addStats(stats map[string]record.Stat) {
+	if len(stats) == 0 {
+		return
+	}
+	if b.stats == nil {
+		b.stats = map[string]record.Stat{}
+	}
+	for _, name := range slices.Sorted(maps.Keys(stats)) {
+		if total, known := b.stats[name]; known || len(b.stats) < mostStats {
+			b.stats[name] = record.Stat{Sum: total.Sum + stats[name].Sum, Count: total.Count + stats[name].Count}
+		}
+	}
+}
+
+func (b *botTally) addTiming(used record.Timing) {
+	b.seats++
+	timing := &b.Timing
 	b.startup += used.Startup.Duration()
 	b.replies += used.Total.Duration()
 	b.cpu += used.CPU.Duration()
@@ -44,8 +84,12 @@ func (b *botTally) add(result schedule.Result, seat int) {
 }
 
 func (b *botTally) finish() Bot {
-	games := time.Duration(max(b.Games, 1))
-	b.Timing.MeanStartup, b.Timing.MeanCPU = b.startup/games, b.cpu/games
+	seats := time.Duration(max(b.seats, 1))
+	b.Timing.MeanStartup, b.Timing.MeanCPU = b.startup/seats, b.cpu/seats
 	b.Timing.MeanReply = b.replies / time.Duration(max(b.Timing.Requests, 1))
+	for _, name := range slices.Sorted(maps.Keys(b.stats)) {
+		stat := b.stats[name]
+		b.Stats = append(b.Stats, Stat{name, stat.Sum / float64(max(stat.Count, 1)), stat.Count})
+	}
 	return b.Bot
 }

@@ -1,7 +1,6 @@
 package standings
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -11,21 +10,11 @@ import (
 	"botarena/judge/internal/stats"
 )
 
-// A finish is one seat's result, with its bot as an index into the setup's.
-type finish struct {
-	bot     int
-	score   float64
-	rank    int
-	retired bool
-}
-
-// opponent is the bot of a finish by one of a gauntlet's opponents.
-const opponent = -1
-
 // A cellTally gathers one cell's games, a deal at a time.
 type cellTally struct {
 	setup        *setup.Setup
 	raters       *raters
+	params       game.Params
 	deals, games int
 	guestGames   int
 	bots         []standingTally
@@ -42,9 +31,9 @@ type cellTally struct {
 }
 
 type standingTally struct {
-	samples       []stats.Sample
-	ranks, faults int
-	wins          map[int]int // by the number of seats that shared the win
+	samples              []stats.Sample
+	ranks, faults, fouls int
+	wins                 map[int]int // by the number of rivals that shared the win
 }
 
 type pairTally struct {
@@ -60,54 +49,48 @@ type meetings struct {
 	lead                 float64
 }
 
-func newCellTally(s *setup.Setup, raters *raters) *cellTally {
+func newCellTally(s *setup.Setup, params game.Params, raters *raters) *cellTally {
+	seats := s.Game.SeatsIn(params)
 	return &cellTally{
-		setup: s, raters: raters, bots: make([]standingTally, len(s.Bots)), pairs: map[[2]int]*pairTally{},
-		seats: make([]stats.Mean, s.Game.Seats), seatTotals: make([]float64, s.Game.Seats),
-		seatGames: make([]int, s.Game.Seats), solos: map[string][]finish{},
+		setup: s, params: params, raters: raters, bots: make([]standingTally, len(s.Bots)), pairs: map[[2]int]*pairTally{},
+		seats: make([]stats.Mean, seats), seatTotals: make([]float64, seats),
+		seatGames: make([]int, seats), solos: map[string][]finish{},
 	}
 }
 
-func (c *cellTally) add(g schedule.Game, finishes []finish) {
+func (c *cellTally) add(g schedule.Result, finishes []finish) {
 	if deal := g.Deal; c.deals == 0 || deal.Number != c.dealNumber {
 		c.finishDeal()
 		c.dealNumber, c.luck = deal.Number, Luck(deal)
 		c.deals++
 	}
 	c.games++
-	winners := 0
-	for _, f := range finishes {
-		if f.won() {
-			winners++
-		}
-	}
-	for seat, f := range finishes {
-		if !g.Counts(seat) {
+	for i, f := range finishes {
+		if !f.counts {
 			continue
 		}
-		c.bots[f.bot].add(c.luck, f, winners)
+		c.bots[f.bot].add(c.luck, f, 1+countRivals(finishes, f, finish.won))
 		if c.isGuest(f.bot) {
 			c.guestGames++
 		} else {
-			c.seatGames[seat]++
-			c.seatTotals[seat] += f.score
+			for _, seat := range f.seats {
+				c.seatGames[seat]++
+				c.seatTotals[seat] += g.Seats[seat].Score
+			}
 		}
 		if len(finishes) == 1 || c.setup.IsGauntlet() {
 			c.addSolo(g.Opposition(), f)
 			continue
 		}
-		for otherSeat, other := range finishes {
-			if otherSeat < seat || !g.Counts(otherSeat) {
-				c.meet(f, other, cmp.Compare(other.rank, f.rank))
+		for j, other := range finishes {
+			if (j < i || !other.counts) && f.teams&other.teams == 0 {
+				c.meet(f, other)
 			}
 		}
 	}
 }
 
 func (c *cellTally) isGuest(bot int) bool { return c.setup.Bots[bot].Guest }
-
-// won is false for a retired seat even if all were retired, and so rank first.
-func (f finish) won() bool { return f.rank == 1 && !f.retired }
 
 func (s *standingTally) add(luck stats.Deal, f finish, winners int) {
 	if len(s.samples) == 0 || s.samples[len(s.samples)-1].Deal != luck {
@@ -117,6 +100,7 @@ func (s *standingTally) add(luck stats.Deal, f finish, winners int) {
 	sample.Games++
 	sample.Total += f.score
 	s.ranks += f.rank
+	s.fouls += f.fouls
 	if f.retired {
 		s.faults++
 	}
@@ -132,33 +116,18 @@ func (s *standingTally) add(luck stats.Deal, f finish, winners int) {
 // opposition, as if they had been seats of one game.
 func (c *cellTally) addSolo(opposition string, f finish) {
 	for _, other := range c.solos[opposition] {
-		order := cmp.Compare(f.score, other.score)
-		if f.retired || other.retired {
-			order = falseFirst(other.retired, f.retired)
-		}
-		c.meet(f, other, order)
+		c.meet(f, other)
 	}
 	c.solos[opposition] = append(c.solos[opposition], f)
 }
 
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
-}
-
-// meet counts a meeting; order is positive if a finished ahead of b.
-func (c *cellTally) meet(a, b finish, order int) {
+func (c *cellTally) meet(a, b finish) {
 	aGuest, bGuest := c.isGuest(a.bot), c.isGuest(b.bot)
 	if aGuest && bGuest {
 		return // neither may change the other's results
 	}
 	if bGuest || !aGuest && a.bot > b.bot {
-		a, b, order = b, a, -order
+		a, b = b, a
 	}
 	bots := [2]int{a.bot, b.bot}
 	pair := c.pairs[bots]
@@ -170,7 +139,7 @@ func (c *cellTally) meet(a, b finish, order int) {
 		c.met = append(c.met, pair)
 	}
 	pair.deal.lead += a.score - b.score
-	switch {
+	switch order := a.compare(b); {
 	case order > 0:
 		pair.deal.ahead++
 	case order < 0:
@@ -202,9 +171,10 @@ func (c *cellTally) finishDeal() {
 	c.met = c.met[:0]
 }
 
-func (c *cellTally) finish(params game.Params) Cell {
+func (c *cellTally) finish() Cell {
 	c.finishDeal()
-	cell := Cell{Params: params, Deals: c.deals, Games: c.games, GuestGames: c.guestGames}
+	hasWins := schedule.ShapeOf(c.setup, c.params).Bots > 1 && len(c.setup.Game.Teams) != 1
+	cell := Cell{Params: c.params, HasWins: hasWins, Deals: c.deals, Games: c.games, GuestGames: c.guestGames}
 	for i, bot := range c.bots {
 		cell.Standings = append(cell.Standings, bot.finish(c.setup.Bots[i].Name))
 		cell.Standings[i].Guest = c.isGuest(i)
@@ -233,6 +203,7 @@ func (s standingTally) finish(bot string) Standing {
 	for _, winners := range slices.Sorted(maps.Keys(s.wins)) {
 		standing.WinRate += float64(s.wins[winners]) / float64(winners)
 	}
+	standing.Fouls = s.fouls
 	standing.WinRate /= float64(standing.Games)
 	standing.MeanRank = float64(s.ranks) / float64(standing.Games)
 	return standing

@@ -45,11 +45,12 @@ func Place(standings []Standing) {
 	for i := range slices.Backward(played) {
 		s := &played[i]
 		if next != nil && s.MostlyRetired == next.MostlyRetired {
-			gap := stats.Subtract(s.Series, next.Series)
-			s.Lead = &Lead{gap.Estimate, gap.Clear(), gap.MoreDeals()}
+			s.Lead = newLead(stats.Subtract(s.Series, next.Series))
 		}
 		if !s.Guest {
 			next = s
 		}
 	}
 }
+
+func newLead(gap stats.Difference) *Lead { return &Lead{gap.Estimate, gap.Clear(), gap.MoreDeals()} }

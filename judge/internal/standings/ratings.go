@@ -15,15 +15,14 @@ type raters struct {
 	bots    []*setup.Bot
 	members *stats.Rater
 	member  map[int]int // a member's number among the members
-	guests  map[int]*stats.GuestRater
+	guests  map[int]*stats.Guest
 }
 
 func newRaters(s *setup.Setup) *raters {
-	members := len(s.Members())
-	r := &raters{s.Bots, stats.NewRater(members), map[int]int{}, map[int]*stats.GuestRater{}}
+	r := &raters{s.Bots, stats.NewRater(len(s.Members())), map[int]int{}, map[int]*stats.Guest{}}
 	for i, bot := range s.Bots {
 		if bot.Guest {
-			r.guests[i] = stats.NewGuestRater(members)
+			r.guests[i] = new(stats.Guest)
 		} else {
 			r.member[i] = len(r.member)
 		}
@@ -43,10 +42,11 @@ func (r *raters) add(luck stats.Deal, bots [2]int, m meetings) {
 func (r *raters) ratings() []Rating {
 	field := r.members.Ratings()
 	var rated, unrated []Rating
+	fitted := map[string]*stats.Rating{}
 	for i, bot := range r.bots {
-		var estimate *stats.Estimate
+		var estimate *stats.Rating
 		if bot.Guest {
-			estimate = r.guests[i].Rating(field)
+			estimate = r.members.RateGuest(r.guests[i], field)
 		} else {
 			estimate = field[r.member[i]]
 		}
@@ -56,7 +56,7 @@ func (r *raters) ratings() []Rating {
 			continue
 		}
 		// A fit is not exact, so places go by the rating as it is written.
-		rating.Estimate = *estimate
+		rating.Estimate, fitted[bot.Name] = estimate.Estimate, estimate
 		rating.Value = math.Round(rating.Value*1000) / 1000
 		rated = append(rated, rating)
 	}
@@ -68,6 +68,15 @@ func (r *raters) ratings() []Rating {
 		}
 		if !rated[i].Guest {
 			members++
+		}
+	}
+	var next *stats.Rating
+	for i, rating := range slices.Backward(rated) {
+		if next != nil {
+			rated[i].Lead = newLead(fitted[rating.Bot].Minus(next))
+		}
+		if !rating.Guest {
+			next = fitted[rating.Bot]
 		}
 	}
 	return append(rated, unrated...)

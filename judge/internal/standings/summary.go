@@ -12,8 +12,9 @@ import (
 
 // A Summary is all that the tables say about a run.
 type Summary struct {
-	Games int    // that were played
-	Cells []Cell // as in the setup, with or without games
+	Games   int    // that were played
+	Members int    // the bots that are not guests
+	Cells   []Cell // as in the setup, with or without games
 	// Ratings has every bot, the best first and the unrated last.
 	Ratings []Rating
 	Bots    []Bot // as in the setup: by name
@@ -26,6 +27,8 @@ type Cell struct {
 	Params       game.Params
 	Deals, Games int
 	GuestGames   int // of Games
+	// HasWins is false where a game has no rivals, so that WinRate means nothing.
+	HasWins bool
 	// Standings has every bot, by place and then name; those without games last.
 	Standings []Standing
 	// HeadToHead has each pair that met once, with Bot before Other, by name,
@@ -36,6 +39,8 @@ type Cell struct {
 }
 
 // A Standing is one bot's results in one cell. Without games, all its figures are zero.
+// A game in which it took several seats counts once, with their mean score, and
+// as a fault if any of them was retired.
 type Standing struct {
 	Bot string
 	// Guest gives it the place that it would take among the members, whose own
@@ -45,8 +50,9 @@ type Standing struct {
 	Games    int
 	Score    stats.Estimate // the mean
 	MeanRank float64
-	WinRate  float64 // from 0 to 1; meaningless in a one-seat game
+	WinRate  float64 // from 0 to 1
 	Faults   int
+	Fouls    int
 	// MostlyRetired puts the bot after all that were not, whatever its score.
 	MostlyRetired bool
 	// Lead is over the next member in the standings. It is nil for the last bot with
@@ -95,7 +101,12 @@ type Rating struct {
 	// Place is 0, and the estimate is zero, for a bot that has met no other.
 	Place int
 	stats.Estimate
+	// Lead is over the next member, and nil for the last that is rated.
+	Lead *Lead
 }
+
+// Unclear reports whether the run can't tell this bot from the next.
+func (r Rating) Unclear() bool { return r.Lead != nil && !r.Lead.Clear }
 
 // A Bot is what is known of one bot over all cells.
 type Bot struct {
@@ -106,6 +117,9 @@ type Bot struct {
 	Faults int
 	// FaultKinds are in the order in which each first occurs.
 	FaultKinds []FaultKind
+	Fouls      int
+	FirstFoul  *Foul  // nil without any
+	Stats      []Stat // by name
 	// Best and Worst are its first games with its highest and lowest score, or
 	// nil if it has none.
 	Best, Worst *Example
@@ -126,7 +140,20 @@ type FaultKind struct {
 	Fault *game.Fault // of First
 }
 
-// Timing is what a bot used. Its means are per game, but MeanReply is per request.
+// A Foul is a mistake after which a seat played on.
+type Foul struct {
+	Example
+	Reason string
+}
+
+// A Stat is one of a bot's own numbers, averaged over the replies that gave it.
+type Stat struct {
+	Name    string
+	Mean    float64
+	Replies int
+}
+
+// Timing is what a bot used. Its means are per seat, but MeanReply is per request.
 type Timing struct {
 	Requests                int
 	MeanStartup, MaxStartup time.Duration

@@ -29,40 +29,39 @@ func NewTally(s *setup.Setup) *Tally {
 	for _, bot := range s.Opponents {
 		t.opponents[bot.Name] = &botTally{Bot: Bot{Name: bot.Name}}
 	}
-	t.cell = newCellTally(s, t.raters)
+	t.cell = newCellTally(s, s.Cells[0], t.raters)
 	return t
 }
 
 // Add counts a game.
 func (t *Tally) Add(result schedule.Result) {
 	t.finishCellsBefore(result.Cell)
-	finishes := make([]finish, len(result.Seats))
-	for seat, outcome := range result.Seats {
-		name, bot := result.Bots[seat].Name, opponent
-		if result.Counts(seat) {
-			bot = t.index[name]
-			t.bots[bot].add(result, seat)
+	finishes := finishesOf(t.setup.Game, result)
+	for i, f := range finishes {
+		name := result.Bots[f.seats[0]].Name
+		finishes[i].bot = t.index[name]
+		if f.counts {
+			t.bots[finishes[i].bot].add(result, f.seats)
 		} else if t.setup.IsGauntlet() {
-			t.opponents[name].add(result, seat)
-		} else {
-			bot = t.index[name]
+			finishes[i].bot = opponent
+			t.opponents[name].add(result, f.seats)
 		}
-		finishes[seat] = finish{bot, outcome.Score, outcome.Rank, outcome.Fault != nil}
 	}
-	t.cell.add(result.Game, finishes)
+	t.cell.add(result, finishes)
 }
 
 func (t *Tally) finishCellsBefore(cell int) {
 	for len(t.cells) < cell {
-		t.cells = append(t.cells, t.cell.finish(t.setup.Cells[len(t.cells)]))
-		t.cell = newCellTally(t.setup, t.raters)
+		if t.cells = append(t.cells, t.cell.finish()); len(t.cells) < len(t.setup.Cells) {
+			t.cell = newCellTally(t.setup, t.setup.Cells[len(t.cells)], t.raters)
+		}
 	}
 }
 
 // Summary ends the tally.
 func (t *Tally) Summary() *Summary {
 	t.finishCellsBefore(len(t.setup.Cells))
-	summary := &Summary{Cells: t.cells, Ratings: t.raters.ratings()}
+	summary := &Summary{Members: len(t.setup.Members()), Cells: t.cells, Ratings: t.raters.ratings()}
 	for _, cell := range t.cells {
 		summary.Games += cell.Games
 	}

@@ -3,8 +3,6 @@ package stats
 import (
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
 )
 
 // imaginedTies is how many tied meetings each bot is given, spread over all
@@ -12,58 +10,35 @@ import (
 // bots that never met.
 const imaginedTies = 1.0
 
-// wins counts how often each bot finished ahead of each other; a tie is half.
-type wins struct {
-	bots  int
-	count []float64
-}
-
-func newWins(bots int) wins { return wins{bots, make([]float64, bots*bots)} }
-
-func (w wins) of(a, b int) float64         { return w.count[a*w.bots+b] }
-func (w wins) add(a, b int, count float64) { w.count[a*w.bots+b] += count }
-
-// addAll adds or, with a sign of -1, takes away other's counts. Bot i here is
-// bots[i] there.
-func (w wins) addAll(other wins, bots []int, sign float64) {
-	for i, a := range bots {
-		for j, b := range bots {
-			w.add(i, j, float64(sign*other.of(a, b)))
-		}
-	}
-}
-
-func (w wins) hasMet(bot int) bool {
-	for other := range w.bots {
-		if w.of(bot, other)+w.of(other, bot) > 0 {
-			return true
-		}
-	}
-	return false
+// A contest is how often a finished ahead of b, and behind it; a tie is half of each.
+type contest struct {
+	a, b      int
+	won, lost float64
 }
 
 // fit finds the likeliest Bradley-Terry strengths, as log-odds that add up to
-// 0, by Newton's method from start.
-func (w wins) fit(ties float64, start []float64) []float64 {
+// 0, by Newton's method from start. Its cost grows with the contests and the
+// bots, and not with the pairs that never met.
+func fit(contests []contest, ties float64, start []float64) []float64 {
 	const (
-		settled   = 1e-7 // the next step would be about the square of this
+		settled   = 1e-8 // the next step would be thousands of times shorter
 		mostSteps = 500
 		// longest bounds how far a step moves two bots apart, so that the curvature
 		// changes little on the way and every step is an improvement.
 		longest = 1.0
 	)
+	n := len(start)
 	strengths := slices.Clone(start)
-	slope, curvature := mat.NewVecDense(w.bots, nil), mat.NewSymDense(w.bots, nil)
-	var factors mat.Cholesky
-	var step mat.VecDense
+	l := likelihood{contests: contests, imagined: ties / float64(n-1), weights: make([]float64, len(contests))}
 	for range mostSteps {
-		w.derive(strengths, ties/2/float64(w.bots-1), slope.RawVector().Data, curvature.RawSymmetric().Data)
-		if !factors.Factorize(curvature) || factors.SolveVecTo(&step, slope) != nil {
+		l.derive(strengths)
+		step := solve(l.curve, l.diagonal, l.slope)
+		length, drift := slices.Max(step)-slices.Min(step), sum(step)/float64(n)
+		if !finite(length) {
 			break // only rounding can do this, to odds beyond any run's size
 		}
-		length := mat.Max(&step) - mat.Min(&step)
 		for i := range strengths {
-			strengths[i] += step.AtVec(i) / max(1, length/longest)
+			strengths[i] += (step[i] - drift) / max(1, length/longest)
 		}
 		if length < settled {
 			break
@@ -72,30 +47,100 @@ func (w wins) fit(ties float64, start []float64) []float64 {
 	return strengths
 }
 
-// derive fills in the log-likelihood's slope, and the upper half of its
-// curvature with the sign turned, when each count is raised by imagined.
-func (w wins) derive(strengths []float64, imagined float64, slope, curvature []float64) {
-	n := w.bots
-	odds := make([]float64, n)
-	for i, strength := range strengths {
-		odds[i] = math.Exp(strength)
+// A likelihood is the log-likelihood's slope and curvature at some strengths.
+// The curvature has its sign turned.
+type likelihood struct {
+	contests []contest
+	imagined float64 // ties between each two bots
+
+	slope, diagonal []float64
+	weights         []float64 // each contest's part in the curvature
+	field           field
+}
+
+func (l *likelihood) derive(strengths []float64) {
+	n := len(strengths)
+	odds := exps(strengths)
+	l.slope, l.diagonal = l.field.place(strengths, odds)
+	for i := range n {
+		l.slope[i], l.diagonal[i] = float64(l.imagined*l.slope[i]), float64(l.imagined*l.diagonal[i])
 	}
-	clear(slope)
+	for i, c := range l.contests {
+		p, q := odds[c.a]/(odds[c.a]+odds[c.b]), odds[c.b]/(odds[c.a]+odds[c.b])
+		surprise, weight := float64(c.won*q)-float64(c.lost*p), float64((c.won+c.lost)*p*q)
+		l.slope[c.a] += surprise
+		l.slope[c.b] -= surprise
+		l.diagonal[c.a] += weight
+		l.diagonal[c.b] += weight
+		l.weights[i] = weight
+	}
+}
+
+// curve multiplies v by the curvature.
+func (l *likelihood) curve(v, product []float64) {
+	l.field.weigh(v, product)
 	// Only differences of strength matter. A constant all through the curvature
-	// makes it invertible, and each step add up to 0.
-	for i := range curvature {
-		curvature[i] = 1
+	// makes it invertible.
+	constant := sum(v) / float64(len(v))
+	for i := range product {
+		product[i] = float64(l.diagonal[i]*v[i]) - float64(l.imagined*product[i]) + constant
 	}
-	for a := range n {
-		for b := a + 1; b < n; b++ {
-			won, lost := w.of(a, b)+imagined, w.of(b, a)+imagined
-			p, q := odds[a]/(odds[a]+odds[b]), odds[b]/(odds[a]+odds[b])
-			surprise, weight := float64(won*q)-float64(lost*p), float64((won+lost)*p*q)
-			slope[a] += surprise
-			slope[b] -= surprise
-			curvature[a*n+a] += weight
-			curvature[b*n+b] += weight
-			curvature[a*n+b] -= weight
+	for i, c := range l.contests {
+		product[c.a] -= float64(l.weights[i] * v[c.b])
+		product[c.b] -= float64(l.weights[i] * v[c.a])
+	}
+}
+
+// solve finds the x that a matrix takes to b, by conjugate gradients.
+func solve(multiply func(v, product []float64), diagonal, b []float64) []float64 {
+	const closeEnough = 1e-10 // of the first residual, in squares
+	n := len(b)
+	x, direction, product, scaled, residual := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n), slices.Clone(b)
+	first, previous := 0.0, 1.0
+	for round := range 10 * n {
+		for i := range scaled {
+			scaled[i] = residual[i] / diagonal[i]
 		}
+		size := dot(residual, scaled)
+		if round == 0 {
+			first = size
+		}
+		if !(size > closeEnough*first) {
+			break
+		}
+		for i := range direction {
+			direction[i] = scaled[i] + float64(size/previous*direction[i])
+		}
+		multiply(direction, product)
+		length := size / dot(direction, product)
+		for i := range x {
+			x[i] += float64(length * direction[i])
+			residual[i] -= float64(length * product[i])
+		}
+		previous = size
 	}
+	return x
+}
+
+// dot and sum are not gonum's, whose rounding depends on the processor.
+func dot(a, b []float64) (total float64) {
+	for i, x := range a {
+		total += float64(x * b[i])
+	}
+	return total
+}
+
+func sum(a []float64) (total float64) {
+	for _, x := range a {
+		total += x
+	}
+	return total
+}
+
+func exps(a []float64) []float64 {
+	powers := make([]float64, len(a))
+	for i, x := range a {
+		powers[i] = math.Exp(x)
+	}
+	return powers
 }

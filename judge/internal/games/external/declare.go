@@ -1,17 +1,22 @@
 package external
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
 	"botarena/judge/internal/record/columns"
+	"botarena/judge/internal/text"
 )
 
 const (
 	gameExample  = `{"type":"game","protocol":1,"name":"nim","seats":2,"params":[{"name":"heap","default":21}],"details":["turns"]}`
 	paramExample = `{"name":"heap","default":21,"min":1,"max":100} or {"name":"goal","default":"last","choices":["last","misere"]}`
+	seatsExample = `{"min":2,"max":6,"default":4}`
+	teamsExample = `[[0,2],[1,3]]`
 
 	maxNameBytes = 32
 )
@@ -45,19 +50,34 @@ func parseDeclaration(line []byte) (game.Spec, *Error) {
 	}
 	var (
 		spec   = game.Spec{Params: []game.Param{}, Details: []string{}}
-		seats  whole
+		teams  [][]*whole
+		count  whole
+		bounds object
 		params []object
 	)
+	seats := field{"seats", &count, "a whole number, or like " + seatsExample, false}
+	if spec.SeatsVary = bytes.HasPrefix(o["seats"], []byte("{")); spec.SeatsVary {
+		seats.into = &bounds
+	}
 	if wrong := o.read("a declaration", gameExample,
 		field{"protocol", new(whole), "a whole number", false},
 		field{"name", &spec.Name, "a string", false},
-		field{"seats", &seats, "a whole number", false},
+		seats,
+		field{"teams", &teams, "a list of lists of seats, like " + teamsExample, true},
+		field{"deals_file", &spec.DealsFile, "true or false", true},
 		field{"params", &params, "a list of objects", true},
 		field{"details", &spec.Details, "a list of strings", true},
 	); wrong != nil {
 		return game.Spec{}, wrong
 	}
-	spec.Seats = int(seats)
+	spec.Seats = int(count)
+	if spec.SeatsVary {
+		param, wrong := parseSeats(bounds)
+		if wrong != nil {
+			return game.Spec{}, wrong
+		}
+		spec.Seats, spec.Params = param.Default.Int(), append(spec.Params, param)
+	}
 	for _, o := range params {
 		param, wrong := parseParam(o)
 		if wrong != nil {
@@ -65,7 +85,52 @@ func parseDeclaration(line []byte) (game.Spec, *Error) {
 		}
 		spec.Params = append(spec.Params, param)
 	}
-	return spec, checkSpec(spec)
+	if wrong = checkSpec(spec); wrong == nil && teams != nil {
+		spec.Teams, wrong = parseTeams(teams, spec)
+	}
+	return spec, wrong
+}
+
+// parseSeats makes a parameter of the number of seats.
+func parseSeats(o object) (game.Param, *Error) {
+	var low, high, usual whole
+	if wrong := o.read(`"seats"`, seatsExample,
+		field{"min", &low, "a whole number", false},
+		field{"max", &high, "a whole number", false},
+		field{"default", &usual, "a whole number", false},
+	); wrong != nil {
+		return game.Param{}, wrong
+	}
+	if low < 1 || usual < low || high < usual || high > maxSeats {
+		return game.Param{}, mistake(fmt.Sprintf("keep 1 ≤ min ≤ default ≤ max ≤ %d", maxSeats), "declared from %d to %d seats, and %d by default", low, high, usual)
+	}
+	return game.Param{Name: game.SeatsParam, Default: game.Int(int(usual)), Min: game.Int(int(low)), Max: game.Int(int(high))}, nil
+}
+
+func parseTeams(declared [][]*whole, spec game.Spec) ([][]int, *Error) {
+	const fix = "put each seat, counted from 0, in exactly one team, like " + teamsExample + "; a team may have one seat"
+	if spec.SeatsVary {
+		return nil, mistake(`give "seats" as one number, or leave "teams" out`, "declared teams for a number of seats that varies")
+	}
+	teams, taken := make([][]int, len(declared)), make([]bool, spec.Seats)
+	for i, team := range declared {
+		if len(team) == 0 || slices.Contains(team, nil) {
+			return nil, mistake(fix, "declared a team that is empty, or holds null")
+		}
+		for _, seat := range team {
+			switch {
+			case *seat < 0 || int(*seat) >= spec.Seats:
+				return nil, mistake(fix, "put seat %d in a team, in a game of %s", *seat, text.Count(spec.Seats, "seat"))
+			case taken[*seat]:
+				return nil, mistake(fix, "listed seat %d twice in its teams", *seat)
+			}
+			teams[i], taken[*seat] = append(teams[i], int(*seat)), true
+		}
+	}
+	if seat := slices.Index(taken, false); seat >= 0 {
+		return nil, mistake(fix, "put seat %d in no team", seat)
+	}
+	return teams, nil
 }
 
 func parseParam(o object) (game.Param, *Error) {
@@ -128,6 +193,8 @@ func checkSpec(spec game.Spec) *Error {
 			return mistake(nameRule("_"), "named a parameter or detail %s", quote(name))
 		case columns.Reserved(name):
 			return mistake("choose another name", "named a parameter or detail %q, which is a fixed column of the results", name)
+		case taken[name] && spec.SeatsVary && name == game.SeatsParam:
+			return mistake("choose another name", `named a parameter or detail "seats", which is the parameter that its range of seats makes`)
 		case taken[name]:
 			return mistake("give each parameter and detail a name of its own", "declared the name %q twice", name)
 		}

@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -27,10 +28,10 @@ const (
 	retiredMark = "!"
 )
 
-// Print writes the standings for a terminal, then each faulty bot's first fault,
-// then the submissions that were left out.
+// Print writes the standings for a terminal, then the bots' stats, first faults
+// and first fouls, then the submissions that were left out.
 func (s *Summary) Print(w io.Writer) error {
-	var sections []string
+	sections := []string{s.notice()}
 	played := slices.DeleteFunc(slices.Clone(s.Cells), func(cell standings.Cell) bool { return cell.Games == 0 })
 	switch {
 	case len(played) == 0:
@@ -41,32 +42,27 @@ func (s *Summary) Print(w io.Writer) error {
 		for _, cell := range played {
 			sections = append(sections, s.cellTable(cell))
 		}
-		if legend := legend(played); legend != "" {
-			sections = append(sections, legend)
-		}
+		var ratings []standings.Rating
 		if len(played) > 1 && s.Ratings[0].Place > 0 {
+			ratings = s.Ratings
 			sections = append(sections, "Over all cells\n"+s.ratings(nil).String())
 		}
+		sections = append(sections, legend(played, ratings))
 	}
 	if len(played) > 0 && len(s.Run.Setup.Guests()) > 0 {
 		sections = append(sections, "A guest has the place that it would take. Its games count for it alone, and\nthe other bots' places and marks pass over it.\n")
 	}
+	sections = append(sections, s.stats())
 	for _, bot := range s.Bots {
-		if bot.Faults > 0 {
-			sections = append(sections, s.faults(bot, Label(bot.Name, bot.Guest)))
-		}
+		sections = append(sections, s.faults(bot, Label(bot.Name, bot.Guest)), s.fouls(bot, Label(bot.Name, bot.Guest)))
 	}
 	for _, bot := range s.Opponents {
-		if bot.Faults > 0 {
-			sections = append(sections, s.faults(bot, OpponentLabel(bot.Name)))
-		}
+		sections = append(sections, s.faults(bot, OpponentLabel(bot.Name)), s.fouls(bot, OpponentLabel(bot.Name)))
 	}
 	if len(s.Run.Setup.LeftOut) > 0 {
 		sections = append(sections, s.leftOut())
 	}
-	if notice := s.notice(); notice != "" {
-		sections = slices.Insert(sections, 0, notice)
-	}
+	sections = slices.DeleteFunc(sections, func(section string) bool { return section == "" })
 	_, err := io.WriteString(w, strings.Join(sections, "\n"))
 	return err
 }
@@ -88,17 +84,17 @@ func (s *Summary) cellTable(cell standings.Cell) string {
 		scores[i] = standing.Score
 	}
 	intervals := Intervals(scores, text.Decimal)
-	grid := text.NewGrid("place", "<bot", "mean score", "95% interval", "wins", "faults", "<")
+	grid := text.NewGrid("place", "<bot", "mean score", "95% interval", "wins", "faults", "fouls", "<")
 	for i, standing := range cell.Standings {
 		if standing.Games == 0 {
-			grid.Add("", Label(standing.Bot, standing.Guest), "", "", "", "", "no games")
+			grid.Add("", Label(standing.Bot, standing.Guest), "", "", "", "", "", "no games")
 			continue
 		}
 		wins := ""
-		if spec.Seats > 1 {
+		if cell.HasWins {
 			wins = fmt.Sprintf("%.0f%%", 100*standing.WinRate)
 		}
-		grid.Add(strconv.Itoa(standing.Place), Label(standing.Bot, standing.Guest), text.Decimal(standing.Score.Value), intervals[i], wins, unlessZero(standing.Faults), remark(standing))
+		grid.Add(strconv.Itoa(standing.Place), Label(standing.Bot, standing.Guest), text.Decimal(standing.Score.Value), intervals[i], wins, unlessZero(standing.Faults), unlessZero(standing.Fouls), remark(standing))
 	}
 	title := strings.TrimSpace(spec.Name + " " + spec.Describe(cell.Params))
 	return fmt.Sprintf("%s: %s, %s\n%s", text.Line(title), text.Count(cell.Deals, "deal"), text.Count(cell.Games, "game"), grid)
@@ -110,11 +106,11 @@ func remark(s standings.Standing) string {
 	if s.MostlyRetired {
 		remarks = append(remarks, retiredMark)
 	}
-	switch {
+	switch lead := s.Lead; {
 	case !s.Unclear():
-	case s.Lead.MoreDeals > 0:
-		remarks = append(remarks, unclearMark+" +"+text.Number(s.Lead.MoreDeals))
-	case s.Lead.Value == 0:
+	case lead.MoreDeals > 0:
+		remarks = append(remarks, unclearMark+" +"+text.Number(lead.MoreDeals))
+	case lead.Value == 0:
 		remarks = append(remarks, unclearMark+" level")
 	default:
 		remarks = append(remarks, unclearMark)
@@ -122,15 +118,22 @@ func remark(s standings.Standing) string {
 	return strings.Join(remarks, " ")
 }
 
-func legend(cells []standings.Cell) (legend string) {
-	explain := func(marked func(standings.Standing) bool, line string) {
-		if slices.ContainsFunc(cells, func(cell standings.Cell) bool { return slices.ContainsFunc(cell.Standings, marked) }) {
-			legend += line + "\n"
+func legend(cells []standings.Cell, ratings []standings.Rating) (legend string) {
+	var unclear, counted, retired bool
+	for _, cell := range cells {
+		for _, s := range cell.Standings {
+			unclear, counted, retired = unclear || s.Unclear(), counted || s.Unclear() && s.Lead.MoreDeals > 0, retired || s.MostlyRetired
 		}
 	}
-	explain(standings.Standing.Unclear, unclearMark+" The run can't tell this bot from the next one: their order may be luck.")
-	explain(func(s standings.Standing) bool { return s.Unclear() && s.Lead.MoreDeals > 0 }, "  The number is about how many more deals would settle it.")
-	explain(func(s standings.Standing) bool { return s.MostlyRetired }, retiredMark+" It was retired in most games, so it comes after the bots that were not.")
+	if unclear || slices.ContainsFunc(ratings, standings.Rating.Unclear) {
+		legend += unclearMark + " The run can't tell this bot from the next one: their order may be luck.\n"
+	}
+	if counted {
+		legend += "  The number is about how many more deals would settle it.\n"
+	}
+	if retired {
+		legend += retiredMark + " It was retired in most games, so it comes after the bots that were not.\n"
+	}
 	return legend
 }
 
@@ -148,9 +151,9 @@ func (s *Summary) overview(cells []standings.Cell) string {
 	title := fmt.Sprintf("%s: %s in %s", text.Line(s.Run.Setup.Game.Name), text.Count(s.Games, "game"), text.Count(len(cells), "cell"))
 	more := fmt.Sprintf("Each cell's scores, intervals and deals needed are in %s.\n", text.Line(s.Run.Path("standings.csv")))
 	if len(cells) > mostCellColumns {
-		return title + "\n" + s.ratings(nil).String() + "\n" + more
+		return title + "\n" + s.ratings(nil).String() + "\n" + legend(nil, s.Ratings) + more
 	}
-	return fmt.Sprintf("%s, with the place at each %s\n%s\n%s The run can't tell this bot from the next one in that cell.\n%s",
+	return fmt.Sprintf("%s, with the place at each %s\n%s\n%s The run can't tell this bot from the next one, overall or in that cell.\n%s",
 		title, text.Line(strings.Join(s.varied(), "/")), s.ratings(cells), unclearMark, more)
 }
 
@@ -163,20 +166,16 @@ func (s *Summary) varied() []string {
 
 // ratings lists the bots by rating, with their places in the cells given.
 func (s *Summary) ratings(cells []standings.Cell) *text.Grid {
-	headings := []string{"place", "<bot", "rating", "95% interval"}
-	places := map[string][]string{}
+	headings := []string{"place", "<bot", "rating", "95% interval", "<"}
+	places, varied := map[string][]string{}, s.varied()
 	for _, cell := range cells {
 		var values []string
-		for _, name := range s.varied() {
+		for _, name := range varied {
 			values = append(values, cell.Params[name].String())
 		}
 		headings = append(headings, " "+strings.Join(values, "/")+" ")
 		for _, standing := range cell.Standings {
-			mark := " "
-			if standing.Unclear() {
-				mark = unclearMark
-			}
-			places[standing.Bot] = append(places[standing.Bot], unlessZero(standing.Place)+mark)
+			places[standing.Bot] = append(places[standing.Bot], unlessZero(standing.Place)+cmp.Or(mark(standing.Unclear()), " "))
 		}
 	}
 	whole := func(x float64) string { return strconv.Itoa(int(math.Round(x))) }
@@ -190,12 +189,49 @@ func (s *Summary) ratings(cells []standings.Cell) *text.Grid {
 		if rating.Place > 0 {
 			value = whole(rating.Value)
 		}
-		grid.Add(append([]string{unlessZero(rating.Place), Label(rating.Bot, rating.Guest), value, interval}, places[rating.Bot]...)...)
+		grid.Add(append([]string{unlessZero(rating.Place), Label(rating.Bot, rating.Guest), value, interval, mark(rating.Unclear())}, places[rating.Bot]...)...)
 	}
 	return grid
 }
 
+func mark(unclear bool) string {
+	if unclear {
+		return unclearMark
+	}
+	return ""
+}
+
+// stats lists the bots' own numbers or, if they are many, says where they are.
+func (s *Summary) stats() string {
+	grid, rows := text.NewGrid("<bot", "<stat", "mean", "replies"), 0
+	for _, bot := range s.Bots {
+		for _, stat := range bot.Stats {
+			grid.Add(Label(bot.Name, bot.Guest), stat.Name, text.Decimal(stat.Mean), text.Number(stat.Replies))
+			rows++
+		}
+	}
+	switch {
+	case rows == 0:
+		return ""
+	case rows > mostRows:
+		return fmt.Sprintf("The bots' own stats are in %s.\n", text.Line(s.Run.Path("stats.csv")))
+	}
+	return "The bots' own stats\n" + grid.String()
+}
+
+func (s *Summary) fouls(bot standings.Bot, label string) string {
+	first := bot.FirstFoul
+	if first == nil {
+		return ""
+	}
+	return text.Line(fmt.Sprintf("%s made %s in its %s", label, text.Count(bot.Fouls, "foul"), text.Count(bot.Games, "game"))) + "\n" +
+		text.Field("first", text.Line(first.Reason)) + Hints(s.Run, first.Game.ID, first.Seat, bot.Name)
+}
+
 func (s *Summary) faults(bot standings.Bot, label string) string {
+	if bot.Faults == 0 {
+		return ""
+	}
 	var kinds []string
 	for _, kind := range bot.FaultKinds {
 		kinds = append(kinds, text.Number(kind.Count)+" "+string(kind.Kind))

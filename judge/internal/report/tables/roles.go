@@ -8,6 +8,7 @@ import (
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/standings"
 )
 
 // Label is a bot's name for people, which marks a guest.
@@ -34,6 +35,10 @@ func roleColumn(s *setup.Setup) lastColumn {
 
 func guestColumn(s *setup.Setup) lastColumn {
 	return lastColumn{freeName(s.Game, "guest"), len(s.Guests()) > 0}
+}
+
+func (s *Summary) foulsColumn() lastColumn {
+	return lastColumn{freeName(s.Run.Setup.Game, "fouls"), slices.ContainsFunc(s.Bots, func(bot standings.Bot) bool { return bot.Fouls > 0 })}
 }
 
 // freeName gives way to a parameter or detail column of the same name.

@@ -18,11 +18,10 @@ type Summary struct {
 
 // Field is how many bots a bot's place is among: the members, and itself.
 func (s *Summary) Field(bot standings.Bot) int {
-	members := len(s.Run.Setup.Members())
 	if bot.Guest {
-		return members + 1
+		return s.Members + 1
 	}
-	return members
+	return s.Members
 }
 
 // Reproduce is the command that plays a seat's part again, for the run in dir.

@@ -36,10 +36,11 @@ func Write(run *store.Run) (summary *Summary, err error) {
 		header []string
 		write  func(*csv.Writer, lastColumn) error
 	}{
-		{"standings.csv", slices.Concat(params, columns.Standings), summary.writeStandings},
+		{"standings.csv", summary.foulsColumn().header(params, columns.Standings), summary.writeStandings},
 		{"head-to-head.csv", slices.Concat(params, columns.HeadToHead), summary.writeHeadToHead},
 		{"ratings.csv", columns.Ratings, summary.writeRatings},
 		{"timings.csv", columns.Timings, summary.writeTimings},
+		{"stats.csv", columns.Stats, summary.writeStats},
 	} {
 		if err := writeCSV(run, table.name, guests.header(table.header), func(w *csv.Writer) error { return table.write(w, guests) }); err != nil {
 			return nil, err
@@ -104,11 +105,12 @@ func GameRow(spec game.Spec, result schedule.Result, seat int) []string {
 }
 
 func (s *Summary) writeStandings(w *csv.Writer, guests lastColumn) error {
-	spec := s.Run.Setup.Game
+	spec, fouls := s.Run.Setup.Game, s.foulsColumn()
 	for _, cell := range s.Cells {
 		byName := slices.SortedFunc(slices.Values(cell.Standings), func(a, b standings.Standing) int { return cmp.Compare(a.Bot, b.Bot) })
 		for _, standing := range byName {
-			row := append(paramCells(spec, cell.Params), standingCells(standing, spec.Seats)...)
+			row := append(paramCells(spec, cell.Params), standingCells(standing, cell.HasWins)...)
+			row = fouls.add(row, strconv.Itoa(standing.Fouls))
 			if err := w.Write(guests.addBool(row, standing.Guest)); err != nil {
 				return err
 			}
@@ -117,22 +119,26 @@ func (s *Summary) writeStandings(w *csv.Writer, guests lastColumn) error {
 	return nil
 }
 
-func standingCells(s standings.Standing, seats int) []string {
+func standingCells(s standings.Standing, hasWins bool) []string {
 	if s.Games == 0 {
 		return []string{text.Cell(s.Bot), "", "0", "", "", "", "", "", "0", "", ""}
 	}
-	var winRate, isClear, moreDeals string
-	if seats > 1 {
+	winRate := ""
+	if hasWins {
 		winRate = text.Decimal(s.WinRate)
 	}
-	if s.Lead != nil {
-		isClear = strconv.FormatBool(s.Lead.Clear)
-		if s.Lead.MoreDeals > 0 {
-			moreDeals = strconv.Itoa(s.Lead.MoreDeals)
-		}
-	}
 	return slices.Concat([]string{text.Cell(s.Bot), strconv.Itoa(s.Place), strconv.Itoa(s.Games)}, estimateCells(s.Score),
-		[]string{text.Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults), isClear, moreDeals})
+		[]string{text.Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults)}, leadCells(s.Lead))
+}
+
+func leadCells(lead *standings.Lead) []string {
+	switch {
+	case lead == nil:
+		return []string{"", ""}
+	case lead.MoreDeals == 0:
+		return []string{strconv.FormatBool(lead.Clear), ""}
+	}
+	return []string{strconv.FormatBool(lead.Clear), strconv.Itoa(lead.MoreDeals)}
 }
 
 func (s *Summary) writeHeadToHead(w *csv.Writer, guests lastColumn) error {
@@ -162,7 +168,7 @@ func (s *Summary) writeRatings(w *csv.Writer, guests lastColumn) error {
 		if rating.Place > 0 {
 			row = append(append(row[:1], strconv.Itoa(rating.Place)), estimateCells(rating.Estimate)...)
 		}
-		if err := w.Write(guests.addBool(row, rating.Guest)); err != nil {
+		if err := w.Write(guests.addBool(append(row, leadCells(rating.Lead)...), rating.Guest)); err != nil {
 			return err
 		}
 	}
@@ -182,6 +188,18 @@ func (s *Summary) writeTimings(w *csv.Writer, guests lastColumn) error {
 		}
 		if err := w.Write(guests.addBool(row, bot.Guest)); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+func (s *Summary) writeStats(w *csv.Writer, guests lastColumn) error {
+	for _, bot := range s.Bots {
+		for _, stat := range bot.Stats {
+			row := []string{text.Cell(bot.Name), text.Cell(stat.Name), text.Decimal(stat.Mean), strconv.Itoa(stat.Replies)}
+			if err := w.Write(guests.addBool(row, bot.Guest)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
