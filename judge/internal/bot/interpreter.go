@@ -29,6 +29,8 @@ type installation struct {
 	whole  bool
 	env    []string
 	python *pythonFacts
+	// libraries are the shared libraries that it needs, and libraryPath the folders that it must be told to search.
+	libraries, libraryPath []string
 }
 
 type probed struct {
@@ -43,8 +45,12 @@ type language struct {
 	parse func(output []byte) (installation, error)
 }
 
+func languageName(command string) string {
+	return strings.TrimRight(filepath.Base(command), "0123456789.")
+}
+
 func languageOf(command string) *language {
-	switch strings.TrimRight(filepath.Base(command), "0123456789.") {
+	switch languageName(command) {
 	case "python", "pypy":
 		return pythonLanguage()
 	case "node", "nodejs":
@@ -107,22 +113,28 @@ func (r *Resolver) complete(ctx context.Context, l *launch) (setup.Program, erro
 	}
 	if in.python != nil {
 		program.Python = scriptOf(program)
+		if !in.python.SafePath {
+			imitateSafePath(&program)
+		}
 	}
 	return program, nil
 }
 
 // locate asks each interpreter once, however many bots use it.
 func (r *Resolver) locate(ctx context.Context, command string, spoken *language) (installation, error) {
-	if spoken == nil {
-		return installedAt(command), nil
-	}
-	known, ok := r.probed[command]
+	key := fmt.Sprint(spoken != nil, command)
+	known, ok := r.probed[key]
 	if !ok {
-		known.installation, known.err = r.probe(ctx, command, spoken)
+		if spoken == nil {
+			known.installation = installedAt(command)
+		} else {
+			known.installation, known.err = r.probe(ctx, command, spoken)
+		}
+		known.findLibraries(known.python.nativeModules())
 		if r.probed == nil {
 			r.probed = map[string]probed{}
 		}
-		r.probed[command] = known
+		r.probed[key] = known
 	}
 	return known.installation, known.err
 }
@@ -134,7 +146,7 @@ func (r *Resolver) probe(ctx context.Context, command string, spoken *language) 
 	cmd.Dir, cmd.WaitDelay = r.Dir, time.Second
 	// A bot will not have these either.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
-		return strings.HasPrefix(pair, "PYTHON") && !strings.HasPrefix(pair, "PYTHONUSERBASE=")
+		return strings.HasPrefix(pair, "PYTHON") && !strings.HasPrefix(pair, userBase+"=")
 	})
 	output, err := cmd.CombinedOutput()
 	if ctx.Err() != nil {
@@ -165,19 +177,19 @@ func (r *Resolver) readable(in installation) []string {
 			}
 		}
 	}
-	var paths []string
+	var paths, reals []string // a path keeps its links, since the interpreter goes by them
 	add := func(path string) bool {
 		if _, err := os.Stat(path); err != nil {
 			return false
 		}
 		real := access.Real(path)
-		if inSystem(real) || access.WithinAny(real, paths) {
+		if inSystem(path) && inSystem(real) || access.WithinAny(path, paths) && access.WithinAny(real, reals) {
 			return true
 		}
 		if real == "/" || slices.ContainsFunc(guarded, func(secret string) bool { return access.Within(secret, real) }) {
 			return false
 		}
-		paths = append(paths, real)
+		paths, reals = append(paths, path), append(reals, real)
 		return true
 	}
 	for _, prefix := range in.prefixes {
@@ -192,5 +204,12 @@ func (r *Resolver) readable(in installation) []string {
 		}
 	}
 	add(in.executable)
+	for _, dir := range in.libraryPath {
+		add(dir)
+	}
+	for _, library := range in.libraries {
+		add(filepath.Dir(library)) // for what it loads later
+		add(library)
+	}
 	return paths
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/warm"
@@ -21,12 +22,17 @@ import sys
 sys.path[:] = [p for p in sys.path if p]
 import importlib.util, json, os, site
 user = site.ENABLE_USER_SITE and os.path.isdir(site.getusersitepackages())
+numpy = importlib.util.find_spec("numpy")
 print("\nfacts = " + json.dumps({
     "executable": sys.executable,
     "prefixes": [sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix],
     "user_base": site.getuserbase() if user else "",
     "user_site": site.getusersitepackages() if user else "",
-    "numpy": importlib.util.find_spec("numpy") is not None,
+    "numpy": numpy is not None,
+    "native": [p for p in sys.path if p.endswith("lib-dynload")] + [
+        os.path.join(p, part) for p in numpy and numpy.submodule_search_locations or [] for part in ("core", "_core", "linalg")
+    ],
+    "safe_path": hasattr(sys.flags, "safe_path"),
 }))
 `
 
@@ -36,6 +42,33 @@ type pythonFacts struct {
 	UserBase   string   `json:"user_base"`
 	UserSite   string   `json:"user_site"`
 	Numpy      bool     `json:"numpy"`
+	Native     []string `json:"native"`    // folders of compiled modules
+	SafePath   bool     `json:"safe_path"` // it knows PYTHONSAFEPATH
+}
+
+const userBase = "PYTHONUSERBASE"
+
+func (facts *pythonFacts) nativeModules() (files []string) {
+	if facts == nil {
+		return nil
+	}
+	for _, dir := range facts.Native {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if extension(entry.Name()) == ".so" {
+				files = append(files, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return files
+}
+
+// imitateSafePath does for a Python before 3.11 what PYTHONSAFEPATH does for later ones.
+func imitateSafePath(p *setup.Program) {
+	if p.Python != nil && slices.Contains(p.Env, safePath) {
+		p.Argv = slices.Insert(p.Argv, p.Python.Script, "-c", warm.SafeLauncher)
+		p.Python.Script += 2
+	}
 }
 
 func pythonLanguage() *language { return &language{[]string{"-c", pythonProbe}, parsePython} }
@@ -53,7 +86,7 @@ func parsePython(output []byte) (installation, error) {
 	}
 	if facts.UserSite != "" { // what pip install --user adds to
 		in.prefixes = append(in.prefixes, facts.UserSite)
-		in.env = []string{"PYTHONUSERBASE=" + facts.UserBase}
+		in.env = []string{userBase + "=" + facts.UserBase}
 	}
 	return in, nil
 }

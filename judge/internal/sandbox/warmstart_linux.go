@@ -37,7 +37,11 @@ func (ps *parents) plan(p *setup.Program, sources []string, limits Limits) *warm
 	}
 	// A parent must not run the bot's code, as it would if the bot brought its own
 	// interpreter, or told the interpreter or the loader what to run or where to look.
-	for _, option := range p.Argv[1:p.Python.Script] {
+	interpreter := p.Argv[:p.Python.Script]
+	if at := slices.Index(interpreter, warm.SafeLauncher); at > 1 {
+		interpreter = interpreter[:at-1] // a parent does that job itself
+	}
+	for _, option := range interpreter[1:] {
 		if !warm.IsPlainSwitch(option) {
 			return nil
 		}
@@ -49,6 +53,8 @@ func (ps *parents) plan(p *setup.Program, sources []string, limits Limits) *warm
 	trusted := append([]string{p.Argv[0]}, p.Runtime...)
 	for _, pair := range p.Env {
 		switch key, value, _ := strings.Cut(pair, "="); {
+		case key == "LD_LIBRARY_PATH" && !slices.ContainsFunc(filepath.SplitList(value), func(dir string) bool { return !access.WithinAny(dir, slices.Concat(p.Runtime, ps.system)) }):
+			trusted = append(trusted, filepath.SplitList(value)...)
 		case strings.HasPrefix(key, "LD_"), key == "HOME", key == "PYTHONPATH", key == "PYTHONHOME":
 			return nil
 		case key == "PYTHONUSERBASE":
@@ -71,7 +77,7 @@ func (ps *parents) plan(p *setup.Program, sources []string, limits Limits) *warm
 	}
 	w := &warmStart{
 		Survey: survey, limits: limits, script: script, scriptDir: filepath.Dir(strings.TrimPrefix(access.Real(p.Copy+script), p.Copy)),
-		interpreter: setup.Program{Argv: p.Argv[:p.Python.Script], Runtime: p.Runtime}, late: p.Env,
+		interpreter: setup.Program{Argv: interpreter, Runtime: p.Runtime}, late: p.Env,
 	}
 	w.setEarly(func(name string) bool { return !warm.IsOrdinary(name) })
 	return w

@@ -64,8 +64,11 @@ func (w *Writer) lock() error {
 }
 
 func takeLock(dir string) (*flock.Flock, error) {
-	lock := flock.New(filepath.Join(dir, lockName))
+	lock := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666))
 	locked, err := lock.TryLock()
+	if errors.Is(err, os.ErrPermission) {
+		return nil, noPermission(dir)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("can't lock %s: %w; choose a folder on another disk with --out", dir, err)
 	}
@@ -73,6 +76,10 @@ func takeLock(dir string) (*flock.Flock, error) {
 		return nil, fmt.Errorf("another judge is running in %s: wait for it, or choose another folder with --out", dir)
 	}
 	return lock, nil
+}
+
+func noPermission(path string) error {
+	return fmt.Errorf("you have no permission to use %s: ask its owner to share the run's folder (chmod -R g+rwX), or choose another with --out", path)
 }
 
 // CheckUnlocked fails if a judge is running in dir.
@@ -104,6 +111,8 @@ func (w *Writer) adopt(fresh bool) error {
 	hasGames := err == nil && info.Size() > 0
 	old, err := readManifest(w.Dir)
 	switch {
+	case errors.Is(err, os.ErrPermission):
+		return noPermission(w.Path(manifestName))
 	case !hasGames && old.Played == 0:
 		return nil // nothing to keep or to clash with
 	case fresh:

@@ -2,6 +2,9 @@ package warm
 
 import "strings"
 
+// SafeLauncher, after -c, runs a script without its folder on sys.path.
+const SafeLauncher = `import sys; del sys.path[0], sys.argv[0]; __file__ = sys.argv[0]; exec(compile(open(__file__, "rb").read(), __file__, "exec"))`
+
 // IsPlainSwitch reports whether a word of Python's command line holds only
 // options that take no value and run no code.
 func IsPlainSwitch(word string) bool {

@@ -15,8 +15,8 @@ keeps to few and plain calls.
 import sys
 
 PRESENT_AT_START = frozenset(sys.modules)
-HAS_SCRIPT_PATH = sys.path[:1] == [""]
-if HAS_SCRIPT_PATH:
+STARTS_WITH_SCRIPT_PATH = sys.path[:1] == [""]
+if STARTS_WITH_SCRIPT_PATH:
     del sys.path[0]
 sys.path_importer_cache.clear()
 
@@ -34,6 +34,10 @@ import warnings
 from collections.abc import Callable, Iterator
 from types import CodeType, ModuleType
 
+# Python before 3.11 does not know the variable.
+HAS_SCRIPT_PATH = STARTS_WITH_SCRIPT_PATH and (
+    sys.flags.ignore_environment or not os.environ.get("PYTHONSAFEPATH")
+)
 SETTINGS: dict[str, int] = json.loads(sys.argv[1])
 FILTER = bytes.fromhex(sys.argv[2])
 CONTROL = 3
