@@ -43,6 +43,9 @@ func (l *loader) readReferee(ctx context.Context, node *yaml.Node) {
 		return
 	}
 	l.setup.Game, l.known = spec, true
+	if spec.DealsFile {
+		l.dealReader = outsideDeals{}
+	}
 }
 
 func (l *loader) buildReferee(ctx context.Context, words []string) error {

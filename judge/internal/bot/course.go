@@ -71,36 +71,45 @@ func (r *Resolver) adapt(ctx context.Context, program setup.Program, in installa
 	}
 	adapter, err := installAdapter()
 	if err != nil {
-		return program, machineErrorf("the course adapter can't be written: %w; set TMPDIR to a folder of yours", err)
+		return program, err
 	}
 	program.Argv = slices.Insert(program.Argv, 1, adapter)
 	program.Files = append(program.Files, adapter)
 	return program, nil
 }
 
-// installAdapter writes the adapter where the sandbox can open it to a bot,
-// under a name that no other version of the judge uses.
 func installAdapter() (string, error) {
-	var folders []string
+	const script = "course_adapter.py"
+	folder, err := install(map[string]string{script: courseAdapter})
+	return filepath.Join(folder, script), err
+}
+
+// install writes an adapter's files, by name, where the sandbox can open them to
+// a bot. It returns their folder, which no other version of the judge uses.
+func install(files map[string]string) (string, error) {
+	var caches []string
 	if cache, err := os.UserCacheDir(); err == nil {
-		folders = append(folders, filepath.Join(cache, "judge"))
+		caches = append(caches, filepath.Join(cache, "judge"))
 	}
-	folders = append(folders, filepath.Join(os.TempDir(), fmt.Sprint("judge-cache-", os.Getuid())))
-	sum := sha256.Sum256([]byte(courseAdapter))
+	caches = append(caches, filepath.Join(os.TempDir(), fmt.Sprint("judge-cache-", os.Getuid())))
+	sum := sha256.Sum256(fmt.Append(nil, files))
 	var err error
-	for _, folder := range folders {
-		path := filepath.Join(folder, fmt.Sprintf("course_adapter_%x.py", sum[:8]))
-		if err = ownFolder(folder); err != nil {
-			continue
+	for _, cache := range caches {
+		folder := filepath.Join(cache, fmt.Sprintf("adapter-%x", sum[:8]))
+		if err = ownFolder(cache); err == nil {
+			err = ownFolder(folder)
 		}
-		if present, _ := os.ReadFile(path); string(present) != courseAdapter {
-			err = renameio.WriteFile(path, []byte(courseAdapter), 0o444, renameio.WithTempDir(folder))
+		for name, content := range files {
+			path := filepath.Join(folder, name)
+			if present, _ := os.ReadFile(path); err == nil && string(present) != content {
+				err = renameio.WriteFile(path, []byte(content), 0o444, renameio.WithTempDir(cache))
+			}
 		}
 		if err == nil {
-			return access.Real(path), nil
+			return access.Real(folder), nil
 		}
 	}
-	return "", err
+	return "", machineErrorf("the adapter can't be written: %w; set TMPDIR to a folder of yours", err)
 }
 
 // ownFolder makes a folder, and refuses one that another user could write to.

@@ -1,0 +1,1 @@
+"""Runs a team's class as a bot."""

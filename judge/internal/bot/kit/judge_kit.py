@@ -1,0 +1,1 @@
+"""Hosts a Python simulator as a referee for the judge."""
