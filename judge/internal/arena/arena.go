@@ -142,6 +142,7 @@ func (l *loader) read(ctx context.Context, root *yaml.Node) {
 		l.wrong(root, "game is missing: add a line like game: clock")
 	}
 	l.readCells(fields["grid"], l.readDeals(fields["deals"]))
+	l.readShape(fields)
 	if node := fields["bots"]; node != nil {
 		l.readBots(node, fields["opponents"])
 	} else {
@@ -158,7 +159,6 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 	if warning := SeedWarning(s.Seed); warning != "" {
 		l.warnf("%s", warning)
 	}
-	l.readShape(fields)
 	s.Sandbox = choice(l, fields["sandbox"], "sandbox", setup.SandboxAuto, setup.SandboxRequired, setup.SandboxOff)
 	s.Reuse = l.readReuse(fields["reuse"])
 	s.Title, _ = l.scalar(fields["title"], "title", "title: Week 3")
