@@ -77,5 +77,5 @@ func readArena(c *cli.Context, path string, anyBots bool) (*setup.Setup, error) 
 	if err != nil {
 		return nil, err
 	}
-	return command.Load(c.Context, path, arena.Options{Seed: seed, AnyBots: anyBots, Warn: console.Warn})
+	return command.Load(c.Context, path, arena.Options{Seed: seed, AnyBots: anyBots, NoBuild: c.Bool("no-build"), Warn: console.Warn})
 }

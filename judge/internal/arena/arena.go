@@ -43,6 +43,7 @@ type Options struct {
 	// AnyBots lets an arena have fewer bots than seats, for a caller that
 	// seats bots of its own.
 	AnyBots bool
+	NoBuild bool         // leaves a referee as it was last built
 	Warn    func(string) // gets one line of harmless text at a time
 	// Referee asks an outside referee what game it is, and notes it in the setup.
 	// It is needed for an arena that has one.

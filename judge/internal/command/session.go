@@ -118,7 +118,12 @@ func (s *Session) Match(g schedule.Game) engine.Match {
 	return m
 }
 
-// PlayAll is engine.PlayAll for a schedule's games.
+// PlayAll is engine.PlayAll for a schedule's games. It stops at the first that fails.
 func (s *Session) PlayAll(ctx context.Context, all iter.Seq[schedule.Game], done func(schedule.Game, *engine.Result) error) error {
-	return engine.PlayAll(ctx, s.Engine, all, s.Match, done)
+	return engine.PlayAll(ctx, s.Engine, all, s.Match, func(g schedule.Game, result *engine.Result, err error) error {
+		if err != nil {
+			return err
+		}
+		return done(g, result)
+	})
 }

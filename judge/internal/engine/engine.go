@@ -88,10 +88,10 @@ func (e *Engine) Play(ctx context.Context, m Match, watch func(Event)) (*Result,
 }
 
 // PlayAll plays the match of each item, several at once, until they run out,
-// ctx is cancelled, or something fails. It calls done for each one that
-// finishes, from several goroutines and in no set order; an error from done
-// stops the rest, and is returned. Games that are cut short leave no trace.
-func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match func(T) Match, done func(T, *Result) error) error {
+// ctx is cancelled, or something fails. It calls done with what Play returned
+// for each, from several goroutines and in no set order. An error from done
+// stops the rest, and is returned.
+func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match func(T) Match, done func(T, *Result, error) error) error {
 	if machineIsBusy() {
 		e.warnBusy()
 	}
@@ -114,10 +114,7 @@ func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match fun
 			defer worker.Close()
 			for item := range queue {
 				result, err := worker.Play(ctx, match(item), nil)
-				if err != nil {
-					return err
-				}
-				if err := done(item, result); err != nil {
+				if err := done(item, result, err); err != nil {
 					return err
 				}
 			}

@@ -22,7 +22,10 @@ func TestOneEnginePlaysAnyRulesAndLimits(t *testing.T) {
 	var mutex sync.Mutex
 	var faults []string
 	err := engine.PlayAll(t.Context(), a.engine, slices.Values([]engine.Match{slow, solo}), func(m engine.Match) engine.Match { return m },
-		func(m engine.Match, result *engine.Result) error {
+		func(m engine.Match, result *engine.Result, err error) error {
+			if err != nil {
+				return err
+			}
 			mutex.Lock()
 			defer mutex.Unlock()
 			for seat, s := range result.Record.Seats {
@@ -43,7 +46,7 @@ func TestPlayAllStopsAtTheCallersError(t *testing.T) {
 		for deal, b := 1, bot(); yield(a.game(deal, b, b, b)); deal++ {
 		}
 	}
-	if err := engine.PlayAll(t.Context(), a.engine, endless, a.match, func(schedule.Game, *engine.Result) error { return enough }); err != enough {
+	if err := engine.PlayAll(t.Context(), a.engine, endless, a.match, func(schedule.Game, *engine.Result, error) error { return enough }); err != enough {
 		t.Errorf("got %v", err)
 	}
 }

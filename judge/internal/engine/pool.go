@@ -23,6 +23,7 @@ type spare struct {
 	player
 	conn    *proc.Conn
 	met     secrets // nil if it has played under reuse: true, which notes none
+	memory  int64   // at its peak
 	cpuUsed time.Duration
 	quick   bool
 	swept   bool // it was already here at the last sweep
@@ -39,7 +40,10 @@ type pool struct {
 	stop     chan struct{}
 }
 
-const sweepEvery = 25 * time.Millisecond
+const (
+	sweepEvery    = 25 * time.Millisecond
+	maxIdleMemory = 4 << 30
+)
 
 func newPool(capacity int) *pool {
 	return &pool{capacity: capacity, stop: make(chan struct{})}
@@ -91,14 +95,19 @@ func (p *pool) remove(who player, core affinity.Core, fits func(secrets) bool) (
 func (p *pool) put(s spare) {
 	p.sweeping.Do(func() { go p.keepSweeping() })
 	p.mutex.Lock()
-	var evicted *proc.Conn
-	if p.spares = append(p.spares, s); len(p.spares) > p.capacity {
-		evicted = p.spares[0].conn
-		p.spares = slices.Delete(p.spares, 0, 1)
+	p.spares = append(p.spares, s)
+	kept, memory := 0, int64(0)
+	for _, s := range slices.Backward(p.spares) {
+		if memory += s.memory; kept == p.capacity || kept > 0 && memory > maxIdleMemory {
+			break
+		}
+		kept++
 	}
+	evicted := slices.Clone(p.spares[:len(p.spares)-kept])
+	p.spares = slices.Delete(p.spares, 0, len(evicted))
 	p.mutex.Unlock()
-	if evicted != nil {
-		evicted.Close()
+	for _, s := range evicted {
+		s.conn.Close()
 	}
 }
 

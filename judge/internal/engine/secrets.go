@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/game/jsonline"
 )
 
 // A secret names something that a process may learn in a game, and that would
@@ -12,11 +13,17 @@ import (
 type secret uint64
 
 // secretsOf is a deal's seed, which cells may share, and its line of a deals
-// file, which may stand there twice.
+// file, which may stand there again under another id.
 func secretsOf(deal game.Deal) [2]secret {
 	line := deal.Seed
 	if deal.Data != nil {
-		line = sha256.Sum256(deal.Data)
+		hash := sha256.New()
+		for key, value := range jsonline.Members(deal.Data) {
+			if key != "id" {
+				hash.Write(append([]byte(key), value...))
+			}
+		}
+		hash.Sum(line[:0])
 	}
 	return [2]secret{secret(binary.BigEndian.Uint64(deal.Seed[:])), secret(binary.BigEndian.Uint64(line[:]))}
 }

@@ -54,6 +54,7 @@ type seat struct {
 	call       proc.Call
 	reply      game.Reply
 	bankBefore time.Duration
+	moveLeft   time.Duration
 	lastReply  []byte
 	lastEntry  int // in the table's play
 }
@@ -96,6 +97,9 @@ func (t *table) call(request game.Request) *proc.Call {
 		s.bank -= conn.Resume()
 	}
 	s.bankBefore = s.bank
+	if !request.SameMove {
+		s.moveLeft = limits.Move
+	}
 	s.timing.Requests++
 	s.lastEntry, s.lastReply = len(t.play.Seats), nil
 
@@ -110,7 +114,7 @@ func (t *table) call(request game.Request) *proc.Call {
 	}
 	const room = 1 << 10 // for most requests, so that the line need not grow
 	s.line = record.AppendRequest(slices.Grow(s.line[:0], room), request.Message, limits.Move.Milliseconds(), bankMS)
-	s.call = proc.Call{Conn: conn, Line: s.line, Allowed: max(limits.Move+s.bank, 0), Limit: s.moveLimit}
+	s.call = proc.Call{Conn: conn, Line: s.line, Allowed: max(s.moveLeft+s.bank, 0), Limit: s.moveLimit}
 	t.tell(Event{Kind: Sent, Seat: request.Seat, Line: s.line})
 	if s.bank < 0 {
 		s.call.Limit += ", less what it computed during others' turns"
@@ -131,7 +135,7 @@ func (t *table) keepRequest(request game.Request) {
 func (t *table) settle(request game.Request) game.Reply {
 	s, limits := &t.seats[request.Seat], t.seats[request.Seat].Limits
 	call := &s.call
-	s.bank -= max(call.Took-limits.Move, 0)
+	s.bank, s.moveLeft = s.bank-max(call.Took-s.moveLeft, 0), max(s.moveLeft-call.Took, 0)
 	s.timing.Total += record.InMicros(call.Took)
 	s.timing.Slowest = max(s.timing.Slowest, record.InMicros(call.Took))
 	s.timing.BankUsed = record.InMicros(limits.Bank - max(s.bank, 0))
@@ -251,7 +255,7 @@ func (t *table) keep(seat int, end []byte) {
 			put(&s.met, dealt, struct{}{})
 		}
 	}
-	t.engine.pool.put(spare{player: s.player(), met: s.met, conn: conn, cpuUsed: usage.CPU, quick: wasQuick(s.timing)})
+	t.engine.pool.put(spare{player: s.player(), met: s.met, memory: usage.PeakMemory, conn: conn, cpuUsed: usage.CPU, quick: wasQuick(s.timing)})
 }
 
 func (t *table) close() {

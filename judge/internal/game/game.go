@@ -49,6 +49,8 @@ type Request struct {
 	// Keys are the keys of the reply that matter. Others are dropped, unless
 	// Keys is nil.
 	Keys []string
+	// SameMove goes on with the seat's last move, and so gets no new move time.
+	SameMove bool
 }
 
 // Ask puts one request to the table and hands the reply to accept, retiring
