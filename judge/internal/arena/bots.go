@@ -110,7 +110,7 @@ func (l *loader) unfold(e *entry, claimed map[string]bool) []*entry {
 		return []*entry{e}
 	}
 	single := bot.HasEntryPoint(e.Path)
-	if e.named && single || e.Build != nil {
+	if e.named && single || e.Build != nil || bot.IsTeam(&e.Bot, e.named) {
 		return []*entry{e}
 	}
 	paths, err := bot.Candidates(e.Path)

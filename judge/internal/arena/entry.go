@@ -57,7 +57,7 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 		e.Name, e.label = e.Builtin, "builtin "+text.Clip(kind, 40)
 	}
 	if fields["adapter"] != nil {
-		e.Adapter = choice(l, fields["adapter"], "adapter", bot.Course)
+		e.Adapter = choice(l, fields["adapter"], "adapter", bot.Course, bot.Class)
 	}
 	if name, ok := l.scalar(fields["name"], "name", "name: alice"); ok {
 		if e.Name, e.named = bot.CleanName(strings.TrimSpace(name)), true; len(e.Name) > MaxNameBytes {
@@ -99,7 +99,7 @@ func (l *loader) readFiles(node *yaml.Node) []string {
 func (l *loader) claimedPaths(entries []*entry) map[string]bool {
 	paths := map[string]bool{}
 	for _, e := range entries {
-		for _, word := range slices.Concat([]string{e.written}, e.Program.Argv, e.Build) {
+		for _, word := range slices.Concat([]string{e.written}, e.Program.Argv, e.Build, e.shared()) {
 			if word == "" {
 				continue
 			}
@@ -115,6 +115,14 @@ func (l *loader) claimedPaths(entries []*entry) map[string]bool {
 		}
 	}
 	return paths
+}
+
+// shared is a simulator's own files, which may lie among its teams.
+func (e *entry) shared() []string {
+	if e.Adapter != bot.Class {
+		return nil
+	}
+	return e.Program.Files
 }
 
 // isCopy reports whether e gives a bot a second name, which is how seats are

@@ -3,6 +3,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,6 +38,8 @@ type Resolver struct {
 	Unconfined bool
 	// Copies, if set, gives each bot that is made ready a copy of its files.
 	Copies *Copies
+	// Trials, if set, has each runtime tried in the sandbox before a bot is made ready with it.
+	Trials *Trials
 
 	probed map[string]probed
 }
@@ -90,6 +93,9 @@ func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 		return err
 	}
 	program, err := r.complete(ctx, l)
+	if err == nil && b.Adapter == Class {
+		program, err = withClassAdapter(program)
+	}
 	if err != nil {
 		return err
 	}
@@ -100,6 +106,9 @@ func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 				return err
 			}
 		}
+	}
+	if err := r.Trials.Check(ctx, program); err != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
 	b.Program, b.Hash, b.Content = program, d.hash, d.content
 	return ctx.Err()

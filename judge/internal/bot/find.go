@@ -36,8 +36,8 @@ func (r *Resolver) Find(s *setup.Setup, word, adapter string) (*setup.Bot, error
 
 // FindAll is Find for a path that the setup may list several times.
 func (r *Resolver) FindAll(s *setup.Setup, word, adapter string) (found []*setup.Bot, err error) {
-	if adapter != "" && adapter != Course {
-		return nil, fmt.Errorf("there is no adapter %q: the only one is %s", adapter, Course)
+	if adapter != "" && adapter != Course && adapter != Class {
+		return nil, fmt.Errorf("there is no adapter %q: write %s or %s", adapter, Class, Course)
 	}
 	file, missing := os.Stat(word)
 	if named := s.Bot(CleanName(word)); named != nil && (named.Builtin == "" || !isFile(word)) {
@@ -56,7 +56,10 @@ func (r *Resolver) FindAll(s *setup.Setup, word, adapter string) (found []*setup
 		return nil, r.notFound(s, word, missing)
 	}
 	path, err := filepath.Abs(word)
-	if err = cmp.Or(err, r.checkSingle(access.Real(path))); err != nil {
+	if err == nil && adapter != Class {
+		err = r.checkSingle(access.Real(path))
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Line(word), err)
 	}
 	return []*setup.Bot{{Name: NameOf(path), Path: access.Real(path), Adapter: adapter}}, nil

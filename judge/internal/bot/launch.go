@@ -31,10 +31,12 @@ func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 	l.Env = slices.Clone(b.Program.Env)
 	var err error
 	switch {
-	case l.course && b.Path == "":
+	case b.Adapter != "" && b.Path == "":
 		err = errors.New("an adapter goes with the path of a player: remove it")
 	case b.Builtin != "":
 		err = r.planBuiltin(l, b.Builtin)
+	case b.Adapter == Class:
+		err = r.planTeam(l, b)
 	case b.Path != "":
 		if err = r.planPath(l, b); err != nil && r.Dropped(b) {
 			err = r.withEntry(b.Path, err)
