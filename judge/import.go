@@ -1,7 +1,61 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"botarena/judge/internal/command/importer"
+	"botarena/judge/internal/text"
+)
 
 func importCommand() *cli.Command {
-	return &cli.Command{Name: "import", Hidden: true}
+	return &cli.Command{
+		Name:      "import",
+		Usage:     "turn a course site's download into a folder of bots, with a roster",
+		ArgsUsage: "SOURCE",
+		Description: `SOURCE is a zip file or a folder: from Canvas, Moodle, Blackboard, Gradescope or
+GitHub Classroom, a repository with players/, or plain files, folders and archives.
+It is never changed. Importing again keeps your edits to roster.csv, and moves a
+folder that it replaces into .replaced/. A bad submission costs that team alone.
+
+Example: judge import submissions.zip`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "into", Usage: "put the teams and roster.csv in `DIR`", Value: "bots", TakesFile: true},
+			&cli.StringFlag{Name: "due", Usage: "count days late from `TIME`, like '2026-03-01 23:59' (Blackboard and Gradescope)"},
+			&cli.StringFlag{Name: "layout", Usage: "read SOURCE as `NAME`: " + text.Or(importer.Layouts()), DefaultText: "recognised"},
+			switchFlag("json", "write JSON"),
+		},
+		Action: func(c *cli.Context) error {
+			if err := expectArguments(c, 1, 1); err != nil {
+				return err
+			}
+			due, err := parseDue(c.String("due"))
+			if err != nil {
+				return err
+			}
+			result, err := importer.Import(c.Context, importer.Options{Source: c.Args().First(), Into: c.String("into"), Layout: c.String("layout"), Due: due})
+			if err != nil {
+				return err
+			}
+			return printOrEncode(c, result)
+		},
+	}
+}
+
+// parseDue reads a local time, unless it has a zone. A day or a minute is on time to its end.
+func parseDue(due string) (time.Time, error) {
+	if due == "" {
+		return time.Time{}, nil
+	}
+	for _, rest := range []string{"", ":59", " 23:59:59"} {
+		for _, format := range []string{time.DateTime, time.DateTime + "Z07:00"} {
+			if t, err := time.ParseInLocation(format, strings.Replace(due, "T", " ", 1)+rest, time.Local); err == nil {
+				return t, nil
+			}
+		}
+	}
+	return time.Time{}, fmt.Errorf("--due %q is not a time: write it like '2026-03-01 23:59'", due)
 }

@@ -37,11 +37,7 @@ func ReadBytes(path string, limit int64) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is a pipe or a device: save its content in a file")
 	case info.Size() > limit:
-		size := text.Bytes(info.Size())
-		if size == text.Bytes(limit) {
-			size = text.Count(info.Size()-limit, "byte") + " too many"
-		}
-		return nil, fmt.Errorf("it holds %s, and the limit is %s", size, text.Bytes(limit))
+		return nil, errors.New("it holds " + text.Over(info.Size(), limit))
 	}
 	data, err := os.ReadFile(path)
 	return data, Cause(err)

@@ -1,0 +1,177 @@
+package importer
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+
+	"botarena/judge/internal/text"
+	"botarena/judge/internal/text/textfile"
+)
+
+// maxListed bounds the files of a whole download.
+const maxListed = 1_000_000
+
+// An entry is a file in a download or an archive that has not been read yet.
+// Its path is as it was given, and may try to lead anywhere.
+type entry struct {
+	path     string
+	mode     fs.FileMode
+	size     int64
+	modified time.Time
+	open     func() (io.ReadCloser, error)
+}
+
+// list lists a folder or a zip file. The entries can be opened until done is called.
+func list(source string) (entries []entry, done func() error, err error) {
+	info, err := os.Stat(source)
+	switch {
+	case err != nil:
+		return nil, nil, fmt.Errorf("%w: name the zip file or the folder that you downloaded", textfile.Cause(err))
+	case info.IsDir():
+		entries, err = listFolder(source)
+		return entries, func() error { return nil }, err
+	case !info.Mode().IsRegular():
+		return nil, nil, errors.New("it is a pipe or a device: save its content in a file")
+	}
+	archive, err := zip.OpenReader(source)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, nil, textfile.Cause(err)
+	} else if archive == nil {
+		return nil, nil, errors.New("it is not a zip file, or it is cut off: download it again, or unpack it and name the folder")
+	}
+	if len(archive.File) > maxListed {
+		return nil, nil, errors.Join(errTooLong, archive.Close())
+	}
+	return listZip(&archive.Reader), archive.Close, nil
+}
+
+var errTooLong = fmt.Errorf("it holds more than %s files: import it in parts", text.Number(maxListed))
+
+func listFolder(folder string) (entries []entry, err error) {
+	root := filepath.Clean(folder) + "/" // the slash leads through a link
+	err = filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+		if path == root {
+			return err
+		} else if len(entries) > maxListed {
+			return errTooLong
+		}
+		name, _ := filepath.Rel(root, path)
+		e := entry{path: spell(name), open: func() (io.ReadCloser, error) { return os.Open(path) }}
+		switch info, _ := d.Info(); {
+		case err != nil || info == nil: // opening it says why
+		case d.IsDir() && isClutter(name) && strings.Contains(name, "/"):
+			entries = append(entries, entry{path: e.path, mode: fs.ModeDir})
+			return fs.SkipDir
+		default:
+			e.mode, e.size, e.modified = info.Mode(), info.Size(), info.ModTime()
+		}
+		entries = append(entries, e)
+		return nil
+	})
+	return entries, err
+}
+
+func listZip(archive *zip.Reader) (entries []entry) {
+	for _, f := range archive.File {
+		e := entry{spell(f.Name), f.Mode(), int64(min(f.UncompressedSize64, 1<<60)), f.Modified, f.Open}
+		if strings.HasSuffix(f.Name, `\`) {
+			e.mode = fs.ModeDir
+		}
+		if f.Flags&1 != 0 {
+			e.open = func() (io.ReadCloser, error) { return nil, errors.New("it needs a password") }
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// spell writes a path the same way, whichever system packed it.
+func spell(path string) string {
+	if !utf8.ValidString(path) {
+		path, _ = charmap.CodePage437.NewDecoder().String(path) // as the zip format says; every byte has a letter
+	}
+	parts := strings.Split(strings.ReplaceAll(norm.NFC.String(path), `\`, "/"), "/")
+	root := ""
+	if parts[0] == "" && len(parts) > 1 {
+		root = "/"
+	}
+	return root + strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "." }), "/")
+}
+
+// escapes reports whether a path could lead out of the folder that it is unpacked in.
+func escapes(path string) bool {
+	return strings.HasPrefix(path, "/") || strings.Index(path, ":/") == 1 || slices.Contains(strings.Split(path, "/"), "..")
+}
+
+var clutter = []string{
+	"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".github", ".idea", ".vscode",
+	".venv", "venv", "__pycache__", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".gradle",
+}
+
+// isClutter reports whether a path is the work of some tool, and no part of a bot.
+func isClutter(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return slices.Contains(clutter, name) || strings.HasPrefix(name, "._") }) ||
+		strings.Contains(path, "node_modules/.bin/")
+}
+
+// withoutClutter keeps the files that are neither clutter nor in a folder that
+// a tool has marked as its own, like a virtualenv or Cargo's target.
+func withoutClutter(entries []entry) []entry {
+	marked := map[string]bool{}
+	for _, e := range entries {
+		if dir, name := filepath.Split(e.path); dir != "" && (name == "pyvenv.cfg" || name == "CACHEDIR.TAG") {
+			marked[dir] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
+		if escapes(e.path) {
+			return false
+		}
+		for i, r := range e.path {
+			if r == '/' && marked[e.path[:i+1]] {
+				return true
+			}
+		}
+		return e.mode.IsDir() || isClutter(e.path)
+	})
+}
+
+// read returns an entry's content, if it is at most limit bytes.
+func (e entry) read(limit int64) ([]byte, error) {
+	switch {
+	case e.mode&fs.ModeSymlink != 0:
+		return nil, fmt.Errorf("%s is a link: send the file itself", clip(e.path))
+	case !e.mode.IsRegular():
+		return nil, fmt.Errorf("%s is a pipe or a device: send only files", clip(e.path))
+	case e.size > limit:
+		return nil, errTooLarge
+	}
+	file, err := e.open()
+	if err == nil {
+		defer file.Close()
+		data := make([]byte, e.size)
+		if _, err = io.ReadFull(file, data); err == nil {
+			// A zip checks its sum at the end.
+			if _, err = io.CopyN(io.Discard, file, 1); err == io.EOF {
+				return data, nil
+			} else if err == nil {
+				err = errors.New("it grew while it was read")
+			}
+		}
+	}
+	return nil, fmt.Errorf("%s can't be read (%w): send it again", clip(e.path), textfile.Cause(err))
+}
+
+func clip(path string) string { return text.Clip(path, 120) }

@@ -1,0 +1,233 @@
+// Package importer turns a course site's download into a folder of bots with a roster.
+package importer
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/report/roster"
+	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+// Options say what to import, and where to.
+type Options struct {
+	Source, Into string
+	Layout       string    // empty to recognise it
+	Due          time.Time // zero if there is no deadline to compare with
+}
+
+// imports is what was last imported for each team. It tells a new submission
+// from the teacher's own changes to the folder or the roster.
+type imports map[string]imported
+
+type imported struct {
+	Digest   string   `json:"digest"`
+	Number   int64    `json:"number,omitempty"`
+	IDs      []string `json:"ids,omitempty"`
+	DaysLate float64  `json:"days_late,omitempty"`
+}
+
+type importer struct {
+	Options
+	*download
+	imports imports
+}
+
+// Import writes a folder for each team. Whatever it replaces, it moves aside.
+func Import(ctx context.Context, options Options) (*Result, error) {
+	source, _ := filepath.Abs(options.Source)
+	into, _ := filepath.Abs(options.Into)
+	entries, done, err := list(options.Source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", text.Line(options.Source), err)
+	}
+	defer done()
+	if overlap(source, into) {
+		return nil, fmt.Errorf("%s and %s lie one inside the other, and a download is never changed: choose another folder with --into", text.Line(options.Source), text.Line(options.Into))
+	}
+	im := &importer{Options: options, imports: imports{}}
+	if im.download, err = readDownload(source, entries, options.Layout); err != nil {
+		return nil, fmt.Errorf("%s: %s", text.Line(options.Source), text.Line(err.Error()))
+	}
+	if !options.Due.IsZero() && !slices.ContainsFunc(im.submissions, func(s *submission) bool { return !s.sent.IsZero() }) {
+		return nil, fmt.Errorf("a %s download has no times to compare with --due: leave it out, and fill in the column late of %s", im.name, roster.FileName)
+	}
+	class, err := roster.Read(im.path(roster.FileName))
+	hadRoster := err == nil
+	if errors.Is(err, fs.ErrNotExist) {
+		class = roster.New()
+	} else if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(options.Into, 0o777); err != nil {
+		return nil, fmt.Errorf("%w: choose another folder with --into", err)
+	}
+	if data, err := os.ReadFile(im.path(roster.ImportsName)); err == nil && (json.Unmarshal(data, &im.imports) != nil || im.imports == nil) {
+		im.imports = imports{} // every team then counts as changed, which loses nothing
+	}
+
+	teams, members := assignTeams(im.download, class, im.imports), map[string][]*roster.Student{}
+	for _, student := range class.Students {
+		members[student.Team] = append(members[student.Team], student)
+	}
+	result := newResult(options.Into, im.download)
+	for _, name := range slices.Sorted(maps.Keys(teams)) {
+		team := newTeam(name, members[name])
+		if err := cmp.Or(im.importTeam(team, teams[name], members[name]), ctx.Err()); err != nil {
+			return nil, errors.Join(err, im.save(class))
+		}
+		result.Teams = append(result.Teams, team)
+	}
+	for _, name := range slices.Sorted(maps.Keys(im.imports)) {
+		if teams[name] != nil || name != slug(name) {
+			continue
+		}
+		team := newTeam(name, members[name])
+		team.Status, team.Actions = absent, []string{"not in this download, so its folder stays as it was"}
+		if members[name] == nil && hadRoster {
+			team.Status, team.Actions = removed, []string{"no longer in the roster"}
+			if err := im.moveAside(team); err != nil {
+				return nil, errors.Join(err, im.save(class))
+			}
+			delete(im.imports, name)
+		}
+		result.Teams = append(result.Teams, team)
+	}
+	return result, im.save(class)
+}
+
+// overlap reports whether writing into a folder, which may not exist yet, could change the download.
+func overlap(source, into string) bool {
+	existing := into
+	for _, err := os.Stat(existing); err != nil; _, err = os.Stat(existing) {
+		existing = filepath.Dir(existing)
+	}
+	source = access.Real(source)
+	return access.Within(access.Real(existing), source) || access.Within(source, access.Real(into))
+}
+
+func (im *importer) path(elements ...string) string {
+	return filepath.Join(append([]string{im.Into}, elements...)...)
+}
+
+func (im *importer) save(class *roster.Roster) error {
+	return cmp.Or(
+		store.WriteFile(im.path(roster.FileName), func(w io.Writer) error { _, err := w.Write(class.Bytes()); return err }),
+		store.WriteFile(im.path(roster.ImportsName), func(w io.Writer) error { return json.NewEncoder(w).Encode(im.imports) }),
+	)
+}
+
+// importTeam returns an error only where the fault is not the team's.
+func (im *importer) importTeam(team *Team, attempts []*submission, members []*roster.Student) error {
+	u := &unpacker{}
+	s := u.choose(attempts)
+	files, refusal := u.read(s, im.name == "canvas")
+	team.Actions = append(team.Actions, u.did...)
+	before, known := im.imports[team.Name]
+	now := imported{Digest: files.digest(), Number: s.latest().number, DaysLate: im.daysLate(s)}
+	for _, attempt := range attempts {
+		for _, p := range attempt.people {
+			if p.id != "" && !slices.Contains(now.IDs, p.id) {
+				now.IDs = append(now.IDs, p.id)
+			}
+		}
+	}
+	_, missing := os.Lstat(im.path(team.Name))
+	switch {
+	case refusal != nil:
+	case missing == nil && now.Digest == before.Digest:
+		team.Status = unchanged
+	default:
+		if refusal = im.install(team, files); refusal != nil && !isBadName(refusal) {
+			return refusal
+		} else if refusal != nil {
+			refusal = errors.New("its files' names clash, or don't fit this disk: rename them")
+		}
+	}
+	if refusal != nil {
+		team.Status, team.Problem, team.Actions, now.Digest = refused, text.Line(refusal.Error()), []string{}, before.Digest
+		if missing == nil {
+			team.Actions = append(team.Actions, "its earlier folder stays, and plays")
+		}
+	}
+	// The teacher's own figure for lateness stands as long as the submission does.
+	same := known && now.Digest == before.Digest && now.Number == before.Number && slices.Equal(now.IDs, before.IDs)
+	if same && im.Due.IsZero() {
+		now.DaysLate = before.DaysLate
+	}
+	for _, student := range members {
+		if known && !same || now.DaysLate != before.DaysLate {
+			student.DaysLate = now.DaysLate
+		}
+		student.Problem, team.DaysLate = team.Problem, max(team.DaysLate, student.DaysLate)
+	}
+	im.imports[team.Name] = now
+	if refusal == nil {
+		team.findEntry(im.path(team.Name))
+	}
+	return nil
+}
+
+func (team *Team) findEntry(folder string) {
+	if entry, err := bot.EntryOf(folder); err != nil {
+		team.Problem = text.Line(err.Error())
+	} else {
+		team.Entry, _ = filepath.Rel(folder, cmp.Or(entry.Project, entry.File))
+		team.Language = entry.Language
+	}
+}
+
+// choose takes the latest of a team's submissions that holds more than documents.
+func (u *unpacker) choose(attempts []*submission) *submission {
+	slices.SortStableFunc(attempts, func(a, b *submission) int { return b.latest().compare(a.latest()) })
+	i := max(0, slices.IndexFunc(attempts, func(s *submission) bool { return !s.onlyDocuments() }))
+	if i > 0 {
+		u.note("took %s, since what came later holds no code", clip(attempts[i].owner))
+	} else if len(attempts) > 1 {
+		u.note("took %s, the latest of %d", clip(attempts[i].owner), len(attempts))
+	}
+	return attempts[i]
+}
+
+// read returns a submission's files as they are to be written, or why it is refused.
+func (u *unpacker) read(s *submission, numbered bool) (tree, error) {
+	uploads := s.uploads
+	if numbered {
+		uploads = u.unnumber(uploads)
+	}
+	var entries []entry
+	for _, up := range uploads {
+		entries = append(entries, up.entry)
+	}
+	files, err := u.unpack(entries, 0)
+	if err != nil {
+		return nil, err
+	}
+	files = u.flatten(files)
+	u.repair(files)
+	return files, nil
+}
+
+// daysLate counts each day that has begun. Canvas says only that work was late, which counts as one.
+func (im *importer) daysLate(s *submission) float64 {
+	if s.latest().late {
+		return 1
+	} else if im.Due.IsZero() || !s.sent.After(im.Due) {
+		return 0
+	}
+	return math.Ceil(s.sent.Sub(im.Due).Hours() / 24)
+}

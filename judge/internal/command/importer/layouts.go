@@ -1,0 +1,142 @@
+package importer
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// An upload is a file that was handed in. Its path is within its submission.
+type upload struct {
+	entry
+	owner    string // the same for all files of a submission
+	name, id string
+	number   int64 // greater for a later upload, where the site counts them
+	late     bool
+}
+
+func (a upload) compare(b upload) int {
+	return cmp.Or(cmp.Compare(a.number, b.number), a.modified.Compare(b.modified))
+}
+
+type person struct{ name, id string }
+
+// A submission is what some students handed in at one time.
+type submission struct {
+	owner   string
+	people  []person
+	uploads []upload
+	sent    time.Time // zero where the site doesn't say
+}
+
+func (s *submission) latest() upload { return slices.MaxFunc(s.uploads, upload.compare) }
+
+func (s *submission) onlyDocuments() bool {
+	return !slices.ContainsFunc(s.uploads, func(up upload) bool { return !isDocument(up.path) })
+}
+
+// A layout is one site's way to name what was handed in.
+type layout struct {
+	name string
+	// parse reads a path. Its result's entry has only the path set.
+	parse func(path string) (upload, bool)
+	// finish adds what the site says outside the names.
+	finish func(d *download) error
+	// idsChange is set where a student has a new id for each assignment.
+	idsChange bool
+}
+
+// Layouts lists the names of the layouts.
+func Layouts() (names []string) {
+	for _, l := range layouts {
+		names = append(names, l.name)
+	}
+	return names
+}
+
+// layouts has those that can be told by their names first.
+var layouts = []layout{
+	{name: "moodle", parse: parseMoodle, idsChange: true},
+	{name: "blackboard", parse: parseBlackboard, finish: readReceipts},
+	{name: "gradescope", parse: parseGradescope, finish: readMetadata},
+	{name: "canvas", parse: parseCanvas},
+	{name: "github", parse: parseClone, finish: dropAssignment},
+	{name: "plain", parse: parsePlain, finish: dropDocuments},
+}
+
+const namedLayouts = 4
+
+var (
+	moodleName     = regexp.MustCompile(`(?s)^([^/]*)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_?/|_)(.+)$`)
+	blackboardName = regexp.MustCompile(`(?s)^([^/]+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$`)
+	gradescopeName = regexp.MustCompile(`(?s)^(submission_(\d+))/(.+)$`)
+	// The first is tried first, since a group's name may end in a small number.
+	canvasNames = []*regexp.Regexp{canvasName(`\d{3,}`), canvasName(`\d+`)}
+	canvasAnon  = regexp.MustCompile(`(?s)^(LATE_)?(anon)(_LATE)?_([[:alnum:]]+)_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
+)
+
+func canvasName(id string) *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^()([^/]*?)(_?LATE|_late)?_(` + id + `)_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
+}
+
+func number(digits string) int64 {
+	n, _ := strconv.ParseInt(strings.ReplaceAll(digits, "-", ""), 10, 64) // too many digits give the largest
+	return n
+}
+
+func parseMoodle(path string) (upload, bool) {
+	m := moodleName.FindStringSubmatch(path)
+	if m == nil {
+		return upload{}, false
+	}
+	return upload{entry: entry{path: m[3]}, owner: m[1] + "_" + m[2], name: m[1], id: m[2]}, true
+}
+
+func parseBlackboard(path string) (upload, bool) {
+	m := blackboardName.FindStringSubmatch(path)
+	if m == nil {
+		return upload{}, false
+	}
+	return upload{entry: entry{path: cmp.Or(m[3], receiptName)}, owner: m[1] + "_attempt_" + m[2], name: m[1], number: number(m[2])}, true
+}
+
+func parseGradescope(path string) (upload, bool) {
+	m := gradescopeName.FindStringSubmatch(path)
+	if m == nil {
+		return upload{}, false
+	}
+	return upload{entry: entry{path: m[3]}, owner: m[1], number: number(m[2])}, true
+}
+
+func parseCanvas(path string) (upload, bool) {
+	for _, pattern := range append([]*regexp.Regexp{canvasAnon}, canvasNames...) {
+		if m := pattern.FindStringSubmatch(path); m != nil {
+			up := upload{entry: entry{path: m[6] + m[7]}, owner: m[2] + "_" + m[4], name: m[2], id: m[4], number: number(m[5]), late: m[1]+m[3] != ""}
+			if pattern == canvasAnon {
+				up.name = ""
+			}
+			return up, true
+		}
+	}
+	return upload{}, false
+}
+
+func parseClone(path string) (upload, bool) {
+	folder, inside, ok := strings.Cut(path, "/")
+	return upload{entry: entry{path: inside}, owner: folder, name: folder}, ok && !escapes(folder+"/") && !strings.HasPrefix(folder, ".")
+}
+
+func parsePlain(name string) (upload, bool) {
+	if strings.Contains(name, "/") {
+		return parseClone(name)
+	}
+	stem := archiveSuffix.ReplaceAllString(name, "")
+	if stem == name {
+		stem = strings.TrimSuffix(name, path.Ext(name))
+	}
+	return upload{entry: entry{path: name}, owner: stem, name: stem}, !strings.HasPrefix(name, ".") && name != "__init__.py"
+}

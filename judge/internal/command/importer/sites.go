@@ -1,0 +1,146 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"botarena/judge/internal/text/textfile"
+)
+
+const (
+	receiptName  = "/receipt" // no upload can have this path
+	metadataName = "submission_metadata.yml"
+)
+
+var receiptStudent = regexp.MustCompile(`\A[^:\n]*: *(.*?)(?: \(([^()\n]*)\))? *\n`)
+
+// readReceipts takes names from Blackboard's receipts, and times from its file names.
+func readReceipts(d *download) error {
+	var names []string
+	for _, s := range d.submissions {
+		names = append(names, s.people[0].name)
+	}
+	assignment := sharedPrefix(names, "_")
+	known := map[string]person{}
+	for _, s := range d.submissions {
+		s.sent, _ = time.ParseInLocation("20060102150405", strconv.FormatInt(s.latest().number, 10), time.Local)
+		named := s.people[0].name
+		for i, up := range s.uploads {
+			if up.path != receiptName {
+				continue
+			}
+			s.uploads[i].path = "receipt.txt"
+			data, _ := up.read(1 << 20) // without one, the user name will do
+			data, _ = textfile.Decode(data)
+			if m := receiptStudent.FindSubmatch(data); m != nil && strings.HasSuffix(named, "_"+cmp.Or(string(m[2]), string(m[1]))) {
+				known[named] = person{string(m[1]), cmp.Or(string(m[2]), string(m[1]))}
+			}
+			if len(s.uploads) > 1 {
+				s.uploads = slices.Delete(s.uploads, i, i+1)
+			}
+			break
+		}
+	}
+	for _, s := range d.submissions {
+		user := strings.TrimPrefix(s.people[0].name, assignment)
+		s.people[0] = cmp.Or(known[s.people[0].name], person{user, user})
+	}
+	return nil
+}
+
+// sharedPrefix is what all names start with, up to and including a separator.
+func sharedPrefix(names []string, separator string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	prefix := names[0]
+	for prefix != "" {
+		prefix = prefix[:strings.LastIndex(prefix[:len(prefix)-1], separator)+1]
+		if !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) }) {
+			break
+		}
+	}
+	return prefix
+}
+
+// readMetadata takes students and times from Gradescope's list.
+func readMetadata(d *download) error {
+	at := slices.IndexFunc(d.others, func(e entry) bool { return e.path == metadataName })
+	if at < 0 {
+		return errors.New("it has Gradescope's folders, but not the " + metadataName + " that names their students: export it again, or use --layout plain")
+	}
+	var metadata map[string]struct {
+		Submitters []struct {
+			Name  string `yaml:":name"`
+			ID    string `yaml:":sid"`
+			Email string `yaml:":email"`
+		} `yaml:":submitters"`
+		Created string `yaml:":created_at"`
+	}
+	data, err := d.others[at].read(maxBytes / 4)
+	if err == nil {
+		err = yaml.Unmarshal(data, &metadata)
+	}
+	if err != nil {
+		return fmt.Errorf("its %s can't be read (%w): export it again", metadataName, err)
+	}
+	d.others = slices.Delete(d.others, at, at+1)
+	for _, s := range d.submissions {
+		about := metadata[s.owner]
+		for _, format := range []string{"2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 -0700", time.RFC3339} {
+			if sent, err := time.Parse(format, about.Created); err == nil {
+				s.sent = sent
+			}
+		}
+		s.people = nil
+		for _, p := range about.Submitters {
+			s.people = append(s.people, person{strings.TrimSpace(p.Name), strings.TrimSpace(cmp.Or(p.ID, p.Email))})
+		}
+		slices.SortFunc(s.people, func(a, b person) int { return strings.Compare(a.name, b.name) })
+		if s.people == nil {
+			s.people = []person{{id: s.owner}}
+		}
+	}
+	return nil
+}
+
+// dropAssignment takes the assignment's name off the front of each repository's.
+func dropAssignment(d *download) error {
+	var names []string
+	for _, s := range d.submissions {
+		names = append(names, s.owner)
+	}
+	prefix := sharedPrefix(names, "-")
+	assignment, named := strings.CutSuffix(d.folder, "submissions")
+	if before, _, ok := strings.Cut(prefix, "-team-"); named {
+		prefix = assignment
+	} else if ok {
+		prefix = before + "-"
+	}
+	for _, s := range d.submissions {
+		s.people[0].name = cmp.Or(strings.TrimPrefix(s.owner, prefix), s.owner)
+	}
+	return nil
+}
+
+// dropDocuments keeps a loose document from becoming a team.
+func dropDocuments(d *download) error {
+	d.submissions = slices.DeleteFunc(d.submissions, func(s *submission) bool {
+		loose := s.onlyDocuments() && !slices.ContainsFunc(s.uploads, func(up upload) bool { return !strings.HasPrefix(up.path, s.owner) })
+		for _, up := range s.uploads {
+			if loose {
+				d.others = append(d.others, up.entry)
+			}
+		}
+		return loose
+	})
+	return nil
+}

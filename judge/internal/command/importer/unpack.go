@@ -1,0 +1,178 @@
+package importer
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/bzip2"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/text"
+)
+
+// These bound one team's submission, with all its archives.
+const (
+	maxBytes     = 256 << 20
+	maxFiles     = 10_000
+	maxArchives  = 3 // inside one another
+	maxPathDepth = 32
+)
+
+var (
+	errTooLarge     = fmt.Errorf("it unpacks to more than %s: send only the bot's own files", text.Bytes(maxBytes))
+	errTooManyFiles = fmt.Errorf("it holds more than %s files: send only the bot's own", text.Number(maxFiles))
+)
+
+type file struct {
+	data       []byte
+	executable bool
+}
+
+// A tree is a submission's files by path. It stays in memory until it has
+// passed every check, so nothing of a refused one reaches the disk.
+type tree map[string]file
+
+func (t tree) paths() []string { return slices.Sorted(maps.Keys(t)) }
+
+var (
+	archiveSuffix = regexp.MustCompile(`(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz|zst)|7z|rar)$`)
+	isArchive     = archiveSuffix.MatchString
+	isSource      = regexp.MustCompile(`(?i)\.(py|ipynb|c|cc|cpp|cxx|h|hpp|go|rs|java|jar|[cm]?js|sh)$`).MatchString
+	isDocument    = regexp.MustCompile(`(?i)\.(pdf|docx?|odt|rtf|pptx?|md|txt|html?|png|jpe?g)$|(^|/)(\.[^/]*|readme|license|roster\.csv)$`).MatchString
+)
+
+// An unpacker reads one submission.
+type unpacker struct {
+	bytes int64
+	files int
+	did   []string
+}
+
+func (u *unpacker) note(format string, args ...any) {
+	u.did = append(u.did, fmt.Sprintf(format, args...))
+}
+
+// unpack reads entries that lie depth archives deep, and the archives among them.
+func (u *unpacker) unpack(entries []entry, depth int) (tree, error) {
+	entries = withoutClutter(entries)
+	if u.files += len(entries); u.files > maxFiles {
+		return nil, errTooManyFiles
+	}
+	t, hasCode := tree{}, false
+	for _, e := range entries {
+		switch {
+		case escapes(e.path):
+			return nil, fmt.Errorf("the path %s leads out of its folder: pack the bot's own folder", clip(e.path))
+		case strings.Count(e.path, "/") > maxPathDepth:
+			return nil, fmt.Errorf("%s is more than %d folders deep: pack the bot's own folder", clip(e.path), maxPathDepth)
+		case e.path == "":
+			return nil, errors.New("a file in it has no name: pack it again")
+		}
+		data, err := e.read(maxBytes - u.bytes)
+		if err != nil {
+			return nil, err
+		}
+		u.bytes += int64(len(data))
+		t[e.path], hasCode = file{data, e.mode&0o100 != 0}, hasCode || isSource(e.path) || isProgram(data)
+	}
+	for _, name := range t.paths() {
+		if !isArchive(name) {
+			continue
+		} else if hasCode { // the bot may read it
+			u.note("left %s packed, since there is code beside it", clip(name))
+			continue
+		} else if depth == maxArchives {
+			return nil, fmt.Errorf("archives are nested more than %d deep: pack the files once", maxArchives)
+		}
+		u.note("unpacked %s", clip(path.Base(name)))
+		inside, err := u.listArchive(t[name].data)
+		var inner tree
+		if err == nil {
+			inner, err = u.unpack(inside, depth+1)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", clip(name), err)
+		}
+		delete(t, name)
+		// As a desktop would, it gets a folder of its own unless it is the only code.
+		folder := path.Dir(name)
+		if slices.ContainsFunc(entries, func(e entry) bool { return e.path != name && isArchive(e.path) || inner.has(path.Base(e.path)) }) {
+			folder = path.Join(folder, slug(archiveSuffix.ReplaceAllString(path.Base(name), "")))
+		}
+		for innerName, f := range inner {
+			if innerName = path.Join(folder, innerName); t.has(innerName) {
+				return nil, fmt.Errorf("two archives hold %s: send one", clip(innerName))
+			}
+			t[innerName] = f
+		}
+	}
+	return t, nil
+}
+
+func (t tree) has(name string) bool {
+	_, ok := t[name]
+	return ok
+}
+
+// listArchive goes by the content, since names are often wrong.
+func (u *unpacker) listArchive(data []byte) ([]entry, error) {
+	errFormat := errors.New("it is damaged, or not a zip, tar, tar.gz or tar.bz2 archive: send a zip")
+	var stream io.Reader = bytes.NewReader(data)
+	switch {
+	case bytes.HasPrefix(data, []byte("PK")):
+		archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+		if archive == nil {
+			return nil, errFormat
+		}
+		return listZip(archive), nil
+	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
+		var err error
+		if stream, err = gzip.NewReader(stream); err != nil {
+			return nil, errFormat
+		}
+	case bytes.HasPrefix(data, []byte("BZh")):
+		stream = bzip2.NewReader(stream)
+	}
+	// A tar has no index, so even what is passed over costs time, and counts.
+	left := &io.LimitedReader{R: stream, N: maxBytes - u.bytes}
+	var entries []entry
+	var kept int64
+	defer func() { u.bytes = maxBytes - left.N - kept }() // unpack counts those that it reads
+	for archive := tar.NewReader(left); ; {
+		header, err := archive.Next()
+		switch {
+		case left.N <= 0 || err == nil && header.Size > min(left.N, maxBytes-kept):
+			return nil, errTooLarge
+		case err == io.EOF:
+			return entries, nil
+		case err != nil:
+			return nil, errFormat
+		case header.Typeflag == tar.TypeXGlobalHeader:
+			continue
+		}
+		e := entry{path: spell(header.Name), mode: header.FileInfo().Mode()}
+		if header.Typeflag == tar.TypeLink {
+			e.mode = fs.ModeSymlink
+		}
+		if isClutter(e.path) && !escapes(e.path) {
+			continue
+		}
+		before := left.N
+		content, err := io.ReadAll(archive)
+		if err != nil {
+			return nil, errFormat
+		}
+		left.N = before - int64(len(content)) // a sparse file holds more than it takes
+		e.size, e.open = int64(len(content)), func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
+		entries, kept = append(entries, e), kept+e.size
+	}
+}
