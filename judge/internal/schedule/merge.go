@@ -23,10 +23,10 @@ func (a seating) compare(b seating) int {
 
 func byName(a, b *setup.Bot) int { return strings.Compare(a.Name, b.Name) }
 
-func pick(bots []*setup.Bot, indexes []int) []*setup.Bot {
-	picked := make([]*setup.Bot, len(indexes), len(indexes)+1)
+func pick[T any](from []T, indexes []int) []T {
+	picked := make([]T, len(indexes))
 	for i, index := range indexes {
-		picked[i] = bots[index]
+		picked[i] = from[index]
 	}
 	return picked
 }

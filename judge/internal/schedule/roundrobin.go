@@ -5,82 +5,74 @@ import (
 	"math/big"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"botarena/judge/internal/schedule/lineup"
 	"botarena/judge/internal/setup"
 )
 
+// A choice is the lineups that a deal plays: all ways to choose some bots of a
+// pool, or a balanced sample of them.
+type choice struct {
+	pool, size int
+	count      *big.Int
+	sampled    bool
+}
+
+// choose makes a choice of all lineups if wanted is 0, or more than there are.
+func choose(pool, size int, wanted *big.Int) choice {
+	c := choice{pool: pool, size: size, count: new(big.Int).Binomial(int64(pool), int64(size))}
+	if c.sampled = wanted.Sign() > 0 && wanted.Cmp(c.count) < 0; c.sampled {
+		c.count = wanted
+	}
+	return c
+}
+
+func (c choice) on(deal int) [][]int {
+	switch {
+	case c.sampled:
+		return lineup.Balanced(c.pool, c.size, int(c.count.Int64()), deal)
+	case c.size > c.pool:
+		return nil
+	}
+	return combin.Combinations(c.pool, c.size)
+}
+
 // A roundRobin is the games that count for every seat. A gauntlet's is empty.
 type roundRobin struct {
-	setup *setup.Setup
-	bots  []*setup.Bot
+	bots    []*setup.Bot
+	lineups choice
+	orders  orders
 }
 
-func roundRobinOf(s *setup.Setup) roundRobin {
-	if s.IsGauntlet() {
-		return roundRobin{setup: s}
+func newRoundRobin(s *setup.Setup, shape Shape) roundRobin {
+	var bots []*setup.Bot
+	if !s.IsGauntlet() {
+		bots = s.Members()
 	}
-	return roundRobin{s, s.Members()}
-}
-
-func (r roundRobin) possibleLineups() *big.Int {
-	return new(big.Int).Binomial(int64(len(r.bots)), int64(r.setup.Game.Seats))
-}
-
-// sampled reports whether the setup asks for fewer lineups than there are.
-func (r roundRobin) sampled() bool {
-	return r.setup.Lineups > 0 && big.NewInt(int64(r.setup.Lineups)).Cmp(r.possibleLineups()) < 0
-}
-
-// lineups counts those of one deal.
-func (r roundRobin) lineups() *big.Int {
-	if r.sampled() {
-		return big.NewInt(int64(r.setup.Lineups))
-	}
-	return r.possibleLineups()
-}
-
-// seatingsOf counts the orders of a lineup of different bots.
-func seatingsOf(s *setup.Setup) *big.Int {
-	if s.Seatings == setup.AllSeatings {
-		return new(big.Int).MulRange(1, int64(s.Game.Seats))
-	}
-	return big.NewInt(int64(s.Game.Seats))
+	return roundRobin{bots, choose(len(bots), shape.Bots, big.NewInt(int64(s.Lineups))), ordersOf(s, shape, upTo(shape.Bots))}
 }
 
 // on yields a deal's seatings in order.
 func (r roundRobin) on(deal int) iter.Seq[seating] {
 	return func(yield func(seating) bool) {
-		for indexes := range r.indexesOn(deal) {
-			if !yield(seating{bots: pick(r.bots, indexes)}) {
+		// The plain case is streamed, since one deal may have millions.
+		o := r.orders
+		rows := arrangements(len(r.bots), o.Sides, o.kind)
+		if r.lineups.sampled || o.Bots < o.Sides || o.kind == setup.Balanced || len(r.bots) < o.Bots {
+			rows = slices.Values(o.on(deal, r.lineups.on(deal)))
+		}
+		for row := range rows {
+			if !yield(seating{bots: o.Seat(pick(r.bots, row))}) {
 				return
 			}
 		}
 	}
 }
 
-// indexesOn yields who sits where on one deal, as indexes into the bots, in
-// ascending order. The slice is only good until the next one.
-func (r roundRobin) indexesOn(deal int) iter.Seq[[]int] {
-	s := r.setup
-	if !r.sampled() {
-		return arrangements(len(r.bots), s.Game.Seats, s.Seatings)
-	}
-	var all [][]int
-	for _, members := range lineup.Balanced(len(r.bots), s.Game.Seats, s.Lineups, deal) {
-		for order := range arrangements(len(members), len(members), s.Seatings) {
-			seating := make([]int, len(order))
-			for seat, member := range order {
-				seating[seat] = members[member]
-			}
-			all = append(all, seating)
-		}
-	}
-	slices.SortFunc(all, slices.Compare)
-	return slices.Values(all)
-}
-
 // arrangements yields, in ascending order, every way to seat some of the bots
 // or, with Rotate, the ways that are rotations of an ascending lineup.
+// A slice is only good until the next one.
 func arrangements(bots, seats int, kind setup.Seatings) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
 		var fill func(seated []int) bool

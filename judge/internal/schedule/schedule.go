@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"math/big"
 	"slices"
 	"strconv"
 
@@ -177,56 +176,29 @@ func DealsIn(s *setup.Setup, cell int) int {
 	return s.Deals + count
 }
 
-// Games yields a shard's games in order.
-func Games(s *setup.Setup, shard Shard) iter.Seq[Game] {
-	return func(yield func(Game) bool) {
-		position, members, visits := -1, roundRobinOf(s), newVisits(s)
+// A dealer finds deals by their numbers.
+type dealer struct {
+	setup     *setup.Setup
+	fileDeals [][]Deal // by cell
+}
+
+func newDealer(s *setup.Setup) dealer {
+	d := dealer{setup: s}
+	if s.DealsFile != "" {
 		for cell := range s.Cells {
-			for deal := range Deals(s, cell) {
-				for seating := range merge(append(visits.on(deal.Number), members.on(deal.Number))) {
-					if position++; shard.holds(position) && !yield(deal.game(seating)) {
-						return
-					}
-				}
-			}
+			d.fileDeals = append(d.fileDeals, slices.Collect(Deals(s, cell)))
 		}
 	}
+	return d
 }
 
-// A Size is how many games a setup makes, and of what.
-type Size struct {
-	Deals    *big.Int // over all cells
-	Lineups  *big.Int // for each deal and, in a gauntlet, for each bot
-	Seatings *big.Int // for each lineup
-	Games    *big.Int
-	// GuestGames are those of Games that a round robin's guests add.
-	GuestGames *big.Int
-}
-
-// Measure counts a setup's games without listing them.
-func Measure(s *setup.Setup) Size {
-	size := Size{Deals: new(big.Int), GuestGames: new(big.Int)}
-	for cell := range s.Cells {
-		size.Deals.Add(size.Deals, big.NewInt(int64(DealsIn(s, cell))))
+// deal is false past the end of a deals file. Generated deals have no end.
+func (d dealer) deal(cell, number int) (Deal, bool) {
+	switch {
+	case d.fileDeals == nil:
+		return Generated(d.setup, cell, number), true
+	case number > len(d.fileDeals[cell]):
+		return Deal{}, false
 	}
-	v := newVisits(s)
-	visits := product(size.Deals, big.NewInt(int64(len(v.visitors))), v.lineups, v.seatings())
-	if s.IsGauntlet() {
-		size.Lineups, size.Seatings, size.Games = v.lineups, v.seatings(), visits
-		return size
-	}
-	size.Lineups, size.Seatings, size.GuestGames = roundRobinOf(s).lineups(), seatingsOf(s), visits
-	size.Games = new(big.Int).Add(product(size.Deals, size.Lineups, size.Seatings), visits)
-	return size
+	return d.fileDeals[cell][number-1], true
 }
-
-func product(factors ...*big.Int) *big.Int {
-	result := big.NewInt(1)
-	for _, factor := range factors {
-		result.Mul(result, factor)
-	}
-	return result
-}
-
-// TooLarge reports whether the run is past MaxGames.
-func (s Size) TooLarge() bool { return s.Games.Cmp(big.NewInt(MaxGames)) > 0 }

@@ -13,33 +13,34 @@ import (
 // over all cells. On each, every candidate takes every seat against the same opponents.
 type Trial struct {
 	Opponents []*setup.Bot
-	setup     *setup.Setup
-	fileDeals [][]Deal // by cell
+	dealer
 }
 
-// NewTrial needs an opponent, unless the game has one seat.
+// NewTrial needs an opponent, unless a game has one bot.
 func NewTrial(s *setup.Setup, opponents []*setup.Bot) *Trial {
-	t := &Trial{Opponents: opponents, setup: s}
-	if s.DealsFile != "" {
-		for cell := range s.Cells {
-			t.fileDeals = append(t.fileDeals, slices.Collect(Deals(s, cell)))
-		}
-	}
-	return t
+	return &Trial{opponents, newDealer(s)}
 }
 
 // Size is each candidate's number of games in a round, from 1. It is 0 once a
 // deals file has run out.
-func (t *Trial) Size(round int) int { return len(t.deals(round)) * t.setup.Game.Seats }
+func (t *Trial) Size(round int) (size int) {
+	for _, deal := range t.deals(round) {
+		size += shapeAgainstOpponents(t.setup, deal.Params).Bots
+	}
+	return size
+}
 
-// Games yields a round's games. Each counts for its candidate's seat only.
+// Games yields a round's games. Each counts for its candidate's seats only, and
+// no two of a candidate's games on one deal have the same first seat.
 func (t *Trial) Games(round int, candidates ...*setup.Bot) iter.Seq[Game] {
 	return func(yield func(Game) bool) {
 		for _, deal := range t.deals(round) {
-			others := t.others(deal)
-			for seat := range t.setup.Game.Seats {
+			shape := shapeAgainstOpponents(t.setup, deal.Params)
+			others := t.others(deal, shape.Bots-1)
+			for place := range shape.Bots {
+				lineup := slices.Insert(slices.Clone(others), place, visitor)
 				for _, candidate := range candidates {
-					if !yield(deal.game(seating{bots: slices.Insert(slices.Clone(others), seat, candidate), only: []int{seat}})) {
+					if !yield(deal.game(shape.visit(candidate, t.Opponents, lineup, false))) {
 						return
 					}
 				}
@@ -50,19 +51,17 @@ func (t *Trial) Games(round int, candidates ...*setup.Bot) iter.Seq[Game] {
 
 func (t *Trial) deals(round int) (deals []Deal) {
 	for cell := range t.setup.Cells {
-		if t.fileDeals == nil {
-			deals = append(deals, Generated(t.setup, cell, round))
-		} else if round <= len(t.fileDeals[cell]) {
-			deals = append(deals, t.fileDeals[cell][round-1])
+		if deal, ok := t.deal(cell, round); ok {
+			deals = append(deals, deal)
 		}
 	}
 	return deals
 }
 
-// others draws a deal's opponents. If there are too few, some take several seats.
-func (t *Trial) others(deal Deal) []*setup.Bot {
-	drawn := seed.Draw(deal.Seed.Sub("opponents").Rand(), slices.Clone(t.Opponents), len(t.Opponents))
-	others := make([]*setup.Bot, t.setup.Game.Seats-1)
+// others draws a deal's opponents, by number. If there are too few, some take several seats.
+func (t *Trial) others(deal Deal, count int) []int {
+	drawn := seed.Draw(deal.Seed.Sub("opponents").Rand(), upTo(len(t.Opponents)), len(t.Opponents))
+	others := make([]int, count)
 	for i := range others {
 		others[i] = drawn[i%len(drawn)]
 	}

@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"slices"
 
-	"botarena/judge/internal/schedule/lineup"
 	"botarena/judge/internal/setup"
 )
 
@@ -13,101 +12,82 @@ import (
 // alone: a gauntlet's bots among its opponents, or a round robin's guests among
 // its members. Who sits where depends on the hosts only.
 type visits struct {
-	setup           *setup.Setup
 	visitors, hosts []*setup.Bot
-	// A lineup is some copies of every host, which is none unless they are few,
-	// and a choice of extra hosts for the seats that are left.
-	copies, extra int
-	lineups       *big.Int // for each visitor on each deal
-	sampled       bool
+	// A lineup is the visitor, a choice of hosts and, if they are too few, all of
+	// them some more times.
+	lineups choice // for each visitor
+	repeats int
+	orders  orders
 }
 
-func newVisits(s *setup.Setup) visits {
-	v := visits{setup: s, visitors: s.Bots, hosts: s.Opponents, lineups: new(big.Int)}
+// visitor stands in a lineup, among the hosts' numbers, for any of the visitors.
+const visitor = -1
+
+func newVisits(s *setup.Setup, members roundRobin) visits {
+	v, shape := visits{visitors: s.Bots, hosts: s.Opponents}, members.orders.Shape
 	wanted := big.NewInt(int64(s.Lineups))
 	if !s.IsGauntlet() {
-		if v.visitors, v.hosts = s.Guests(), s.Members(); len(v.hosts) < s.Game.Seats {
-			return visits{setup: s, lineups: v.lineups}
+		if v.visitors, v.hosts = s.Guests(), members.bots; len(v.hosts) < shape.Bots {
+			return visits{lineups: members.lineups, orders: members.orders}
 		}
 		// As many as a member is in, rounded up.
-		members := int64(len(v.hosts))
-		wanted.Mul(roundRobinOf(s).lineups(), big.NewInt(int64(s.Game.Seats)))
-		wanted.Add(wanted, big.NewInt(members-1)).Div(wanted, big.NewInt(members))
+		hosts := int64(len(v.hosts))
+		wanted.Mul(members.lineups.count, big.NewInt(int64(shape.Bots)))
+		wanted.Add(wanted, big.NewInt(hosts-1)).Div(wanted, big.NewInt(hosts))
 	}
-	v.copies, v.extra = (s.Game.Seats-1)/len(v.hosts), (s.Game.Seats-1)%len(v.hosts)
-	v.lineups.Binomial(int64(len(v.hosts)), int64(v.extra))
-	if v.sampled = wanted.Sign() > 0 && wanted.Cmp(v.lineups) < 0; v.sampled {
-		v.lineups = wanted
-	}
+	v.repeats, v.lineups = (shape.Bots-1)/len(v.hosts), choose(len(v.hosts), (shape.Bots-1)%len(v.hosts), wanted)
+	v.orders = ordersOf(s, shape, v.lineup(upTo(v.lineups.size)))
 	return v
 }
 
-// seatings counts the orders of a lineup. Copies of a host are not told apart.
-func (v visits) seatings() *big.Int {
-	count := seatingsOf(v.setup)
-	if v.setup.Seatings == setup.AllSeatings {
-		for host := range v.hosts {
-			copies := int64(v.copies)
-			if host < v.extra {
-				copies++
-			}
-			count.Div(count, new(big.Int).MulRange(1, copies))
-		}
+func (v visits) lineup(chosen []int) []int {
+	lineup := append([]int{visitor}, chosen...)
+	for n := range v.repeats * len(v.hosts) {
+		lineup = append(lineup, n%len(v.hosts))
 	}
-	return count
+	return lineup
 }
 
-// on returns a deal's games as one ordered stream for each seat of the visitor.
+// on returns a deal's games as one ordered stream for each first side of the visitor.
 func (v visits) on(deal int) (streams []iter.Seq[seating]) {
 	if len(v.visitors) == 0 {
 		return nil
 	}
-	rotate, rows := v.setup.Seatings == setup.Rotate, v.lineupsOn(deal)
-	if !rotate {
-		rows = allOrders(rows)
+	lineups := v.lineups.on(deal)
+	for i, chosen := range lineups {
+		lineups[i] = v.lineup(chosen)
 	}
-	for seat := range v.setup.Game.Seats {
-		if rotate {
-			streams = append(streams, v.inSeat(seat, rotated(rows, seat)))
-		} else {
-			streams = append(streams, v.inSeat(seat, rows))
+	bySide := make([][][]int, v.orders.Sides)
+	for _, row := range v.orders.on(deal, lineups) {
+		side := slices.Index(row, visitor)
+		bySide[side] = append(bySide[side], row)
+	}
+	for side, rows := range bySide {
+		if len(rows) > 0 {
+			streams = append(streams, v.fromSide(side, rows))
 		}
 	}
 	return streams
 }
 
-// lineupsOn lists a deal's lineups, as indexes into the hosts.
-func (v visits) lineupsOn(deal int) (lineups [][]int) {
-	if v.sampled {
-		lineups = lineup.Balanced(len(v.hosts), v.extra, int(v.lineups.Int64()), deal)
-	} else {
-		for chosen := range arrangements(len(v.hosts), v.extra, setup.Rotate) {
-			if slices.IsSorted(chosen) {
-				lineups = append(lineups, slices.Clone(chosen))
-			}
-		}
-	}
-	for i := range lineups {
-		for n := range v.copies * len(v.hosts) {
-			lineups[i] = append(lineups[i], n%len(v.hosts))
-		}
-	}
-	return lineups
-}
-
-// inSeat puts each visitor into each of the sorted rows of hosts.
-func (v visits) inSeat(seat int, rows [][]int) iter.Seq[seating] {
+// fromSide puts each visitor into each of the sorted rows.
+func (v visits) fromSide(side int, rows [][]int) iter.Seq[seating] {
 	return func(yield func(seating) bool) {
-		only := []int{seat}
+		var group []seating
 		for start, end := 0, 0; start < len(rows); start = end {
-			// Rows that agree before the seat are ordered by the visitor next.
-			for end < len(rows) && slices.Equal(rows[end][:seat], rows[start][:seat]) {
+			// Rows that agree before the side are ordered by the visitor next.
+			for end < len(rows) && slices.Equal(rows[end][:side], rows[start][:side]) {
 				end++
 			}
-			for _, visitor := range v.visitors {
-				_, namesake := slices.BinarySearchFunc(v.hosts, visitor, byName)
+			for _, bot := range v.visitors {
+				_, namesake := slices.BinarySearchFunc(v.hosts, bot, byName)
+				group = group[:0]
 				for _, row := range rows[start:end] {
-					if !yield(seating{slices.Insert(pick(v.hosts, row), seat, visitor), only, namesake}) {
+					group = append(group, v.orders.visit(bot, v.hosts, row, namesake))
+				}
+				slices.SortFunc(group, seating.compare)
+				for _, s := range group {
+					if !yield(s) {
 						return
 					}
 				}
@@ -116,33 +96,15 @@ func (v visits) inSeat(seat int, rows [][]int) iter.Seq[seating] {
 	}
 }
 
-// rotated turns each lineup round the table until that many hosts sit before
-// the visitor, and sorts them.
-func rotated(lineups [][]int, before int) (rows [][]int) {
-	for _, hosts := range lineups {
-		cut := len(hosts) - before
-		rows = append(rows, slices.Concat(hosts[cut:], hosts[:cut]))
-	}
-	slices.SortFunc(rows, slices.Compare)
-	return rows
-}
-
-// allOrders lists every distinct order of each lineup, sorted.
-func allOrders(lineups [][]int) (rows [][]int) {
-	var fill func(seated, left []int)
-	fill = func(seated, left []int) {
-		if len(left) == 0 {
-			rows = append(rows, slices.Clone(seated))
-		}
-		for i, host := range left {
-			if !slices.Contains(left[:i], host) {
-				fill(append(seated, host), slices.Concat(left[:i], left[i+1:]))
-			}
+// visit seats a row of hosts' numbers, with bot for the visitor.
+func (s Shape) visit(bot *setup.Bot, hosts []*setup.Bot, row []int, ambiguous bool) seating {
+	seated := seating{bots: make([]*setup.Bot, len(s.sideOf)), ambiguous: ambiguous}
+	for seat, side := range s.sideOf {
+		if host := row[side%len(row)]; host == visitor {
+			seated.bots[seat], seated.only = bot, append(seated.only, seat)
+		} else {
+			seated.bots[seat] = hosts[host]
 		}
 	}
-	for _, hosts := range lineups {
-		fill(nil, hosts)
-	}
-	slices.SortFunc(rows, slices.Compare)
-	return rows
+	return seated
 }

@@ -73,7 +73,7 @@ func TestVisitsAreCountedOrderedAndDistinct(t *testing.T) {
 func TestAVisitorMovesNobodyElse(t *testing.T) {
 	testkit.Check(t, func(t *rapid.T) {
 		s := drawVisits(t)
-		gone, without := rapid.SampledFrom(newVisits(s).visitors).Draw(t, "gone"), *s
+		gone, without := rapid.SampledFrom(plansOf(s)[0].visits.visitors).Draw(t, "gone"), *s
 		without.Bots = slices.DeleteFunc(slices.Clone(s.Bots), func(b *setup.Bot) bool { return b == gone })
 		others := slices.DeleteFunc(slices.Collect(Games(s, Shard{})), func(g Game) bool { return g.SeatFor(gone.Name) >= 0 })
 		if !slices.EqualFunc(others, slices.Collect(Games(&without, Shard{})), func(a, b Game) bool { return a.ID == b.ID && a.Key == b.Key }) {
@@ -86,7 +86,7 @@ func TestVisitorsMeetTheSameLuckInEverySeat(t *testing.T) {
 	testkit.Check(t, func(t *rapid.T) {
 		s := drawVisits(t)
 		var first map[string]bool
-		for _, visitor := range newVisits(s).visitors {
+		for _, visitor := range plansOf(s)[0].visits.visitors {
 			games, met, sat := gamesFor(s, visitor), map[string]bool{}, make([]int, s.Game.Seats)
 			for _, g := range games {
 				met[fmt.Sprint(g.Deal.Number, g.Opposition())] = true

@@ -48,9 +48,13 @@ func Describe(s *setup.Setup, shard schedule.Shard) string {
 	if s.IsGauntlet() {
 		who = "for " + text.Count(len(s.Bots), "bot") + " against " + text.Count(len(s.Opponents), "opponent")
 	}
-	description := fmt.Sprintf("%s of %s %s: %s in %s × %s × %s",
+	times := " × "
+	if size.Varies {
+		times = " × up to "
+	}
+	description := fmt.Sprintf("%s of %s %s: %s in %s%s",
 		count(size.Games, "game"), text.Line(s.Game.Name), who,
-		count(size.Deals, "deal"), text.Count(len(s.Cells), "cell"), count(size.Lineups, "lineup"), count(size.Seatings, "seating"))
+		count(size.Deals, "deal"), text.Count(len(s.Cells), "cell"), times+count(size.Lineups, "lineup")+times+count(size.Seatings, "seating"))
 	if s.IsGauntlet() {
 		description += " for each bot"
 	} else if guests := len(s.Guests()); guests > 0 {
@@ -75,8 +79,14 @@ func CheckSize(s *setup.Setup) error {
 	if !size.TooLarge() {
 		return nil
 	}
-	return fmt.Errorf("%s makes %s, and the limit is %s: set lineups: N to play N balanced lineups a deal in place of %s, or use fewer deals or seatings: rotate",
-		filepath.Base(s.File), count(size.Games, "game"), text.Number(schedule.MaxGames), text.Group(size.Lineups.String()))
+	fix := fmt.Sprintf("set lineups: N to play N balanced lineups a deal in place of %s, or use fewer deals or seatings: rotate", text.Group(size.Lineups.String()))
+	if size.Seatings.Cmp(size.Lineups) > 0 {
+		fix = fmt.Sprintf("set seatings: N to play N balanced orders of a lineup in place of %s, or use fewer deals or lineups", text.Group(size.Seatings.String()))
+	}
+	if size.Deals.Cmp(big.NewInt(schedule.MaxGames)) > 0 {
+		fix = "use fewer deals or cells"
+	}
+	return fmt.Errorf("%s makes %s, and the limit is %s: %s", filepath.Base(s.File), count(size.Games, "game"), text.Number(schedule.MaxGames), fix)
 }
 
 // announce says what is about to be played, and what changed since last time.

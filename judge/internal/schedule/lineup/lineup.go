@@ -19,11 +19,13 @@ import (
 const fewestMeetings, mostMeetings = 12_000, 60_000
 
 // latest spares each pass over a plan from searching again. A plan has two
-// shapes at most: its members' and its guests'.
+// shapes for each number of seats: its members' and its guests'.
 var latest struct {
 	sync.Mutex
-	schedules [2]*schedule
+	schedules map[shape]*schedule
 }
+
+const mostShapes = 2 * 64
 
 // Balanced returns count distinct lineups of seats bots each, numbered from 0,
 // for the deal with that number, from 1. count is less than the number possible.
@@ -34,14 +36,14 @@ var latest struct {
 func Balanced(bots, seats, count, deal int) [][]int {
 	latest.Lock()
 	defer latest.Unlock()
-	wanted, kept := shape{bots, seats, count}, &latest.schedules
-	if kept[0] == nil || kept[0].shape != wanted {
-		kept[0], kept[1] = kept[1], kept[0]
+	wanted := shape{bots, seats, count}
+	if latest.schedules[wanted] == nil {
+		if len(latest.schedules)%mostShapes == 0 {
+			latest.schedules = map[shape]*schedule{}
+		}
+		latest.schedules[wanted] = newSchedule(wanted)
 	}
-	if kept[0] == nil || kept[0].shape != wanted {
-		kept[0] = newSchedule(wanted)
-	}
-	return kept[0].lineups(deal - 1)
+	return latest.schedules[wanted].lineups(deal - 1)
 }
 
 type shape struct{ bots, seats, count int }
