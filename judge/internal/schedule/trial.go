@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/game/seed"
 	"botarena/judge/internal/setup"
 )
@@ -19,6 +20,11 @@ type Trial struct {
 // NewTrial needs an opponent, unless a game has one bot.
 func NewTrial(s *setup.Setup, opponents []*setup.Bot) *Trial {
 	return &Trial{opponents, newDealer(s)}
+}
+
+// HasOpponents is false if a candidate takes all the seats of every game.
+func (t *Trial) HasOpponents() bool {
+	return slices.ContainsFunc(t.setup.Cells, func(cell game.Params) bool { return shapeAgainstOpponents(t.setup, cell).Bots > 1 })
 }
 
 // Size is each candidate's number of games in a round, from 1. It is 0 once a

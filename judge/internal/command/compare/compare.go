@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 	"sync"
 
 	"botarena/judge/internal/engine"
-	"botarena/judge/internal/record"
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -46,7 +48,13 @@ type Comparison struct {
 // A round holds the candidates' results until its turn comes.
 type round struct {
 	missing int
-	seats   [][sides]*record.Seat // by cell, then seat
+	games   map[[2]int]*[sides]outcome // by cell and first seat
+}
+
+// An outcome is a candidate's result, over all its seats in a game.
+type outcome struct {
+	score float64
+	fault *game.Fault
 }
 
 // New checks the options, and plays nothing yet.
@@ -63,7 +71,7 @@ func New(s *setup.Setup, options Options) (*Comparison, error) {
 	if s.IsGauntlet() {
 		c.result.opponentNoun = "opponent"
 	}
-	if s.Game.Seats > 1 {
+	if f.trial.HasOpponents() {
 		for _, bot := range f.trial.Opponents {
 			c.result.Opponents = append(c.result.Opponents, bot.Name)
 		}
@@ -96,13 +104,18 @@ func (c *Comparison) Run(ctx context.Context, player Player) error {
 func (c *Comparison) add(g schedule.Game, played *engine.Result) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	s, number := c.fixture.setup, g.Deal.Number
+	number := g.Deal.Number
 	if c.waiting[number] == nil {
-		c.waiting[number] = &round{c.fixture.size(number), make([][sides]*record.Seat, len(s.Cells)*s.Game.Seats)}
+		c.waiting[number] = &round{c.fixture.size(number), map[[2]int]*[sides]outcome{}}
 	}
 	side, seat := c.fixture.role(g)
-	c.waiting[number].seats[g.Cell*s.Game.Seats+seat][side] = &played.Record.Seats[seat]
-	c.waiting[number].missing--
+	r, place := c.waiting[number], [2]int{g.Cell, seat}
+	if r.games[place] == nil {
+		r.games[place] = new([sides]outcome)
+	}
+	score, fault := g.Outcome(played.Record.Seats, g.Bots[seat].Name)
+	r.games[place][side] = outcome{score, fault}
+	r.missing--
 
 	for c.result.Verdict == Undecided {
 		next := c.waiting[c.result.Deals+1]
@@ -117,17 +130,16 @@ func (c *Comparison) add(g schedule.Game, played *engine.Result) error {
 
 func (c *Comparison) weigh(r *round) {
 	var scores []Score
-	for i, seats := range r.seats {
-		if seats[newSide] == nil {
-			continue // the deals file has no more for this cell
-		}
-		scores = append(scores, Score{i / c.fixture.setup.Game.Seats, seats[newSide].Score, seats[oldSide].Score})
-		c.result.New.add(seats[newSide])
-		c.result.Old.add(seats[oldSide])
+	for _, place := range slices.SortedFunc(maps.Keys(r.games), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
+		now, before := r.games[place][newSide], r.games[place][oldSide]
+		scores = append(scores, Score{place[0], now.score, before.score, now.fault != nil, before.fault != nil})
+		c.result.New.add(now)
+		c.result.Old.add(before)
 	}
 	c.result.Deals++
 	c.result.Games += sides * len(scores)
 	c.result.Verdict = c.test.Add(scores)
+	c.result.ByFaults = c.test.ByFaults
 }
 
 // Result is how things stand. It may be called while Run is going on.

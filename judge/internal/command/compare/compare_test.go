@@ -167,3 +167,43 @@ func TestAnInterruptionIsNoVerdict(t *testing.T) {
 		t.Errorf("%v, %+v", err, result)
 	}
 }
+
+func TestFaultsCountInTheVerdict(t *testing.T) {
+	for name, c := range map[string]struct {
+		faulty   string
+		oneIn    int
+		gain     float64
+		want     Verdict
+		byFaults bool
+	}{
+		"always crashes":              {"new", 1, 0, Worse, true},
+		"gains, but crashes at times": {"new", 3, 9, Worse, true},
+		"mends a dead bot, and loses": {"old", 1, -9, Better, true},
+		"mends a rare fault":          {"old", 10, 0, Better, true},
+		"mends one, and loses":        {"old", 3, -9, Worse, false},
+		"both crash alike":            {"new old", 3, 0, Same, false},
+	} {
+		result, out := run(t, class(), Options{Budget: DefaultBudget}, pretender{func(g schedule.Game, seat int) record.Seat {
+			played := skill(c.gain, 0)(g, seat)
+			if bot := g.Bots[seat].Name; slices.Contains(strings.Fields(c.faulty), bot) && runtest.Luck(g, c.oneIn, "fault", bot) == 0 {
+				played.Fault = &game.Fault{Kind: game.Crash}
+			}
+			return played
+		}, 4})
+		if result.Verdict != c.want || result.ByFaults != c.byFaults || strings.Contains(out, "often than") != c.byFaults {
+			t.Errorf("%s: want %s, got\n%s", name, c.want, out)
+		}
+	}
+}
+
+func TestACandidatesSeatsAreOneGame(t *testing.T) {
+	teams, counts := runtest.Setup(4, 1, "new", "old", "x"), class()
+	teams.Game.Teams = [][]int{{0, 2}, {1, 3}}
+	counts.Game.SeatsVary, counts.Copies, counts.Cells = true, 2, []game.Params{{"seats": "2"}, {"seats": "6"}}
+	for s, games := range map[*setup.Setup]int{teams: 2, counts: 1 + 3} {
+		result, out := run(t, s, Options{Budget: DefaultBudget}, pretender{skill(5, 0), 4})
+		if result.Verdict != Better || !stats.Equal(result.Difference, 5) || result.Games != 2*games*result.Deals {
+			t.Error(out)
+		}
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/record"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/text"
 )
@@ -18,7 +17,9 @@ const format = 1
 type Result struct {
 	Format  int     `json:"format"`
 	Verdict Verdict `json:"verdict"`
-	Stopped stop    `json:"stopped_by"`
+	// ByFaults says that faults gave the verdict, and not the scores.
+	ByFaults bool `json:"by_faults,omitempty"`
+	Stopped  stop `json:"stopped_by"`
 	// Difference is the new bot's mean score less the old one's.
 	Difference float64  `json:"difference"`
 	Low        *float64 `json:"ci_low"`
@@ -56,12 +57,12 @@ type Side struct {
 	scores stats.Mean
 }
 
-func (s *Side) add(seat *record.Seat) {
-	s.scores.Add(1, seat.Score)
+func (s *Side) add(o outcome) {
+	s.scores.Add(1, o.score)
 	s.MeanScore = s.scores.Value()
-	if seat.Fault != nil {
+	if o.fault != nil {
 		if s.Faults++; s.Faults == 1 {
-			s.FirstFault = string(seat.Fault.Kind) + ": " + seat.Fault.Detail()
+			s.FirstFault = string(o.fault.Kind) + ": " + o.fault.Detail()
 		}
 	}
 }
@@ -127,6 +128,10 @@ func (r Result) table() string {
 
 func (r Result) meaning() string {
 	switch {
+	case r.ByFaults && r.Verdict == Better:
+		return fmt.Sprintf("%s is retired less often than %s, beyond luck.", r.New.Bot, r.Old.Bot)
+	case r.ByFaults:
+		return fmt.Sprintf("%s is retired more often than %s, beyond luck, which outweighs the scores.", r.New.Bot, r.Old.Bot)
 	case r.Verdict == Better:
 		return fmt.Sprintf("%s scores more than %s, beyond luck.", r.New.Bot, r.Old.Bot)
 	case r.Verdict == Worse:

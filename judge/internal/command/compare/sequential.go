@@ -28,10 +28,11 @@ const (
 	sides
 )
 
-// A Score is what the new and the old bot made of one seat of one deal.
+// A Score is what the new and the old bot made of the same seats of one deal.
 type Score struct {
-	Cell     int
-	New, Old float64
+	Cell                   int
+	New, Old               float64
+	NewRetired, OldRetired bool
 }
 
 // A SequentialTest weighs deals, in order, until it has a verdict.
@@ -39,14 +40,19 @@ type SequentialTest struct {
 	// Margin is the difference in mean score that counts as none. If nil, it is
 	// set from the scores of the warm-up.
 	Margin *float64
+	// ByFaults says that faults gave the verdict, and not the scores.
+	ByFaults bool
 
-	sequence stats.Sequence
-	cells    [][sides]stats.Mean // taking each game by itself
+	sequence         stats.Sequence
+	faults           stats.Signs
+	games, oldFaults int
+	cells            [][sides]stats.Mean // taking each game by itself
 }
 
 // Add counts all games of a deal, in every cell, and returns the verdict so far.
 func (t *SequentialTest) Add(scores []Score) Verdict {
 	var totalNew, totalOld float64
+	var faultsNew, faultsOld int
 	for _, score := range scores {
 		for len(t.cells) <= score.Cell {
 			t.cells = append(t.cells, [sides]stats.Mean{})
@@ -55,12 +61,40 @@ func (t *SequentialTest) Add(scores []Score) Verdict {
 		t.cells[score.Cell][oldSide].Add(1, score.Old)
 		totalNew += score.New
 		totalOld += score.Old
+		if score.NewRetired {
+			faultsNew++
+		}
+		if score.OldRetired {
+			faultsOld++
+		}
 	}
+	t.faults.Add(faultsNew, faultsOld)
+	t.games, t.oldFaults = t.games+len(scores), t.oldFaults+faultsOld
 	t.sequence.Add(totalNew/float64(len(scores)), totalOld/float64(len(scores)))
 	if t.Margin == nil && t.sequence.Deals() == stats.WarmUp {
 		t.Margin = new(t.defaultMargin())
 	}
+	if t.sequence.Deals() < stats.WarmUp {
+		return Undecided
+	}
 
+	verdict, leaning := t.byScores(), t.faults.Leaning()
+	switch {
+	case leaning > 0 && verdict != Worse:
+		verdict = Worse
+	// Mending a rare fault doesn't make up for a loss, so the scores must speak first.
+	case leaning < 0 && verdict != Better && (verdict == Same || 2*t.oldFaults > t.games):
+		verdict = Better
+	default:
+		return verdict
+	}
+	if t.ByFaults = t.faults.Clear(); t.ByFaults {
+		return verdict
+	}
+	return Undecided
+}
+
+func (t *SequentialTest) byScores() Verdict {
 	switch gain := t.Gain(); {
 	case !gain.Bounded:
 		return Undecided

@@ -61,7 +61,7 @@ type schedule struct {
 	round, cycle int
 	found        [][][]int
 	plays        []int
-	met, follows square
+	met, follows *square
 }
 
 func newSchedule(s shape) *schedule {
@@ -144,24 +144,4 @@ func gcd(a, b int) int {
 		a, b = b, a%b
 	}
 	return a
-}
-
-// A square holds a count for each ordered pair of bots.
-type square [][]int
-
-func newSquare(bots int) square {
-	s := make(square, bots)
-	for bot := range s {
-		s[bot] = make([]int, bots)
-	}
-	return s
-}
-
-func (s square) addPairs(members []int, amount int) {
-	for i, a := range members {
-		for _, b := range members[:i] {
-			s[a][b] += amount
-			s[b][a] += amount
-		}
-	}
 }

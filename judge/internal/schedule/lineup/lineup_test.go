@@ -13,9 +13,11 @@ import (
 func spread(counts []int) int { return slices.Max(counts) - slices.Min(counts) }
 
 // pairs lists the counts off the diagonal.
-func (s square) pairs() (counts []int) {
-	for a, row := range s {
-		counts = append(append(counts, row[:a]...), row[a+1:]...)
+func (s *square) pairs() (counts []int) {
+	for at := range s.bots * s.bots {
+		if a, b := at/s.bots, at%s.bots; a != b {
+			counts = append(counts, s.of(a, b))
+		}
 	}
 	return counts
 }

@@ -3,7 +3,7 @@ package lineup
 // order arranges each lineup round the table so that bots follow those that
 // they have followed least, and adds the outcome to follows. Rotating a lineup
 // keeps this order, and in many games it matters who moves just before you.
-func order(lineups [][]int, follows square) {
+func order(lineups [][]int, follows *square) {
 	const passes = 4
 	for pass := range passes {
 		for _, members := range lineups {
@@ -26,15 +26,15 @@ func order(lineups [][]int, follows square) {
 	}
 }
 
-func (s square) addCircle(members []int, amount int) {
+func (s *square) addCircle(members []int, amount int) {
 	for i, bot := range members {
-		s[bot][members[(i+1)%len(members)]] += amount
+		s.add(bot, members[(i+1)%len(members)], amount)
 	}
 }
 
-func (s square) sumCircle(members []int) (sum int) {
+func (s *square) sumCircle(members []int) (sum int) {
 	for i, bot := range members {
-		sum += s[bot][members[(i+1)%len(members)]]
+		sum += s.of(bot, members[(i+1)%len(members)])
 	}
 	return sum
 }

@@ -28,7 +28,7 @@ type design struct {
 	keys  []int
 	taken map[int]bool
 	// cost is the price of one more meeting of two bots.
-	cost square
+	cost *square
 	// plays lists each bot's lineups.
 	plays [][]int
 	// queue ranks the bots' claims to the spare seats, lowest first.
@@ -36,7 +36,7 @@ type design struct {
 }
 
 // search finds the lineups of a deal, given how often pairs have met before.
-func search(s shape, deal int, queue []int, met square, random seed.Rand) *design {
+func search(s shape, deal int, queue []int, met *square, random seed.Rand) *design {
 	d := &design{shape: s, random: random, queue: queue, taken: make(map[int]bool, s.count), cost: met, plays: make([][]int, s.bots)}
 	for range s.bots {
 		d.tags = append(d.tags, random.IntN(1<<62))
@@ -170,7 +170,7 @@ func (d *design) substitute(lineup, out int) int {
 		cost := 0
 		for _, other := range d.lineups[lineup] {
 			if other != out {
-				cost += d.cost[other][in]
+				cost += d.cost.of(other, in)
 			}
 		}
 		if best < 0 || cost < lowest {
@@ -215,7 +215,7 @@ func (d *design) trade(lineup, out, in int) {
 func (d *design) change(members []int, out, in int, others []int) (change int) {
 	for _, bot := range members {
 		if bot != out && !slices.Contains(others, bot) {
-			change += d.cost[in][bot] - d.cost[out][bot] + repeatCost
+			change += d.cost.of(bot, in) - d.cost.of(bot, out) + repeatCost
 		}
 	}
 	return change
