@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -23,6 +25,7 @@ func runCommand() *cli.Command {
 		Flags: playFlags(
 			&cli.StringFlag{Name: "out", Usage: "put the run in `DIR`", DefaultText: "results/<arena>/seed-<seed>", TakesFile: true},
 			switchFlag("dry-run", "check the arena, and count the games that are played, to go and discarded"),
+			&cli.StringFlag{Name: "for", Usage: "play whole deals until `TIME` is up, as in 30m or 8h, or the arena's deals run out"},
 			switchFlag("fresh", "move the folder's old run aside and start again"),
 			&cli.StringSliceFlag{Name: "again", Usage: "play the games of `BOT` again, though its files are the same"},
 			&cli.StringFlag{Name: "shard", Usage: "play share `I/N` of the games, for 'judge merge'"},
@@ -58,6 +61,15 @@ func runArena(c *cli.Context) error {
 	}
 
 	tooLarge := run.CheckSize(s)
+	if c.IsSet("for") {
+		if options.For, err = time.ParseDuration(c.String("for")); err != nil || options.For <= 0 {
+			return fmt.Errorf("--for can't be %q: write a time like 90s, 30m or 8h", c.String("for"))
+		}
+		if c.IsSet("shard") {
+			return errors.New("--for and --shard don't go together, since shards must agree on the deals: set deals in the arena file")
+		}
+		tooLarge = run.CheckSize(run.OneRound(*s))
+	}
 	if c.Bool("dry-run") {
 		if tooLarge != nil {
 			console.Warn(tooLarge.Error())

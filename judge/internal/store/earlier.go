@@ -22,12 +22,12 @@ func earlierName(g schedule.Game, bot *setup.Bot) string {
 	return g.Key.String() + "-" + text.FileName(bot.Name) + ".log"
 }
 
-func (w *Writer) setLogsAside() error {
-	if w.Previous == nil || setup.Describe(setup.Differences(w.Previous, w.Setup), setup.Games) == "" {
+func (w *Writer) setLogsAside(before *setup.Setup) error {
+	if before == nil || setup.Describe(setup.Differences(before, w.Setup), setup.Games) == "" {
 		return nil
 	}
 	logged := map[string]bool{}
-	for _, bot := range w.Previous.AllBots() {
+	for _, bot := range before.AllBots() {
 		for name := range namesIn(w.LogDir(bot.Name)) {
 			logged[strings.TrimSuffix(name, ".log")] = true
 		}
@@ -41,7 +41,7 @@ func (w *Writer) setLogsAside() error {
 			staying[g.Key] = true
 		}
 	}
-	for g := range schedule.Games(w.Previous, w.Shard) {
+	for g := range schedule.Games(before, w.Shard) {
 		if !logged[g.ID] || staying[g.Key] {
 			continue
 		}

@@ -52,6 +52,14 @@ func Open(path string) (*Run, error) {
 	return run, nil
 }
 
+// SetupIn returns the setup of the run in dir, without reading its games, or nil.
+func SetupIn(dir string) *setup.Setup {
+	if m, err := readManifest(dir); err == nil {
+		return m.Setup
+	}
+	return nil
+}
+
 // count takes the tally from the journal, which a killed judge leaves ahead
 // of the manifest.
 func (r *Run) count() {

@@ -71,15 +71,27 @@ func Begin(dir string, s *setup.Setup, options Options) (_ *Writer, err error) {
 	if err := w.writeDeals(); err != nil {
 		return nil, err
 	}
+	return w, w.reschedule(w.Previous)
+}
+
+// reschedule brings the folder in line with the setup, which was another before.
+func (w *Writer) reschedule(before *setup.Setup) error {
 	w.count()
 	// In this order, a judge that is killed in between leaves no log in a wrong place.
-	if err := w.setLogsAside(); err != nil {
-		return nil, err
+	if err := w.setLogsAside(before); err != nil {
+		return err
 	}
 	if err := errors.Join(w.writeManifest(), w.markPartial()); err != nil {
-		return nil, err
+		return err
 	}
-	return w, w.bringLogsBack()
+	return w.bringLogsBack()
+}
+
+// Resize applies a change to the number of deals. No game may be added meanwhile.
+func (w *Writer) Resize(change func(*setup.Setup)) error {
+	before := *w.Setup
+	change(w.Setup)
+	return w.reschedule(&before)
 }
 
 func sameJSON(a, b json.RawMessage) bool {
@@ -90,7 +102,7 @@ func sameJSON(a, b json.RawMessage) bool {
 // Pending yields the games that are not yet played.
 func (w *Writer) Pending() iter.Seq[schedule.Game] {
 	return func(yield func(schedule.Game) bool) {
-		for game := range schedule.Games(w.Setup, w.Shard) {
+		for game := range schedule.InPlayOrder(w.Setup, w.Shard) {
 			if !w.appender.Has(game.Key) && !yield(game) {
 				return
 			}

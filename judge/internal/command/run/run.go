@@ -8,13 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync/atomic"
 	"syscall"
 	"time"
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/command"
-	"botarena/judge/internal/engine"
 	"botarena/judge/internal/games/external"
 	"botarena/judge/internal/report"
 	"botarena/judge/internal/report/tables"
@@ -42,11 +40,14 @@ type Options struct {
 	Fresh   bool
 	// Again names bots whose finished games are to be played again.
 	Again []string
+	// For, if set, plays as many whole deals as fit in that time.
+	For time.Duration
 }
 
 // Run plays the games that the folder doesn't hold yet, and publishes the
 // results. If ctx is cancelled, it publishes those so far and returns its error.
 func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
+	began := time.Now()
 	again, err := findAll(s, options.Again)
 	if err != nil {
 		return err
@@ -65,6 +66,10 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	if err != nil {
 		return err
 	}
+	var budget *budget
+	if options.For > 0 {
+		budget = newBudget(s, began, options)
+	}
 	run, err := store.Begin(options.Dir, s, store.Options{
 		Version: options.Version, Shard: options.Shard, Fresh: options.Fresh, Protection: []json.RawMessage{protection},
 	})
@@ -76,11 +81,15 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	if err := cmp.Or(keepVersions(ctx, run, options.Console), forget(run, again)); err != nil {
 		return explainDisk(err)
 	}
+	if budget != nil {
+		options.Console.Say("Playing whole deals for %v, starting from:", options.For)
+	}
 	announce(run, options.Console)
-	if err := play(ctx, session, run, options.Console); err != nil && ctx.Err() == nil {
+	p := &player{session: session, run: run, console: options.Console}
+	if err := p.play(ctx, budget); err != nil && ctx.Err() == nil {
 		next := "finished games are kept, and the same command goes on from there"
 		if _, ok := errors.AsType[*external.Error](err); ok {
-			next = "a changed referee needs --fresh, since it may rule differently"
+			next = afterAFix
 		}
 		return fmt.Errorf("%w\n(%s)", explainDisk(err), next)
 	}
@@ -88,38 +97,27 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	if err := forget(run, edited); err != nil {
 		return explainDisk(err)
 	}
+	if budget != nil {
+		if err := budget.settle(run, options.Console); err != nil {
+			return explainDisk(err)
+		}
+	}
 	if err := options.publish(run); err != nil {
 		return explainDisk(err)
+	}
+	if err := p.setAside.err(run); err != nil && ctx.Err() == nil {
+		return err
 	}
 	if len(edited) > 0 && ctx.Err() == nil {
 		return fmt.Errorf("the files of %s changed during the run, so the tables are partial: run the same command again", names(edited))
 	}
 	if run.Partial {
 		options.Console.Say("Interrupted after %s of %s. The same command goes on from there.", text.Number(run.Played), text.Count(run.Games, "game"))
+	}
+	if run.Partial || budget != nil {
 		return ctx.Err()
 	}
 	return nil
-}
-
-func play(ctx context.Context, session *command.Session, run *store.Writer, console *progress.Console) error {
-	began := time.Now()
-	var played atomic.Int64
-	stop := console.Watch(func(width int) string {
-		n := int(played.Load())
-		return progress.Games(run.Played+n, n, run.Games, time.Since(began), width)
-	})
-	err := session.PlayAll(ctx, run.Pending(), func(_ schedule.Game, result *engine.Result) error {
-		played.Add(1)
-		return cmp.Or(run.AddRefereeLog(result.Record.ID, result.RefereeLog), run.Add(result.Record, result.Logs))
-	})
-	stop()
-	if n, elapsed := int(played.Load()), time.Since(began); n > 0 && err == nil {
-		console.Say("Played %s in %s (%s).", text.Count(n, "game"), progress.Duration(elapsed), progress.Rate(n, elapsed))
-	}
-	for _, warning := range run.LogWarnings() {
-		console.Warn(warning)
-	}
-	return err
 }
 
 // publish writes the tables and the report, and prints the standings.

@@ -1,0 +1,64 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"botarena/judge/internal/command"
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/games/external"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+	"botarena/judge/internal/text/progress"
+)
+
+// A player plays a run's games, and shows how far it has got.
+type player struct {
+	session *command.Session
+	run     *store.Writer
+	console *progress.Console
+
+	played   atomic.Int64
+	setAside setAside
+}
+
+// play plays all that is pending or, with a budget, what fits in it.
+func (p *player) play(ctx context.Context, budget *budget) (err error) {
+	began, before, all := time.Now(), p.run.Played, p.run.Games
+	stop := p.console.Watch(func(width int) string {
+		n := int(p.played.Load())
+		if budget != nil {
+			return budget.status(n, time.Since(began))
+		}
+		return progress.Games(before+n, n, all, time.Since(began), width)
+	})
+	if err = p.setAside.clear(p.run); err == nil && budget != nil {
+		err = budget.spend(ctx, p)
+	} else if err == nil {
+		err = p.playPending(ctx)
+	}
+	stop()
+	if n, elapsed := int(p.played.Load()), time.Since(began); n > 0 && err == nil {
+		p.console.Say("Played %s in %s (%s).", text.Count(n, "game"), progress.Duration(elapsed), progress.Rate(n, elapsed))
+	}
+	for _, warning := range p.run.LogWarnings() {
+		p.console.Warn(warning)
+	}
+	return err
+}
+
+func (p *player) playPending(ctx context.Context) error {
+	return engine.PlayAll(ctx, p.session.Engine, p.run.Pending(), p.session.Match, func(g schedule.Game, result *engine.Result, err error) error {
+		if failure, ok := errors.AsType[*external.Error](err); ok && failure.AfterReply {
+			return p.setAside.add(p.run, g, failure, p.played.Load() > 0)
+		} else if err != nil {
+			return err
+		}
+		p.played.Add(1)
+		return cmp.Or(p.run.AddRefereeLog(g.ID, result.RefereeLog), p.run.Add(result.Record, result.Logs))
+	})
+}

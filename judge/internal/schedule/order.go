@@ -1,0 +1,108 @@
+package schedule
+
+import (
+	"iter"
+
+	"botarena/judge/internal/setup"
+)
+
+// ByRound yields a setup's deals by their number: every cell's first, then
+// every cell's second, and so on.
+func ByRound(s *setup.Setup) iter.Seq[Deal] {
+	return func(yield func(Deal) bool) {
+		trial := NewTrial(s, nil)
+		for round := 1; s.DealsFile != "" || round <= s.Deals; round++ {
+			deals := trial.deals(round)
+			if len(deals) == 0 {
+				return
+			}
+			for _, deal := range deals {
+				if !yield(deal) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A batch is deals that are played side by side. It is full at mostBatchDeals,
+// or at mostBatchGames once it has fewestBatchDeals, which bounds its memory.
+const fewestBatchDeals, mostBatchDeals, mostBatchGames = 16, 256, 1 << 19
+
+// InPlayOrder yields a shard's games so that any beginning of them covers the
+// cells evenly.
+//
+// Under reuse across deals, a process can't play two games of one deal. So the
+// deals of a batch take turns, and a process gets a game of each.
+func InPlayOrder(s *setup.Setup, shard Shard) iter.Seq[Game] {
+	return func(yield func(Game) bool) {
+		on := OnDeal(s, shard)
+		var batch []dealGames
+		games := 0
+		for deal := range ByRound(s) {
+			next := dealGames{games: on(deal)}
+			if s.Reuse != setup.AcrossDeals {
+				if !next.from(0, yield) {
+					return
+				}
+				continue
+			}
+			for range next.games {
+				next.count++
+			}
+			batch, games = append(batch, next), games+next.count
+			if len(batch) == mostBatchDeals || len(batch) >= fewestBatchDeals && games >= mostBatchGames {
+				if !takeTurns(batch, yield) {
+					return
+				}
+				batch, games = nil, 0
+			}
+		}
+		takeTurns(batch, yield)
+	}
+}
+
+type dealGames struct {
+	games iter.Seq[Game]
+	count int
+}
+
+// from yields the games from one position on, and then those before it.
+func (d dealGames) from(start int, yield func(Game) bool) bool {
+	position := 0
+	for g := range d.games {
+		if position++; position > start && !yield(g) {
+			return false
+		}
+	}
+	for g := range d.games {
+		if start--; start < 0 {
+			break
+		} else if !yield(g) {
+			return false
+		}
+	}
+	return true
+}
+
+// takeTurns yields a game of each deal in turn. Each deal starts at another
+// place, so that all bots have games early.
+func takeTurns(batch []dealGames, yield func(Game) bool) bool {
+	var turns []func() (Game, bool)
+	for i, deal := range batch {
+		next, stop := iter.Pull(func(yield func(Game) bool) { deal.from(i*deal.count/len(batch), yield) })
+		defer stop()
+		turns = append(turns, next)
+	}
+	for more := true; more; {
+		more = false
+		for _, next := range turns {
+			if g, ok := next(); ok && !yield(g) {
+				return false
+			} else if ok {
+				more = true
+			}
+		}
+	}
+	return true
+}
