@@ -8,6 +8,7 @@ import (
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/command"
+	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
@@ -33,6 +34,9 @@ func Merge(ctx context.Context, shardDirs []string, output Output) (err error) {
 		}
 	}
 	output.Console.Say("Merged %s: %s.", text.Count(len(shardDirs), "shard"), Describe(whole.Setup, schedule.Shard{}))
+	if err := roster.Keep(run.Run); err != nil {
+		return explainDisk(err)
+	}
 	if err := output.publish(run); err != nil {
 		return explainDisk(err)
 	}

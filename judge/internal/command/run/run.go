@@ -15,6 +15,7 @@ import (
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/games/external"
 	"botarena/judge/internal/report"
+	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
@@ -78,7 +79,7 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	}
 	defer func() { err = cmp.Or(err, run.Close()) }()
 
-	if err := cmp.Or(keepVersions(ctx, run, options.Console), forget(run, again)); err != nil {
+	if err := cmp.Or(roster.Keep(run.Run), keepVersions(ctx, run, options.Console), forget(run, again)); err != nil {
 		return explainDisk(err)
 	}
 	if budget != nil {
