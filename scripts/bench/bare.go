@@ -3,28 +3,48 @@ package main
 import (
 	"bufio"
 	"errors"
-	"io"
+	"os"
 	"os/exec"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// A script is the lines of one game of Clock, by seat: start, nine requests and end.
-type script [seats][][]byte
+// A script is the lines of one game, and the programs that read them.
+type script struct {
+	programs [][]string
+	// greetings are sent once to each new set of processes.
+	greetings, steps []step
+}
 
-// playBare is the floor that the judge is measured against. It starts bots and
-// trades a script's lines with them, and no more: it has no rules, clocks,
-// logs or sandbox, and doesn't read the replies.
-func playBare(program string, lines script, games int, reuse bool) error {
+// A step is lines that are all sent before any answer is read.
+type step []message
+
+type message struct {
+	to       int // a program
+	line     []byte
+	answered bool
+}
+
+// playBare is the floor that the judge is measured against. It starts programs
+// and trades a script's lines with them through blocking pipes, and no more: it
+// has no rules, clocks, logs or sandbox, and doesn't look at the answers. Like
+// the judge, it keeps a game between reused processes on one core.
+func playBare(s script, games int, reuse bool) error {
 	var group errgroup.Group
-	for range workers {
+	for worker := range workers {
 		group.Go(func() error {
-			gamesPerTable := 1
+			gamesEach := 1
 			if reuse {
-				gamesPerTable = games / workers
+				gamesEach = games / workers
+				keepToCore(worker)
 			}
-			for range games / workers / gamesPerTable {
-				if err := playTable(program, lines, gamesPerTable); err != nil {
+			for range games / workers / gamesEach {
+				t := startTable(s.programs)
+				t.trade(s.greetings...)
+				for range gamesEach {
+					t.trade(s.steps...)
+				}
+				if err := t.close(); err != nil {
 					return err
 				}
 			}
@@ -34,63 +54,58 @@ func playBare(program string, lines script, games int, reuse bool) error {
 	return group.Wait()
 }
 
-type bareBot struct {
-	*exec.Cmd
-	in  io.WriteCloser
-	out *bufio.Reader
-	err error
+// A table is one process of each program. It does nothing after an error.
+type table struct {
+	processes []*process
+	err       error
 }
 
-// playTable starts three bots, plays some games with them, and waits for them to exit.
-func playTable(program string, lines script, games int) (err error) {
-	var bots [seats]*bareBot
-	for seat := range bots {
-		if bots[seat], err = startBare(program); err != nil {
-			return err
-		}
+type process struct {
+	*exec.Cmd
+	in, out *os.File
+	answers *bufio.Reader
+}
+
+func startTable(programs [][]string) *table {
+	t := &table{}
+	for _, argv := range programs {
+		stdin, in, inErr := os.Pipe()
+		out, stdout, outErr := os.Pipe()
+		p := &process{exec.Command(argv[0], argv[1:]...), in, out, bufio.NewReaderSize(out, 64<<10)}
+		p.Stdin, p.Stdout = stdin, stdout
+		_, _ = in.Fd(), out.Fd() // which makes them blocking
+		t.err = errors.Join(t.err, inErr, outErr, p.Start(), stdin.Close(), stdout.Close())
+		t.processes = append(t.processes, p)
 	}
-	last := len(lines[0]) - 1
-	for range games {
-		for seat, bot := range bots {
-			bot.send(lines[seat][0])
-		}
-		for _, bot := range bots {
-			bot.receive()
-		}
-		for request := 1; request < last; request++ {
-			for seat, bot := range bots {
-				bot.send(lines[seat][request])
-				bot.receive()
+	return t
+}
+
+// trade returns the answers to the last step, which are good until the next.
+func (t *table) trade(steps ...step) (answers [][]byte) {
+	for _, messages := range steps {
+		answers = answers[:0]
+		for _, m := range messages {
+			if t.err == nil {
+				_, t.err = t.processes[m.to].in.Write(m.line)
 			}
 		}
-		for seat, bot := range bots {
-			bot.send(lines[seat][last])
+		for _, m := range messages {
+			if t.err == nil && m.answered {
+				var answer []byte
+				answer, t.err = t.processes[m.to].answers.ReadSlice('\n')
+				answers = append(answers, answer)
+			}
 		}
 	}
-	for _, bot := range bots {
-		bot.in.Close()
-	}
-	for _, bot := range bots {
-		err = errors.Join(err, bot.err, bot.Wait())
-	}
-	return err
+	return answers
 }
 
-func startBare(program string) (*bareBot, error) {
-	cmd := exec.Command(program)
-	in, inErr := cmd.StdinPipe()
-	out, outErr := cmd.StdoutPipe()
-	return &bareBot{Cmd: cmd, in: in, out: bufio.NewReader(out)}, errors.Join(inErr, outErr, cmd.Start())
-}
-
-func (b *bareBot) send(line []byte) {
-	if b.err == nil {
-		_, b.err = b.in.Write(line)
+func (t *table) close() error {
+	for _, p := range t.processes {
+		p.in.Close()
 	}
-}
-
-func (b *bareBot) receive() {
-	if b.err == nil {
-		_, b.err = b.out.ReadSlice('\n')
+	for _, p := range t.processes {
+		t.err = errors.Join(t.err, p.Wait(), p.out.Close())
 	}
+	return t.err
 }

@@ -2,21 +2,22 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 )
 
 // A lab is a folder with the judge and the bots that it is measured on.
 type lab struct {
-	dir    string
-	python string
-	lines  script
+	dir              string
+	python           string
+	clock, goofspiel script
 	// peakMemory is that of the last run's largest process.
 	peakMemory int64
 }
@@ -39,24 +40,41 @@ func (l *lab) prepare() error {
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	if err := os.WriteFile(l.path("numeric.py"), []byte(numpyBot), 0o666); err != nil {
-		return err
-	}
-	// The bare program sends what the judge sent in a real game.
-	if err := l.run(arena{games: 6, cards: 10, sandbox: "off"}); err != nil {
-		return err
-	}
-	journal, err := os.ReadFile(l.path("run", "journal.jsonl"))
+	// A shim in the interpreter's place would slow the bare program alone.
+	python, err := exec.Command(l.python, "-c", "import sys; print(sys.executable, end='')").Output()
 	if err != nil {
+		return fmt.Errorf("%s: %w", l.python, err)
+	}
+	l.python = string(python)
+	if err := l.writeBots(); err != nil {
 		return err
 	}
-	game := string(bytes.Split(journal, []byte(`"`))[3])
-	for seat := range l.lines {
-		lines, err := exec.Command(l.path("judge"), "replay", l.path("run"), game, "--seat", strconv.Itoa(seat), "--lines").Output()
+	if l.clock, err = l.clockScript(); err != nil {
+		return err
+	}
+	l.goofspiel, err = l.goofspielScript()
+	return err
+}
+
+// writeBots makes a folder class-N for each size of class, with bots that all differ.
+func (l *lab) writeBots() error {
+	files := map[string]string{"numeric.py": numpyBot}
+	for _, path := range []string{"examples/goofspiel/referee.py", "examples/goofspiel/bots/one_more.py", "sample-bots/python/random_bot.py"} {
+		source, err := os.ReadFile(path)
 		if err != nil {
-			return fmt.Errorf("judge replay: %w", err)
+			return fmt.Errorf("%w: run this from the top of the repository", err)
 		}
-		l.lines[seat] = slices.Collect(bytes.Lines(lines))
+		files[filepath.Base(path)] = string(source)
+	}
+	for _, size := range []int{3, 30, 600} {
+		for team := range size {
+			files[fmt.Sprintf("class-%d/team%d.py", size, team)] = fmt.Sprintf("%s# team %d\n", files["random_bot.py"], team)
+		}
+	}
+	for name, content := range files {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(l.path(name)), 0o777), os.WriteFile(l.path(name), []byte(content), 0o666)); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -65,22 +83,33 @@ func (l *lab) path(elements ...string) string {
 	return filepath.Join(append([]string{l.dir}, elements...)...)
 }
 
-// An arena is three copies of one bot, which make six games a deal.
+// An arena is the keys of an arena file, and the games that they make.
 type arena struct {
-	games, cards int
-	sandbox      string
-	reuse        bool
-	numpy, cold  bool
+	keys  []string
+	games int
+	cold  bool
+}
+
+// copies lists one bot under as many names as a game has seats.
+func copies(entry string, seats int) string {
+	var bots []string
+	for seat := range seats {
+		bots = append(bots, fmt.Sprintf("{name: bot%d, %s}", seat, entry))
+	}
+	return "bots: [" + strings.Join(bots, ", ") + "]"
+}
+
+func clock(deals, gamesEach int, keys ...string) arena {
+	return arena{keys: append(keys, "game: clock", fmt.Sprint("deals: ", deals)), games: deals * gamesEach}
+}
+
+func goBots(deals int, keys ...string) arena {
+	return clock(deals, 6, append(keys, copies("run: [./testbot]", 3))...)
 }
 
 // run is a whole "judge run", from reading the arena file to writing the report.
 func (l *lab) run(a arena) error {
-	bot := "run: [./testbot]"
-	if a.numpy {
-		bot = "path: numeric.py"
-	}
-	file := fmt.Sprintf("game: clock\nseed: a phrase that is long enough to be a secret\ndeals: %d\ngrid: {cards: %d}\nsandbox: %s\nreuse: %t\npython: %s\n"+
-		"bots: [{name: a, %[6]s}, {name: b, %[6]s}, {name: c, %[6]s}]\n", a.games/6, a.cards, a.sandbox, a.reuse, l.python, bot)
+	file := strings.Join(append(a.keys, "seed: a phrase that is long enough to be a secret", "python: "+l.python), "\n")
 	if err := os.WriteFile(l.path("arena.yaml"), []byte(file), 0o666); err != nil {
 		return err
 	}
@@ -93,6 +122,9 @@ func (l *lab) run(a arena) error {
 	}
 	if l.peakMemory = judge.ProcessState.SysUsage().(*syscall.Rusage).Maxrss; runtime.GOOS == "linux" {
 		l.peakMemory <<= 10
+	}
+	if manifest, _ := os.ReadFile(l.path("run", "run.json")); !bytes.Contains(manifest, fmt.Appendf(nil, `"played": %d,`, a.games)) {
+		return fmt.Errorf("the run does not have %d games", a.games)
 	}
 	// A bot that fails at once would make for a fine time.
 	if faults, err := os.ReadFile(l.path("run", "faults.csv")); err != nil || bytes.Count(faults, []byte("\n")) > 1 {

@@ -17,10 +17,7 @@ import (
 	"time"
 )
 
-const (
-	seats   = 3
-	workers = 2
-)
+const workers = 2
 
 // A side plays some games, and returns the time for each.
 type side func() (time.Duration, error)
@@ -47,25 +44,41 @@ func (l *lab) timed(games int, play func() error) side {
 
 func (l *lab) judge(a arena) side { return l.timed(a.games, func() error { return l.run(a) }) }
 
-func (l *lab) bare(games int, reuse bool) side {
-	return l.timed(games, func() error { return playBare(l.path("testbot"), l.lines, games, reuse) })
+func (l *lab) bare(s script, games int, reuse bool) side {
+	return l.timed(games, func() error { return playBare(s, games, reuse) })
 }
 
+const confined = "sandbox: required"
+
 func (l *lab) comparisons() []comparison {
-	reused := func(games, cards int) side {
-		return l.judge(arena{games: games, cards: cards, sandbox: "required", reuse: true})
+	reused := func(deals, cards int) side {
+		return l.judge(goBots(deals, confined, "reuse: true", fmt.Sprintf("grid: {cards: %d}", cards)))
 	}
-	fresh := func(sandbox string) side { return l.judge(arena{games: 900, cards: 10, sandbox: sandbox}) }
-	numpy := func(games int, cold bool) side {
-		return l.judge(arena{games: games, cards: 10, sandbox: "required", numpy: true, cold: cold})
+	three := func(reuse string) side { return l.judge(clock(168, 6, confined, "bots: class-3/", "reuse: "+reuse)) }
+	thirty := func(reuse string) side {
+		return l.judge(clock(100, 120, confined, "bots: class-30/", "lineups: 20", "reuse: "+reuse))
 	}
+	class := func(size string) side {
+		return l.judge(clock(3, 300, confined, "bots: class-"+size+"/", "lineups: 100", "seatings: rotate"))
+	}
+	numpy := func(deals int, cold bool) side {
+		a := clock(deals, 6, confined, copies("path: numeric.py", 3))
+		a.cold = cold
+		return l.judge(a)
+	}
+	refereed := arena{games: 3000, keys: []string{
+		"game: {run: [" + l.python + ", referee.py]}", "deals: 125", confined, "reuse: true", copies("path: one_more.py", 4),
+	}}
 	return []comparison{
-		{"reused, sandbox on : bare", reused(9000, 10), l.bare(9000, true), 1.25, false, 1},
-		{"fresh, sandbox off : bare", fresh("off"), l.bare(900, false), 1.25, false, 1},
-		{"fresh, sandbox on : bare", fresh("required"), l.bare(900, false), 2.5, false, 1},
-		{"numpy, cold : warm", numpy(30, true), numpy(1200, false), 20, true, 1},
-		{"30,000 games : 3,000", reused(30_000, 10), reused(3000, 10), 11, false, 10},
-		{"100,000 cards : 10,000", reused(120, 100_000), reused(120, 10_000), 11, false, 1},
+		{"reused : bare", reused(2500, 10), l.bare(l.clock, 15_000, true), 1.15, false, 1},
+		{"new processes : bare", l.judge(goBots(150, confined)), l.bare(l.clock, 900, false), 1.3, false, 1},
+		{"Python referee : bare", l.judge(refereed), l.bare(l.goofspiel, refereed.games, true), 1.3, false, 1},
+		{"3 bots, reused : across", three("true"), three("across-deals"), 0.85, true, 1},
+		{"30 bots, new : across", thirty("false"), thirty("across-deals"), 5, true, 1},
+		{"class of 600 : of 30", class("600"), class("30"), 1.25, false, 1},
+		{"numpy, cold : warm", numpy(5, true), numpy(200, false), 20, true, 1},
+		{"30,000 games : 3,000", reused(5000, 10), reused(500, 10), 11, false, 10},
+		{"100,000 cards : 10,000", reused(20, 100_000), reused(20, 10_000), 11, false, 1},
 	}
 }
 
@@ -97,8 +110,8 @@ func (c comparison) measure(rounds int) error {
 }
 
 func (l *lab) million() error {
-	const games, target = 1_000_002, 500e6
-	each, err := l.judge(arena{games: games, cards: 10, sandbox: "required", reuse: true})()
+	const target = 500e6
+	each, err := l.judge(goBots(166_667, confined, "reuse: across-deals"))()
 	if err == nil {
 		fmt.Printf("a million games: %.0f games/s, %d MB at most; target under 500 MB: %s\n",
 			1/each.Seconds(), l.peakMemory/1e6, verdict(l.peakMemory < target))
