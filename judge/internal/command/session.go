@@ -88,6 +88,7 @@ func (s *Session) open(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	s.closers = append(s.closers, s.Engine.Close)
+	s.Bots.Trials = &bot.Trials{Run: s.Engine.Try}
 
 	if s.Setup.Referee == nil {
 		s.Rules = games.Lookup(s.Setup.Game.Name)

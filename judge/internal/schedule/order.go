@@ -6,18 +6,22 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-// ByRound yields a setup's deals by their number: every cell's first, then
-// every cell's second, and so on.
-func ByRound(s *setup.Setup) iter.Seq[Deal] {
-	return func(yield func(Deal) bool) {
-		trial := NewTrial(s, nil)
-		for round := 1; s.DealsFile != "" || round <= s.Deals; round++ {
-			deals := trial.deals(round)
-			if len(deals) == 0 {
-				return
-			}
-			for _, deal := range deals {
-				if !yield(deal) {
+// Rounds is the number of deals in the cell that has most. A round is the deals with one number.
+func Rounds(s *setup.Setup) (rounds int) {
+	for cell := range s.Cells {
+		rounds = max(rounds, DealsIn(s, cell))
+	}
+	return rounds
+}
+
+// ByRound yields each deal's number and its games in a shard: every cell's
+// first deal, then every cell's second, and so on.
+func ByRound(s *setup.Setup, shard Shard) iter.Seq2[int, iter.Seq[Game]] {
+	return func(yield func(int, iter.Seq[Game]) bool) {
+		on := OnDeal(s, shard)
+		for round := range Rounds(s) {
+			for cell := range s.Cells {
+				if !yield(round+1, on(cell, round+1)) {
 					return
 				}
 			}
@@ -36,11 +40,10 @@ const fewestBatchDeals, mostBatchDeals, mostBatchGames = 16, 256, 1 << 19
 // deals of a batch take turns, and a process gets a game of each.
 func InPlayOrder(s *setup.Setup, shard Shard) iter.Seq[Game] {
 	return func(yield func(Game) bool) {
-		on := OnDeal(s, shard)
 		var batch []dealGames
 		games := 0
-		for deal := range ByRound(s) {
-			next := dealGames{games: on(deal)}
+		for _, deal := range ByRound(s, shard) {
+			next := dealGames{games: deal}
 			if s.Reuse != setup.AcrossDeals {
 				if !next.from(0, yield) {
 					return
@@ -75,11 +78,15 @@ func (d dealGames) from(start int, yield func(Game) bool) bool {
 			return false
 		}
 	}
+	if start == 0 {
+		return true
+	}
 	for g := range d.games {
-		if start--; start < 0 {
-			break
-		} else if !yield(g) {
+		if !yield(g) {
 			return false
+		}
+		if start--; start == 0 {
+			break
 		}
 	}
 	return true

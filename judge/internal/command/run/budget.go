@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
@@ -22,20 +23,13 @@ type budget struct {
 
 // newBudget also sets the setup to the size of the run that is there, or to one round.
 func newBudget(s *setup.Setup, began time.Time, options Options) *budget {
-	b := &budget{deadline: began.Add(options.For), arena: roundsOf(s)}
+	b := &budget{deadline: began.Add(options.For), arena: schedule.Rounds(s)}
 	b.resize(1)(s)
 	b.most = min(b.arena, schedule.MaxGames/int(schedule.Measure(s).Games.Int64()))
 	if old := store.SetupIn(options.Dir); old != nil && !options.Fresh {
-		b.resize(min(max(roundsOf(old), 1), b.most))(s)
+		b.resize(min(max(schedule.Rounds(old), 1), b.most))(s)
 	}
 	return b
-}
-
-func roundsOf(s *setup.Setup) (rounds int) {
-	for cell := range s.Cells {
-		rounds = max(rounds, schedule.DealsIn(s, cell))
-	}
-	return rounds
 }
 
 // OneRound is the least of a setup that a budget can play.
@@ -59,15 +53,14 @@ func (b *budget) resize(rounds int) func(*setup.Setup) {
 
 // wholeRounds counts the rounds before the first game that is missing.
 func wholeRounds(run *store.Writer) int {
-	on := schedule.OnDeal(run.Setup, run.Shard)
-	for deal := range schedule.ByRound(run.Setup) {
-		for g := range on(deal) {
+	for round, games := range schedule.ByRound(run.Setup, run.Shard) {
+		for g := range games {
 			if !run.Has(g) {
-				return deal.Number - 1
+				return round - 1
 			}
 		}
 	}
-	return roundsOf(run.Setup)
+	return schedule.Rounds(run.Setup)
 }
 
 // spend plays ever more rounds, each step taking at most half of the time that
