@@ -1,0 +1,117 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"botarena/judge/internal/command"
+	"botarena/judge/internal/command/tune/search"
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/game/seed"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/store/journal"
+)
+
+// A player plays the search's games, or finds them in the journal. A search
+// that is started again asks for the same games, and so resumes.
+type player struct {
+	session    *command.Session
+	trial      *schedule.Trial
+	journal    *journal.Writer
+	bot        *setup.Bot
+	env        map[string]string // as the arena has it, without what an interpreter adds
+	parameters []search.Parameter
+
+	games, played atomic.Int64 // all so far, and those that were not in the journal
+	fault         string       // the latest in the search's order, with its setting
+}
+
+func (p *player) describe(s search.Setting) string {
+	var pairs []string
+	for i, value := range s {
+		pairs = append(pairs, p.parameters[i].Name+"="+p.parameters[i].Values[value])
+	}
+	return cmp.Or(strings.Join(pairs, " "), "the starting values")
+}
+
+// variant shares the bot's copy of its files, which is not read again.
+func (p *player) variant(s search.Setting) *setup.Bot {
+	values := map[string]string{}
+	for i, value := range s {
+		values[p.parameters[i].Name] = p.parameters[i].Values[value]
+	}
+	b := p.bot.With(values)
+	b.Hash = fmt.Sprintf("%x", seed.Derive(p.bot.Hash).Sub(b.Program.Env...))
+	return b
+}
+
+func (p *player) play(ctx context.Context, settings []search.Setting, deals []int) ([][]search.Outcome, error) {
+	var variants []*setup.Bot
+	for _, s := range settings {
+		variants = append(variants, p.variant(s))
+		defer p.session.Forget(variants[len(variants)-1])
+	}
+	// One variant's games stay together, so that its processes can be reused.
+	missing := func(yield func(schedule.Game) bool) {
+		for _, variant := range variants {
+			for _, deal := range slices.Compact(slices.Sorted(slices.Values(deals))) {
+				for g := range p.trial.Games(deal, variant) {
+					if !p.journal.Has(g.Key) && !yield(g) {
+						return
+					}
+				}
+			}
+		}
+	}
+	counted := p.games.Load()
+	err := p.session.PlayAll(ctx, missing, func(_ schedule.Game, result *engine.Result) error {
+		p.games.Add(1)
+		p.played.Add(1)
+		return p.journal.Append(result.Record)
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	outcomes := make([][]search.Outcome, len(variants))
+	for i, variant := range variants {
+		for _, deal := range deals {
+			var o search.Outcome
+			moves := fnv.New64()
+			for g := range p.trial.Games(deal, variant) {
+				game, err := p.journal.Game(g.Key)
+				if err != nil {
+					return nil, err
+				}
+				seat := game.Seats[g.Only[0]]
+				o.Scores, counted = append(o.Scores, seat.Score), counted+1
+				fmt.Fprintf(moves, "%s", game.Play.Replies)
+				if f := faultOf(game, g.Only); f != "" {
+					o.Faults++
+					p.fault = p.describe(settings[i]) + ": " + f
+				}
+			}
+			o.Moves = moves.Sum64()
+			outcomes[i] = append(outcomes[i], o)
+		}
+	}
+	p.games.Store(counted)
+	return outcomes, ctx.Err()
+}
+
+// faultOf describes the first fault in some seats, if there is one.
+func faultOf(game *record.Record, seats []int) string {
+	for _, seat := range seats {
+		if f := game.Seats[seat].Fault; f != nil {
+			return string(f.Kind) + ": " + f.Detail()
+		}
+	}
+	return ""
+}
