@@ -83,7 +83,7 @@ func (s *Session) open(ctx context.Context, options Options) (err error) {
 
 	hidden := slices.Concat(s.Setup.Private, options.Hidden, []string{ResultsDir(s.Setup), s.Bots.Copies.Dir, bot.BuildsDir()})
 	s.Bots.Hidden = hidden
-	s.Engine, err = engine.Open(engine.Options{Jobs: options.Jobs, Seats: s.Setup.MostSeats(), Cores: s.Setup.Limits.Cores, Sandbox: s.Setup.Sandbox, Hidden: hidden, Warn: options.Warn})
+	s.Engine, err = engine.Open(engine.Options{Jobs: options.Jobs, Seats: s.Setup.MostSeats(), Cores: s.Setup.Limits.Cores, Memory: s.Setup.Limits.Memory, Sandbox: s.Setup.Sandbox, Hidden: hidden, Warn: options.Warn})
 	if err != nil {
 		return err
 	}

@@ -20,12 +20,14 @@ import (
 
 // Options say how to play.
 type Options struct {
-	// Jobs is the number of games at once; 0 is one for each core.
+	// Jobs is the number of games at once; 0 is as many as the cores allow.
 	Jobs int
 	// Seats is the most that a match will have.
 	Seats int
 	// Cores is the most that a seat will have, as in setup.Limits.
-	Cores   int
+	Cores int
+	// Memory is the most that a seat may take.
+	Memory  int64
 	Sandbox setup.Sandbox
 	// Hidden is what no bot may read.
 	Hidden []string
@@ -36,12 +38,14 @@ type Options struct {
 // An Engine is a sandbox, and what has been learnt about the bots that played
 // in it. Its methods may be called concurrently.
 type Engine struct {
-	box  *sandbox.Sandbox
-	jobs int
+	box *sandbox.Sandbox
+	capacity
 
 	pool        *pool
 	cores       affinity.Registry
 	nonstarters nonstarters
+	paces       sync.Map // by bot
+	floor       floor
 	// delayed counts the requests on which a busy machine kept a bot waiting for
 	// a good part of its move limit.
 	delayed atomic.Int64
@@ -52,19 +56,29 @@ type Engine struct {
 
 // Open starts the sandbox.
 func Open(options Options) (*Engine, error) {
-	e := &Engine{warn: options.Warn}
-	if e.warn == nil {
-		e.warn = func(string) {}
+	if options.Warn == nil {
+		options.Warn = func(string) {}
 	}
-	e.warnBusy = sync.OnceFunc(func() {
-		e.warn("the machine is busy: bots are not charged for waiting for a core, but the run is slower, and bots that watch the clock get less done")
-	})
-	jobs, spare := e.fit(options.Jobs, options.Seats)
-	box, err := sandbox.Open(sandbox.Config{Mode: options.Sandbox, Hidden: options.Hidden})
+	c, err := fit(options)
 	if err != nil {
 		return nil, err
 	}
-	e.box, e.jobs, e.pool = box, jobs, newPool(spare)
+	e := &Engine{capacity: c, warn: options.Warn}
+	e.warnBusy = sync.OnceFunc(func() {
+		e.warn("the machine is busy: bots are not charged for waiting for a core, but the run is slower, and bots that watch the clock get less done")
+	})
+	if c.jobs*c.width > cores {
+		e.warn(fmt.Sprintf("%d jobs share %s, which is enough for %d: bots are not charged for waiting for one, but those that watch the clock get less done, and can be slowed by other games", c.jobs, text.Count(cores, "core"), cores/c.width))
+		e.warnBusy = func() {}
+	}
+	box, err := sandbox.Open(sandbox.Config{Mode: options.Sandbox, Hidden: options.Hidden, Ration: c.ration})
+	if err != nil {
+		return nil, err
+	}
+	e.box, e.pool = box, newPool(c.spare)
+	if box.Protection().Method != sandbox.Namespaces {
+		checkDisk(options, c.jobs)
+	}
 	if warning := box.Protection().Warning(); warning != "" {
 		e.warn(warning)
 	}
@@ -129,6 +143,7 @@ func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match fun
 func (e *Engine) Forget(bot *setup.Bot) {
 	e.pool.forget(bot)
 	e.nonstarters.forget(bot)
+	e.paces.Delete(bot)
 	e.box.Forget(&bot.Program)
 }
 

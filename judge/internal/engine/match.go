@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 )
 
@@ -69,22 +71,27 @@ func (e *Engine) newTable(ctx context.Context, m Match, watch func(Event)) *tabl
 	t.play.Took = make([]record.Micros, 0, usualRequests)
 	t.group.Conns = make([]*proc.Conn, len(m.Seats))
 	for i, s := range m.Seats {
-		t.seats[i] = newSeat(s)
+		t.seats[i] = e.newSeat(s)
 	}
 	return t
 }
 
-func newSeat(s Seat) seat {
+func (e *Engine) newSeat(s Seat) seat {
 	limits := s.Limits
 	return seat{
-		Seat: s, patience: limits.Startup, bank: limits.Bank, bankBefore: limits.Bank, reply: game.Reply{},
+		Seat: s, pace: e.paceOf(s.Bot), patience: limits.Startup, bank: limits.Bank, bankBefore: limits.Bank, reply: game.Reply{},
 		moveLimit: "its move limit (" + limits.Move.String() + ") and its bank (" + limits.Bank.String() + ")",
 	}
 }
 
 // run plays the table's match from start to end.
-func (t *table) run() (*Result, error) {
-	defer t.close()
+func (t *table) run() (_ *Result, err error) {
+	defer func() {
+		if _, spoiled := errors.AsType[*proc.Spoiled](err); spoiled && t.engine.ration != (sandbox.Ration{}) {
+			t.keepFaults()
+		}
+		t.close()
+	}()
 	if err := t.start(); err != nil {
 		return nil, err
 	}

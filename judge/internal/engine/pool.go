@@ -59,7 +59,7 @@ func (p *pool) accepts(bot *setup.Bot) bool { return p.capacity > 0 && p.barredF
 
 // take returns one of the bot's processes that is ready for a new game, or the
 // zero spare. It prefers one that is bound to core already, and then the latest.
-func (p *pool) take(who player, core affinity.Core, fits func(met secrets) bool) spare {
+func (p *pool) take(who player, core affinity.Set, fits func(met secrets) bool) spare {
 	for {
 		s, found := p.remove(who, core, fits)
 		if !found || p.accepts(who.bot) && s.conn.NewGame() {
@@ -69,7 +69,7 @@ func (p *pool) take(who player, core affinity.Core, fits func(met secrets) bool)
 	}
 }
 
-func (p *pool) remove(who player, core affinity.Core, fits func(secrets) bool) (spare, bool) {
+func (p *pool) remove(who player, core affinity.Set, fits func(secrets) bool) (spare, bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	best := -1
@@ -77,10 +77,10 @@ func (p *pool) remove(who player, core affinity.Core, fits func(secrets) bool) (
 		if s.player != who || !fits(s.met) {
 			continue
 		}
-		if best < 0 || s.conn.Core() == core {
+		if best < 0 || s.conn.Cores() == core {
 			best = i
 		}
-		if s.conn.Core() == core {
+		if s.conn.Cores() == core {
 			break
 		}
 	}
@@ -146,6 +146,21 @@ func (p *pool) keepSweeping() {
 
 func (p *pool) close() {
 	close(p.stop)
+	p.empty()
+}
+
+// clear pauses the spares that could run on some cores.
+func (p *pool) clear(cores affinity.Set) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, s := range p.spares {
+		if !s.conn.Paused() && s.conn.Cores().Overlaps(cores) {
+			s.conn.Pause()
+		}
+	}
+}
+
+func (p *pool) empty() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	for _, s := range p.spares {

@@ -11,7 +11,7 @@ import (
 )
 
 // takeSpares seats what processes the pool has, preferring those on a core.
-func (t *table) takeSpares(core affinity.Core) {
+func (t *table) takeSpares(core affinity.Set) {
 	if t.match.Reuse == setup.NoReuse {
 		return
 	}
@@ -38,8 +38,11 @@ func (t *table) start() error {
 		if s.Person != nil {
 			continue
 		}
-		var forfeit *game.Fault
-		if s.patience, forfeit = t.engine.nonstarters.patience(entrant{s.Bot, cell}, lines[i], s.patience); forfeit != nil {
+		forfeit := t.forfeits[i]
+		if forfeit == nil {
+			s.patience, forfeit = t.engine.nonstarters.patience(entrant{s.Bot, cell}, lines[i], s.patience)
+		}
+		if forfeit != nil {
 			t.Retire(i, forfeit)
 			continue
 		}
@@ -63,7 +66,7 @@ func (t *table) start() error {
 			t.engine.stopReusing(t.seats[i].Bot, faults[i])
 		}
 		t.dismiss(i)
-		t.seats[i], fresh = newSeat(t.seats[i].Seat), append(fresh, i)
+		t.seats[i], fresh = t.engine.newSeat(t.seats[i].Seat), append(fresh, i)
 	}
 
 	if faults, err = t.greet(fresh, lines); err != nil {
@@ -81,33 +84,25 @@ func (t *table) start() error {
 // greet sends start to some seats, launching those that have no process, and
 // returns the faults by seat.
 func (t *table) greet(seats []int, lines [][]byte) ([]*game.Fault, error) {
-	calls := make([]*proc.Call, len(seats))
-	for n, i := range seats {
+	for _, i := range seats {
 		s := &t.seats[i]
-		if t.group.Conns[i] == nil {
-			conn, err := proc.Start(t.engine.box, &s.Bot.Program, s.player().limits)
-			if err != nil {
-				return nil, err
-			}
-			t.group.Conns[i] = conn
-		}
-		calls[n] = &proc.Call{Conn: t.group.Conns[i], Line: lines[i], Allowed: s.patience, Limit: "its startup limit (" + s.Limits.Startup.String() + ")"}
+		s.call = proc.Call{Conn: t.group.Conns[i], Line: lines[i], Allowed: s.patience, Limit: "its startup limit (" + s.Limits.Startup.String() + ")"}
 	}
 	startup, move := t.seats[0].Limits.Startup, t.seats[0].Limits.Move
 	for _, s := range t.match.Seats[1:] {
 		startup, move = min(startup, s.Limits.Startup), min(move, s.Limits.Move)
 	}
 	t.group.PauseOthersAfter = pauseAfter(startup, 50*time.Millisecond)
-	if err := t.group.Exchange(t.ctx, calls...); err != nil {
+	if err := t.exchange(starting, seats); err != nil {
 		return nil, err
 	}
 	t.group.PauseOthersAfter = pauseAfter(move, 5*time.Millisecond)
 	faults := make([]*game.Fault, len(t.seats))
-	for n, i := range seats {
+	for _, i := range seats {
 		s := &t.seats[i]
-		s.timing.Startup = record.InMicros(calls[n].Took)
-		if faults[i] = calls[n].Fault; faults[i] == nil {
-			s.reusable, faults[i] = parseReady(calls[n].Reply)
+		s.timing.Startup = record.InMicros(s.call.Took)
+		if faults[i] = s.call.Fault; faults[i] == nil {
+			s.reusable, faults[i] = parseReady(s.call.Reply)
 		}
 	}
 	return faults, nil

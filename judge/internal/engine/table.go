@@ -17,24 +17,27 @@ import (
 
 // A table is a game.Table of running bots.
 type table struct {
-	ctx     context.Context
-	engine  *Engine
-	match   Match
-	watch   func(Event) // may be nil
-	outside bool        // the rules are game.Outside
-	keys    []string    // of the last request, if they are
-	seats   []seat
-	group   proc.Group // holds each seat's process, or nil once it has gone
-	play    record.Play
-	err     error // from Retire, which can't return it
+	ctx      context.Context
+	engine   *Engine
+	match    Match
+	watch    func(Event) // may be nil
+	outside  bool        // the rules are game.Outside
+	keys     []string    // of the last request, if they are
+	seats    []seat
+	group    proc.Group // holds each seat's process, or nil once it has gone
+	play     record.Play
+	forfeits forfeits
+	err      error // from Retire, which can't return it
 
 	// Space that each Ask uses again.
+	asked   []int
 	calls   []*proc.Call
 	replies []game.Reply
 }
 
 type seat struct {
 	Seat
+	pace      *pace
 	bank      time.Duration // below zero, it shortens every move
 	patience  time.Duration // for its answer to start
 	moveLimit string        // as a timeout names it
@@ -61,16 +64,16 @@ type seat struct {
 
 // Ask implements game.Table.
 func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
-	t.calls, t.replies = t.calls[:0], t.replies[:0]
+	t.asked, t.replies = t.asked[:0], t.replies[:0]
 	for _, request := range requests {
 		if t.seats[request.Seat].fault != nil {
 			continue
 		}
 		if call := t.call(request); call.Conn != nil {
-			t.calls = append(t.calls, call)
+			t.asked = append(t.asked, request.Seat)
 		}
 	}
-	if err := errors.Join(t.err, t.group.Exchange(t.ctx, t.calls...)); err != nil {
+	if err := errors.Join(t.err, t.exchange(moving, t.asked)); err != nil {
 		return nil, err
 	}
 	for _, request := range requests {
@@ -94,7 +97,7 @@ func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
 func (t *table) call(request game.Request) *proc.Call {
 	s, conn, limits := &t.seats[request.Seat], t.group.Conns[request.Seat], t.seats[request.Seat].Limits
 	if conn != nil {
-		s.bank -= conn.Resume()
+		s.bank -= conn.Stolen()
 	}
 	s.bankBefore = s.bank
 	if !request.SameMove {

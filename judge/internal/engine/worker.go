@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,17 +14,18 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-// A Worker plays matches one after another, on one goroutine.
+// A Worker plays matches one after another, on one goroutine. It has cores of its
+// own, which its bots can't leave, so they take nothing from other games.
 //
 // Waking a process on another core costs more than a quick bot's whole reply.
 // So while its games are between reused processes that hardly compute, a worker
-// keeps itself and them on one core. Any other bot has every core, and so has a
-// quick one as soon as it keeps an exchange waiting.
+// keeps itself and them on one of its cores, until one keeps an exchange waiting.
 type Worker struct {
 	engine  *Engine
-	core    affinity.Core
+	cores   affinity.Set
 	claimed time.Time
-	streak  int // quick games in a row
+	streak  int          // quick games in a row
+	core    affinity.Set // the one that it keeps to, or Any
 }
 
 const (
@@ -31,15 +33,19 @@ const (
 	quickReply = 250 * time.Microsecond
 	// quickStreak keeps a field of quick and slow bots from being moved in every game.
 	quickStreak = 8
-	// coreLease is how long a core is kept before the system may find a quieter one.
+	// coreLease is how long cores are kept before the system may find quieter ones.
 	coreLease = time.Second
 )
 
 // NewWorker returns a worker, which the goroutine that uses it must close.
-func (e *Engine) NewWorker() *Worker { return &Worker{engine: e, core: affinity.Any} }
+func (e *Engine) NewWorker() *Worker { return &Worker{engine: e} }
 
-// Close gives up the worker's core.
-func (w *Worker) Close() { w.release() }
+// Close gives up the worker's cores.
+func (w *Worker) Close() {
+	w.spread()
+	w.engine.cores.Release(w.cores)
+	w.cores, w.claimed, w.streak = affinity.Any, time.Time{}, 0
+}
 
 const (
 	// maxRetries is how often a game that the machine spoiled is played again.
@@ -58,8 +64,11 @@ func (w *Worker) Play(ctx context.Context, m Match, watch func(Event)) (*Result,
 	if watch != nil {
 		m.Reuse = setup.NoReuse
 	}
+	lost := forfeits{}
 	for attempt := 0; ctx.Err() == nil; attempt++ {
-		result, err := w.attempt(ctx, m, watch)
+		leave := e.enter(attempt > 0)
+		result, err := w.attempt(ctx, m, watch, lost)
+		leave()
 		if e.delayed.Load() >= delaysWorthAWarning {
 			e.warnBusy()
 		}
@@ -72,8 +81,11 @@ func (w *Worker) Play(ctx context.Context, m Match, watch func(Event)) (*Result,
 			return nil, ctx.Err()
 		case !ok || watch != nil:
 			return nil, fmt.Errorf("game %s: %w", m.ID, err)
-		case attempt == maxRetries:
-			return nil, fmt.Errorf("the machine spoiled game %s %d times, the last because %w; no bot is blamed", m.ID, maxRetries+1, spoiled)
+		case attempt == maxRetries+len(lost):
+			return nil, fmt.Errorf("the machine spoiled game %s %d times, the last because %w; no bot is blamed", m.ID, attempt+1, spoiled)
+		}
+		if err := e.countShortage(spoiled); err != nil {
+			return nil, err
 		}
 		e.warn(fmt.Sprintf("game %s is played again and counts against nobody: %v", m.ID, spoiled))
 		select {
@@ -84,18 +96,18 @@ func (w *Worker) Play(ctx context.Context, m Match, watch func(Event)) (*Result,
 	return nil, ctx.Err()
 }
 
-func (w *Worker) attempt(ctx context.Context, m Match, watch func(Event)) (*Result, error) {
-	t := w.engine.newTable(ctx, m, watch)
-	t.takeSpares(w.core)
-	w.chooseCore(t)
+func (w *Worker) attempt(ctx context.Context, m Match, watch func(Event), lost forfeits) (*Result, error) {
+	t := w.seat(ctx, m, watch, lost)
+	t.takeSpares(cmp.Or(w.core, w.cores))
+	w.gather(t)
 	result, err := t.run()
 	if err != nil || !slices.ContainsFunc(t.seats, func(s seat) bool { return s.reused && s.fault != nil }) {
 		return result, err
 	}
 	// The cause may lie in an earlier game: a leak, or an answer to end that
 	// came late. New processes decide, so that reuse changes no result.
-	w.release()
-	if result, err = w.engine.newTable(ctx, m, nil).run(); err != nil {
+	w.spread()
+	if result, err = w.seat(ctx, m, nil, lost).run(); err != nil {
 		return nil, err
 	}
 	for i, s := range t.seats {
@@ -107,27 +119,45 @@ func (w *Worker) attempt(ctx context.Context, m Match, watch func(Event)) (*Resu
 	return result, nil
 }
 
-// chooseCore decides where a game is played, and moves its reused processes there.
-func (w *Worker) chooseCore(t *table) {
-	switch {
-	case slices.ContainsFunc(t.seats, func(s seat) bool { return !s.quick }),
-		w.core != affinity.Any && time.Since(w.claimed) > coreLease:
-		w.release()
-	case w.core == affinity.Any:
-		if w.streak++; w.streak >= quickStreak {
-			w.core, w.claimed = w.engine.cores.Claim(), time.Now()
+// seat lays a table on the worker's cores.
+func (w *Worker) seat(ctx context.Context, m Match, watch func(Event), lost forfeits) *table {
+	if time.Since(w.claimed) > coreLease {
+		w.Close()
+		w.cores, w.claimed = w.engine.cores.Claim(w.engine.width), time.Now()
+	}
+	t := w.engine.newTable(ctx, m, watch)
+	t.forfeits, t.group.Cores, t.group.OnClear = lost, w.cores, w.clear
+	return t
+}
+
+// clear leaves the cores to a bot that thinks.
+func (w *Worker) clear() {
+	w.spread()
+	w.engine.pool.clear(w.cores)
+}
+
+// gather decides where a game is played, and moves its reused processes there.
+func (w *Worker) gather(t *table) {
+	if slices.ContainsFunc(t.seats, func(s seat) bool { return !s.quick }) {
+		w.spread()
+		w.streak = 0
+	} else if w.streak++; w.streak >= quickStreak && w.core == affinity.Any {
+		if w.core = w.cores.One(); w.core != affinity.Any {
+			affinity.Enter(w.core)
 		}
 	}
 	for _, conn := range t.group.Conns {
 		if conn != nil {
-			conn.Bind(w.core)
+			conn.Bind(cmp.Or(w.core, w.cores))
 		}
 	}
 }
 
-func (w *Worker) release() {
-	w.engine.cores.Release(w.core)
-	w.core, w.streak = affinity.Any, 0
+func (w *Worker) spread() {
+	if w.core != affinity.Any {
+		affinity.Leave()
+		w.core = affinity.Any
+	}
 }
 
 // wasQuick judges a seat by its CPU time, which a busy machine doesn't stretch.

@@ -76,7 +76,12 @@ func (p *supervisorProcess) newSlot() (link, error) {
 		return -1, err
 	}
 	defer descriptor.Close(ends[1])
-	if err := p.control.send(nil, ends[1]); err != nil {
+	if err = p.control.send(nil, ends[1]); err == nil && slotsAreAcknowledged {
+		if err = os.ErrDeadlineExceeded; descriptor.Readable(ends[0], 60_000) {
+			_, err = link(ends[0]).receive(&reply{})
+		}
+	}
+	if err != nil {
 		descriptor.Close(ends[0])
 		return -1, fmt.Errorf("writing to the sandbox's supervisor: %w", err)
 	}

@@ -32,7 +32,7 @@ type Limits struct {
 const (
 	MaxProcesses   = 64
 	MaxThreads     = 1024
-	maxDescriptors = 256
+	maxDescriptors = 1024
 )
 
 func (l Limits) check() error {

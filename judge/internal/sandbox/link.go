@@ -3,6 +3,7 @@ package sandbox
 import (
 	"encoding/json"
 	"errors"
+	"runtime"
 	"strconv"
 	"syscall"
 	"time"
@@ -18,6 +19,10 @@ import (
 // On the control link the judge sends settings, is told when the supervisor is ready, and then passes
 // further links, the slots. A slot runs one program at a time.
 type link int
+
+// macOS may flush a socket that only a message holds, so there the judge keeps the
+// far end of a new slot open until the supervisor says that it has it.
+const slotsAreAcknowledged = runtime.GOOS == "darwin"
 
 func (l link) send(message any, fds ...int) error {
 	body, err := json.Marshal(message)
@@ -42,6 +47,7 @@ type settings struct {
 	Namespaces bool
 	Hidden     []verbatim
 	Temp       verbatim
+	Ration     Ration
 }
 
 type ready struct {
@@ -67,7 +73,7 @@ const (
 type request struct {
 	Op      operation
 	ID      int            `json:",omitempty"`
-	Core    affinity.Core  `json:",omitempty"`
+	Cores   affinity.Set   `json:",omitempty"`
 	Program *setup.Program `json:",omitempty"` // quoted; left out once the supervisor has it
 	Copy    verbatim       `json:",omitempty"` // the program's, which its own JSON leaves out
 	Limits  Limits         `json:",omitzero"`  // likewise
@@ -82,6 +88,7 @@ type reply struct {
 	Usage   *Usage        `json:",omitempty"`
 	RootCPU time.Duration `json:",omitempty"`
 	Exit    *Exit         `json:",omitempty"`
+	Signs   signs         `json:",omitzero"` // with an Exit
 }
 
 // A failure is an error that has crossed a link.

@@ -1,10 +1,12 @@
 package sandbox
 
 import (
+	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/tree"
 )
@@ -18,12 +20,17 @@ const (
 )
 
 // newTasksPerCheck is how many new processes and threads bring on an early count.
+// A large program, which is slow to count, may first grow by a quarter.
 const newTasksPerCheck = 16
 
 // A monitor watches over one instance.
 type monitor struct {
 	*instance
 	slot              link
+	cores             affinity.Set
+	allowance         allowance
+	all               *taskCount
+	threads           int // at the last check
 	paused            bool
 	active, nextCheck time.Time
 	rootCPU           time.Duration // at the last check
@@ -44,20 +51,28 @@ func (m *monitor) watch() Cap {
 	m.active = time.Now()
 	m.nextCheck = m.active.Add(pollInterval)
 	tasksChecked := 0
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	m.allowance.cpu = threadCPU()
+	defer m.allowance.move(affinity.Any)
 	for {
-		if time.Now().After(m.nextCheck) {
+		heeded, wake := events, m.nextCheck
+		if rest := m.allowance.settle(m.cores, m.threads > crowd || m.paused); rest.After(time.Now()) {
+			heeded, wake, program.Revents = events[:2], rest, 0
+		} else if time.Now().After(m.nextCheck) {
 			if exceeded := m.check(); exceeded != "" {
 				return exceeded
 			}
+			continue
 		}
-		if n, _ := unix.Poll(events, max(int(time.Until(m.nextCheck).Milliseconds()), 0)+1); n <= 0 {
+		if n, _ := unix.Poll(heeded, max(int(time.Until(wake).Milliseconds()), 0)+1); n <= 0 {
 			continue
 		}
 		if ended.Revents != 0 {
 			return ""
 		}
 		if program.Revents&unix.POLLIN != 0 {
-			if newTasks := m.answerProgram(); newTasks >= tasksChecked+newTasksPerCheck {
+			if newTasks := m.answerProgram(); newTasks >= tasksChecked+max(newTasksPerCheck, m.threads/4) {
 				tasksChecked = newTasks
 				if exceeded := m.check(); exceeded != "" {
 					return exceeded
@@ -85,11 +100,17 @@ func (m *monitor) answerJudge() (exceeded Cap, kill bool) {
 	case opKill:
 		return "", true
 	case opTally, opUsage:
-		if exceeded := m.check(); exceeded != "" {
+		var times tree.Times
+		measure := func() { exceeded, times = m.check(), m.tree.Times() }
+		if m.paused && m.threads > crowd {
+			m.allowance.exempt(m.cores, measure)
+		} else {
+			measure()
+		}
+		if exceeded != "" {
 			return exceeded, true
 		}
-		times := m.tree.Times()
-		answer.Usage = &Usage{CPU: times.CPU, Starved: times.Starved, PeakMemory: m.peak}
+		answer.Usage = &Usage{CPU: times.CPU, Starved: times.Starved, PeakMemory: m.peak, Threads: m.threads}
 		if r.Op == opTally {
 			answer.RootCPU, fds = m.rootCPU, []int{m.ended}
 		} else if !m.paused {
@@ -102,7 +123,8 @@ func (m *monitor) answerJudge() (exceeded Cap, kill bool) {
 		m.paused = false
 		m.tree.Continue()
 	case opBind:
-		m.tree.Bind(r.Core)
+		m.cores = r.Cores
+		m.tree.Bind(r.Cores)
 	case opEmptyScratch:
 		m.tree.Stop()
 		if !scratch.Empty(m.scratch, 4*max(m.limits.ScratchFiles, scratch.MaxFiles)) {
@@ -136,6 +158,10 @@ func (m *monitor) check() (exceeded Cap) {
 func (m *monitor) exceeded(s tree.Sample) Cap {
 	if s.TooMany {
 		return Processes
+	}
+	before := m.threads
+	if m.threads = s.Threads; m.all.change(before, m.threads) {
+		return Rationed
 	}
 	if m.peak = max(m.peak, m.memoryUsed(s), s.Peak); m.overMemory(m.peak) {
 		return Memory
@@ -174,6 +200,7 @@ func (m *monitor) overMemory(bytes int64) bool { return m.limits.Memory > 0 && b
 // out to have exceeded a cap.
 func (m *monitor) finish(exceeded Cap) Exit {
 	end := m.tree.Kill()
+	m.all.change(m.threads, 0)
 	switch {
 	case exceeded != "":
 	case m.overMemory(end.Peak) && end.Peak > tree.OwnPeak():

@@ -19,14 +19,15 @@ type Process struct {
 	// The judge's ends of three pipes: non-blocking, and closed by Close.
 	Stdin, Stdout, Stderr int
 
-	box         *Sandbox
-	known       *registration
-	startedFrom affinity.Core
-	scratch     scratch.Folder
+	box       *Sandbox
+	known     *registration
+	startedOn affinity.Set
+	scratch   scratch.Folder
 
 	mu     sync.Mutex
 	slot   link
 	exit   *Exit // set once the program has ended
+	met    signs
 	broken error
 	closed bool
 	usage  Usage
@@ -96,7 +97,7 @@ func (p *Process) listen() (r reply) {
 		descriptor.Close(fds...)
 	}
 	if p.exit = r.Exit; p.exit != nil {
-		p.usage.CPU = max(p.usage.CPU, p.exit.CPU)
+		p.met, p.usage.CPU = r.Signs, max(p.usage.CPU, p.exit.CPU)
 		p.usage.PeakMemory, p.usage.Runnable = max(p.usage.PeakMemory, p.exit.PeakMemory), false
 	} else if r.Usage != nil {
 		p.usage = *r.Usage
@@ -193,8 +194,8 @@ func (p *Process) Pause() { p.do(request{Op: opPause}) }
 // Resume undoes Pause.
 func (p *Process) Resume() { p.do(request{Op: opResume}) }
 
-// Bind keeps the whole tree on a core, where the system allows that.
-func (p *Process) Bind(core affinity.Core) { p.do(request{Op: opBind, Core: core}) }
+// Bind keeps the whole tree on some cores, where the system allows that.
+func (p *Process) Bind(cores affinity.Set) { p.do(request{Op: opBind, Cores: cores}) }
 
 // NewGame empties the scratch folder of a process that is to play again. One
 // that prevents this is killed. An error means that the sandbox broke.

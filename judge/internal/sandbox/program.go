@@ -45,6 +45,8 @@ const (
 	Memory    Cap = "memory"
 	Processes Cap = "processes"
 	Scratch   Cap = "scratch"
+	// Rationed is its part of the processes and threads, under a Ration.
+	Rationed Cap = "ration"
 )
 
 // Usage is what a running program and its children have used so far.
@@ -55,6 +57,8 @@ type Usage struct {
 	// Runnable says that some thread is running or waiting for a core now.
 	Runnable   bool
 	PeakMemory int64
+	// Threads counts those of all its processes.
+	Threads int
 }
 
 // withCopies adds, to hidden paths, their places in a program's copy.

@@ -11,6 +11,7 @@ import (
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
+	"botarena/judge/internal/sandbox/machine"
 	"botarena/judge/internal/setup"
 )
 
@@ -20,6 +21,7 @@ type Config struct {
 	// Hidden files and folders stay unreadable wherever they lie, and need not
 	// exist yet. A program's Files and Runtime inside one are still readable.
 	Hidden []string
+	Ration Ration
 }
 
 // coldVariable names the environment variable that turns warm starts off.
@@ -29,6 +31,7 @@ const coldVariable = "JUDGE_COLD_PYTHON"
 // judge just long enough to kill them. It is safe for concurrent use.
 type Sandbox struct {
 	supervisor *supervisorProcess
+	memory     memoryWatch
 
 	mu     sync.Mutex
 	closed bool
@@ -38,10 +41,10 @@ type Sandbox struct {
 }
 
 // An idleSlot is a slot to the supervisor that no process is using. Its thread
-// there is likely to wake on the core of its last start.
+// there is likely to wake on the cores of its last start.
 type idleSlot struct {
-	slot link
-	core affinity.Core
+	slot  link
+	cores affinity.Set
 }
 
 // A registration is how the supervisor knows a program under one set of limits.
@@ -62,7 +65,7 @@ func Open(config Config) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := settings{Off: config.Mode == setup.SandboxOff, Ceiling: ceiling, Warm: os.Getenv(coldVariable) == ""}
+	s := settings{Off: config.Mode == setup.SandboxOff, Ceiling: ceiling, Ration: config.Ration, Warm: os.Getenv(coldVariable) == "" && config.Ration.allowsParents()}
 	for _, path := range append([]string{os.TempDir()}, config.Hidden...) {
 		if path, err = filepath.Abs(path); err != nil {
 			return nil, err
@@ -80,7 +83,7 @@ func Open(config Config) (*Sandbox, error) {
 		supervisor.stop()
 		return nil, fmt.Errorf("the sandbox is required, but %s; use another machine, or set `sandbox: auto` to run anyway", lacks)
 	}
-	return &Sandbox{supervisor: supervisor, known: map[*setup.Program]map[Limits]*registration{}}, nil
+	return &Sandbox{supervisor: supervisor, memory: memoryWatch{kills: machine.MemoryKills()}, known: map[*setup.Program]map[Limits]*registration{}}, nil
 }
 
 // Protection says what is in force.
@@ -90,13 +93,18 @@ func (s *Sandbox) Protection() Protection { return s.supervisor.protection }
 // that the machine failed: a program that cannot be executed is a Process that
 // has exited. The first starts of a Python program may take up to two seconds.
 func (s *Sandbox) Start(program *setup.Program, limits Limits) (*Process, error) {
+	return s.StartOn(affinity.Any, program, limits)
+}
+
+// StartOn is Start for a program that is bound from its first instruction.
+func (s *Sandbox) StartOn(cores affinity.Set, program *setup.Program, limits Limits) (*Process, error) {
 	if len(program.Argv) == 0 {
 		return nil, errors.New("starting a program: it has no command")
 	}
 	if err := limits.check(); err != nil {
 		return nil, fmt.Errorf("starting a program: %w", err)
 	}
-	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, box: s, startedFrom: affinity.Current()}
+	p := &Process{Stdin: -1, Stdout: -1, Stderr: -1, box: s, startedOn: cores}
 	start, err := s.reserve(p, program, limits)
 	if err != nil {
 		return nil, fmt.Errorf("starting a program: %w", err)
@@ -120,7 +128,7 @@ func (s *Sandbox) reserve(p *Process, program *setup.Program, limits Limits) (st
 	if s.closed {
 		return request{}, errors.New("the sandbox is closed")
 	}
-	if p.slot, err = s.freeSlot(p.startedFrom); err != nil {
+	if p.slot, err = s.freeSlot(p.startedOn); err != nil {
 		return request{}, err
 	}
 	if s.known[program] == nil {
@@ -132,7 +140,7 @@ func (s *Sandbox) reserve(p *Process, program *setup.Program, limits Limits) (st
 	}
 	p.known = s.known[program][limits]
 	p.known.processes++
-	start = request{Op: opStart, ID: p.known.id, Core: p.startedFrom}
+	start = request{Op: opStart, ID: p.known.id, Cores: p.startedOn}
 	if !p.known.delivered {
 		start.Program, start.Copy, start.Limits = quoted(program), verbatim(program.Copy), limits
 		if limits.Output != "" {
@@ -142,9 +150,9 @@ func (s *Sandbox) reserve(p *Process, program *setup.Program, limits Limits) (st
 	return start, nil
 }
 
-func (s *Sandbox) freeSlot(core affinity.Core) (link, error) {
+func (s *Sandbox) freeSlot(cores affinity.Set) (link, error) {
 	for i, idle := range slices.Backward(s.idle) {
-		if idle.core == core || i == 0 {
+		if idle.cores == cores || i == 0 {
 			s.idle = slices.Delete(s.idle, i, i+1)
 			return idle.slot, nil
 		}
@@ -157,7 +165,7 @@ func (s *Sandbox) release(p *Process, reusable bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if reusable && !s.closed {
-		s.idle = append(s.idle, idleSlot{p.slot, p.startedFrom})
+		s.idle = append(s.idle, idleSlot{p.slot, p.startedOn})
 	} else {
 		descriptor.Close(int(p.slot))
 	}

@@ -6,7 +6,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
+	"botarena/judge/internal/sandbox/machine"
 )
 
 // serve runs programs on a slot, one after another, until the judge closes it.
@@ -30,9 +32,10 @@ func (s *supervisor) serve(slot link) {
 			continue
 		}
 		slot.send(reply{Scratch: verbatim(inst.scratch)})
-		m := monitor{instance: inst, slot: slot}
+		m := monitor{instance: inst, slot: slot, cores: r.Cores, all: &s.tasks}
 		exit := m.finish(m.watch())
-		slot.send(reply{Exit: &exit})
+		const nearlyFull = 1 << 20
+		slot.send(reply{Exit: &exit, Signs: signs{Rationed: s.tasks.rationedAt(), DiskFull: s.spawner.protection.Method != Namespaces && machine.Disk(inst.scratch) < nearlyFull}})
 		inst.release()
 	}
 }
@@ -45,7 +48,9 @@ func (s *supervisor) start(r request, streams []int) (*instance, error) {
 	if len(streams) != 3 {
 		return nil, os.NewSyscallError("recvmsg", unix.EMFILE)
 	}
-	inst, err := s.spawner.start(prog, streams, r.Core)
+	affinity.Enter(r.Cores) // for the program to inherit
+	inst, err := s.spawner.start(prog, streams, r.Cores)
+	affinity.Leave()
 	if err != nil {
 		return nil, err
 	}

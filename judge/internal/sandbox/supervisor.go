@@ -44,6 +44,7 @@ var initialised bool
 type supervisor struct {
 	settings
 	spawner *spawner
+	tasks   taskCount
 
 	mu       sync.Mutex
 	programs map[int]*entry
@@ -67,6 +68,8 @@ func supervise() {
 	// Slots spend their time in system calls. With Ps to spare, the runtime need
 	// not take a slot's P away each time and hand it back.
 	runtime.GOMAXPROCS(4 * runtime.GOMAXPROCS(0))
+	s.tasks.ration = s.Ration
+	s.Ration.keepThreads()
 	if err = descriptor.KeepFromChildren(); err == nil {
 		s.spawner, err = newSpawner(s.settings, work)
 	}
@@ -95,6 +98,9 @@ func (s *supervisor) serveSlots() {
 			s.slots[link(fd)] = true
 			s.mu.Unlock()
 			serving.Go(func() {
+				if slotsAreAcknowledged {
+					link(fd).send(reply{})
+				}
 				s.serve(link(fd))
 				s.mu.Lock()
 				defer s.mu.Unlock()

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -95,15 +94,13 @@ while True:
 		s := start(t, box, p)
 		all := s.line()
 		first, _, _ := strings.Cut(all, " ")
-		core, err := strconv.Atoi(first)
-		must(t, err)
 		for _, step := range []struct {
-			core affinity.Core
+			core affinity.Set
 			want string
-		}{{affinity.Core(core), first}, {affinity.Any, all}} {
+		}{{affinity.Set(first), first}, {affinity.Any, all}} {
 			s.Bind(step.core)
 			if got := []string{s.say(""), s.line(), s.line()}; !slices.Equal(got, slices.Repeat([]string{step.want}, 3)) {
-				t.Errorf("bound to %d, its three threads may run on %q, want %q", step.core, got, step.want)
+				t.Errorf("bound to %q, its three threads may run on %q, want %q", step.core, got, step.want)
 			}
 		}
 	})

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/setup"
@@ -28,18 +29,26 @@ type Conn struct {
 	stdoutClosed, stderrClosed bool
 	asked                      bool // it has been sent something
 
-	core      affinity.Core
-	paused    bool
-	pausedCPU time.Duration
+	began    time.Time // its game
+	threads  int       // the most that it was seen to have
+	cores    affinity.Set
+	paused   bool
+	pausedAt sandbox.Usage
 }
 
 // Start starts a program. An error is the machine's and never the program's.
 func Start(box *sandbox.Sandbox, program *setup.Program, limits sandbox.Limits) (*Conn, error) {
-	process, err := box.Start(program, limits)
+	return StartOn(affinity.Any, box, program, limits)
+}
+
+// StartOn is Start on some cores.
+func StartOn(cores affinity.Set, box *sandbox.Sandbox, program *setup.Program, limits sandbox.Limits) (*Conn, error) {
+	began := time.Now()
+	process, err := box.StartOn(cores, program, limits)
 	if err != nil {
 		return nil, &Spoiled{Cause: err}
 	}
-	return &Conn{process: process, copy: program.Copy, confined: box.Protection().Files, core: affinity.Any}, nil
+	return &Conn{process: process, copy: program.Copy, confined: box.Protection().Files, began: began, cores: cores}, nil
 }
 
 // Strict makes every line on stdout a reply unless it is blank, so that a
@@ -112,37 +121,74 @@ func (c *Conn) Tell(line []byte) bool { return len(c.write(line)) == 0 }
 func (c *Conn) Pause() {
 	if !c.paused {
 		c.process.Pause()
-		c.paused, c.pausedCPU = true, c.process.Usage().CPU
+		c.paused, c.pausedAt = true, c.usage()
 	}
 }
 
-// Resume returns the CPU time that the program took in spite of a pause, as it
-// can by having a timer wake it.
-func (c *Conn) Resume() (stolen time.Duration) {
+// Paused reports whether the program is suspended.
+func (c *Conn) Paused() bool { return c.paused }
+
+// Stolen returns the CPU time that the program has taken in spite of a pause, as
+// it can by having a timer wake it.
+func (c *Conn) Stolen() time.Duration {
 	if !c.paused {
 		return 0
 	}
 	// Stopping takes a moment, and CPU time is counted in ticks.
 	const noise = 30 * time.Millisecond
-	stolen = c.process.Usage().CPU - c.pausedCPU
-	c.process.Resume()
-	c.paused = false
-	if stolen < noise {
+	before := c.pausedAt.CPU
+	if c.pausedAt = c.usage(); c.pausedAt.CPU-before < noise {
 		return 0
 	}
-	return stolen
+	return c.pausedAt.CPU - before
 }
 
-// Bind keeps the program on a core, until it makes an exchange slow.
-func (c *Conn) Bind(core affinity.Core) {
-	if core != c.core {
-		c.process.Bind(core)
-		c.core = core
+// Resume undoes Pause.
+func (c *Conn) Resume() {
+	if c.paused {
+		c.process.Resume()
+		c.paused = false
 	}
 }
 
-// Core is the core that the program is bound to.
-func (c *Conn) Core() affinity.Core { return c.core }
+func (c *Conn) usage() sandbox.Usage {
+	usage := c.process.Usage()
+	c.threads = max(c.threads, usage.Threads)
+	return usage
+}
+
+// Crowded reports whether the program has been seen with so many threads that a
+// rival on its cores might wait long to run at all.
+func (c *Conn) Crowded() bool { return c.threads > 32 }
+
+// Bind keeps the program on some cores.
+func (c *Conn) Bind(cores affinity.Set) {
+	if cores != c.cores {
+		c.process.Bind(cores)
+		c.cores = cores
+	}
+}
+
+// Cores are those that the program is bound to.
+func (c *Conn) Cores() affinity.Set { return c.cores }
+
+// OverRation closes the program, and returns its fault if it has had too many
+// processes or threads.
+func (c *Conn) OverRation() *game.Fault {
+	c.usage()
+	if exit, _ := c.Close(); exit.Exceeded == sandbox.Rationed || exit.Exceeded == sandbox.Processes {
+		return c.endedBy(exit)
+	}
+	return nil
+}
+
+func (c *Conn) endedBy(exit sandbox.Exit) *game.Fault {
+	if exit.Exceeded == sandbox.Rationed {
+		return &game.Fault{Kind: game.Crash, What: "it was stopped for taking more than its part of the processes and threads when the machine had few left",
+			Fix: "use fewer threads, or raise the limit that the judge named before play"}
+	}
+	return ended(c, exit)
+}
 
 // NewGame prepares a program that has played before, and reports whether it
 // is fit to: still there, and with nothing pending that could pass for a reply.
@@ -151,7 +197,7 @@ func (c *Conn) NewGame() bool {
 	if c.stdoutClosed || len(bytes.TrimSpace(c.stdout.buffer)) > 0 || c.process.Exited() || c.process.NewGame() != nil {
 		return false
 	}
-	c.Resume()
+	c.began = time.Now()
 	return true
 }
 

@@ -41,9 +41,12 @@ type Group struct {
 	// Conns may hold nils.
 	Conns []*Conn
 	// PauseOthersAfter is how long an exchange lasts before the programs that are not
-	// being waited for are paused, and the others get every core and have their
+	// being waited for are paused, and the others get all the Cores and have their
 	// CPU time watched. Quicker exchanges would take several times as long with that.
 	PauseOthersAfter time.Duration
+	Cores            affinity.Set
+	// OnClear, if set, moves whatever else is on the cores out of the way.
+	OnClear func()
 
 	fds    []unix.PollFd
 	owners []*Conn
@@ -59,6 +62,11 @@ const (
 // Exchange makes calls to distinct programs of the group, all at once, and
 // returns when each is settled. An error is the context's, or Spoiled.
 func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
+	for _, conn := range g.Conns {
+		if conn != nil && conn.Crowded() && !awaited(conn, calls) {
+			conn.Pause()
+		}
+	}
 	clock := newStallDetector()
 	defer clock.stop()
 	for _, call := range calls {
@@ -93,7 +101,7 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 			}
 		}
 		if waited >= g.PauseOthersAfter && slices.ContainsFunc(calls, (*Call).pending) {
-			g.pauseOthers(calls)
+			g.Clear(calls...)
 			clock.watchQueue()
 		}
 	}
@@ -180,13 +188,16 @@ func awaited(conn *Conn, calls []*Call) bool {
 	return slices.ContainsFunc(calls, func(call *Call) bool { return call.Conn == conn && call.pending() })
 }
 
-// pauseOthers gives the awaited programs every core, and pauses the others.
-func (g *Group) pauseOthers(calls []*Call) {
+// Clear gives the awaited programs all the group's cores, and pauses the others.
+func (g *Group) Clear(calls ...*Call) {
+	if g.OnClear != nil {
+		g.OnClear()
+	}
 	for _, conn := range g.Conns {
 		switch {
 		case conn == nil || conn.stdoutClosed && conn.stderrClosed:
 		case awaited(conn, calls):
-			conn.Bind(affinity.Any)
+			conn.Bind(g.Cores)
 		default:
 			conn.Pause()
 		}
@@ -262,9 +273,15 @@ func (c *Call) takeLastReply() error {
 func (c *Call) fail(fault *game.Fault) error {
 	exit, err := c.Conn.Close()
 	if fault == nil || exit.Exceeded != "" {
-		fault = ended(c.Conn, exit)
+		fault = c.Conn.endedBy(exit)
 	}
 	c.terminated = exit.EndedBy(unix.SIGTERM)
 	c.done, c.Fault, c.Took = true, fault, min(c.watch.charged(), c.Allowed)
-	return err
+	if err != nil {
+		return err
+	}
+	if short := c.Conn.process.Shortage(c.Conn.began); short != nil {
+		return &Spoiled{Cause: short}
+	}
+	return nil
 }

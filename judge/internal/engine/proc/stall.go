@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Spoiled is a failure of the machine that may pass. The game counts for
@@ -87,9 +89,11 @@ func queuedTime() (queued time.Duration) {
 func (d *stallDetector) nextStep(meant time.Duration) (step, error) {
 	now := time.Now()
 	// The monotonic clock stands still while the machine sleeps; the date doesn't.
-	elapsed, byDate := now.Sub(d.last), now.Round(0).Sub(d.last.Round(0))
+	// But some machines also step the date, as WSL2 does twice a minute.
+	before := d.last
+	elapsed, byDate := now.Sub(before), now.Round(0).Sub(before.Round(0))
 	d.last = now
-	if byDate-elapsed > stall {
+	if byDate-elapsed > stall && sleeps.since(before, timeAsleep()) {
 		return step{}, &Spoiled{errSuspended}
 	}
 	if elapsed-meant > stall && d.wasContinued() {
@@ -101,6 +105,33 @@ func (d *stallDetector) nextStep(meant time.Duration) (step, error) {
 		attended, d.queued = max(elapsed-(queued-d.queued), 0), queued
 	}
 	return step{elapsed, min(attended, meant+lateness)}, nil
+}
+
+// A sleepLog remembers when the machine was last found to have slept.
+type sleepLog struct {
+	mutex sync.Mutex
+	total time.Duration
+	found time.Time
+}
+
+var sleeps = sleepLog{total: timeAsleep()}
+
+// since takes the total of timeAsleep, and reports whether it has grown since then.
+func (l *sleepLog) since(then time.Time, total time.Duration) bool {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if total-l.total > stall {
+		l.total, l.found = total, time.Now()
+	}
+	return l.found.After(then)
+}
+
+// timeAsleep is how long the machine has been suspended in all.
+func timeAsleep() time.Duration {
+	var awake, all unix.Timespec
+	unix.ClockGettime(clockAwake, &awake)
+	unix.ClockGettime(clockSinceBoot, &all)
+	return time.Duration(all.Nano() - awake.Nano())
 }
 
 // wasContinued gives the signal a moment to be counted.

@@ -54,7 +54,7 @@ func (w *stopwatch) charged() time.Duration {
 func (w *stopwatch) remaining(allowed time.Duration) time.Duration { return allowed - w.charged() }
 
 func (w *stopwatch) sample(conn *Conn) sandbox.Usage {
-	usage := conn.process.Usage()
+	usage := conn.usage()
 	if !w.watching {
 		w.watching, w.baseline, w.unwatched = true, usage, w.attended
 	}

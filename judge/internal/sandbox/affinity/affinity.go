@@ -1,69 +1,106 @@
-// Package affinity binds threads to cores. Binding only ever saves time, so a
-// system that can't or won't do it is no error.
+// Package affinity binds threads to cores, where the system allows that.
 package affinity
 
 import (
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 )
 
-// A Core is a processor, by the system's number.
-type Core int
+// A Set is some processors, by the system's numbers, as in "0,1,6".
+type Set string
+
+// Core is Set by its old name.
+type Core = Set
 
 // Any stands for all the cores that this process was started with.
-const Any Core = -1
+const Any Set = ""
 
-// Enter binds the calling goroutine to a core until it calls Leave.
-func Enter(core Core) {
+func setOf(cores ...int) Set {
+	names := make([]string, len(cores))
+	for i, core := range slices.Sorted(slices.Values(cores)) {
+		names[i] = strconv.Itoa(core)
+	}
+	return Set(strings.Join(names, ","))
+}
+
+func (s Set) cores() (cores []int) {
+	if s == Any {
+		return allowed
+	}
+	for name := range strings.SplitSeq(string(s), ",") {
+		core, _ := strconv.Atoi(name)
+		cores = append(cores, core)
+	}
+	return cores
+}
+
+// One returns one of the cores: the caller's own if it can.
+func (s Set) One() Set {
+	cores := s.cores()
+	if len(cores) == 0 {
+		return Any
+	}
+	return setOf(cores[max(slices.Index(cores, current()), 0)])
+}
+
+// Overlaps reports whether two sets have a core in common.
+func (s Set) Overlaps(other Set) bool {
+	theirs := other.cores()
+	return s == other || slices.ContainsFunc(s.cores(), func(core int) bool { return slices.Contains(theirs, core) })
+}
+
+// CallingThread stands for the caller in Bind.
+const CallingThread = 0
+
+// Enter binds the calling goroutine until it calls Leave.
+func Enter(s Set) {
 	runtime.LockOSThread()
-	Bind(callingThread, core)
+	Bind(CallingThread, s)
 }
 
 // Leave undoes Enter.
 func Leave() {
-	Bind(callingThread, Any)
+	Bind(CallingThread, Any)
 	runtime.UnlockOSThread()
 }
 
-// A Registry gives out cores, each to one goroutine at a time.
+// A Registry gives out cores.
 type Registry struct {
-	mutex sync.Mutex
-	taken map[Core]bool
+	mutex  sync.Mutex
+	claims map[int]int // by core
 }
 
-// Claim binds the calling goroutine to a free core until it calls Release, and
-// returns Any if there is none. It prefers the core that the goroutine is on,
-// because the system chose that knowing what else the machine runs.
-func (r *Registry) Claim() Core {
-	if len(allowed) < 2 {
+// Claim returns the n cores that have the fewest claims. It prefers the one that
+// the caller is on, because the system chose that knowing what else it runs.
+func (r *Registry) Claim(n int) Set {
+	if n >= len(allowed) {
 		return Any
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	first := max(slices.Index(allowed, Current()), 0)
-	for i := range allowed {
-		if core := allowed[(first+i)%len(allowed)]; !r.taken[core] {
-			if r.taken == nil {
-				r.taken = map[Core]bool{}
-			}
-			r.taken[core] = true
-			Enter(core)
-			return core
-		}
+	if r.claims == nil {
+		r.claims = map[int]int{}
 	}
-	return Any
+	first := max(slices.Index(allowed, current()), 0)
+	cores := slices.Concat(allowed[first:], allowed[:first])
+	slices.SortStableFunc(cores, func(a, b int) int { return r.claims[a] - r.claims[b] })
+	for _, core := range cores[:n] {
+		r.claims[core]++
+	}
+	return setOf(cores[:n]...)
 }
 
-// Release undoes the calling goroutine's Claim.
-func (r *Registry) Release(core Core) {
-	if core == Any {
+// Release undoes a Claim.
+func (r *Registry) Release(s Set) {
+	if s == Any {
 		return
 	}
-	Leave()
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	delete(r.taken, core)
+	for _, core := range s.cores() {
+		r.claims[core]--
+	}
 }
-
-const callingThread = 0

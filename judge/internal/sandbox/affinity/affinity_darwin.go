@@ -1,10 +1,9 @@
 package affinity
 
 // macOS lets no program choose its cores.
-var allowed []Core
+var allowed []int
 
 // Bind does nothing.
-func Bind(int, Core) {}
+func Bind(int, Set) {}
 
-// Current is unknown.
-func Current() Core { return Any }
+func current() int { return 0 }

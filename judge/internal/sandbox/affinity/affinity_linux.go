@@ -6,32 +6,32 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// These are read at start-up, before any thread is bound.
-var allowedSet, allowed = readAllowed()
+// allowed is read at start-up, before any thread is bound.
+var allowed = readAllowed()
 
-func readAllowed() (set unix.CPUSet, cores []Core) {
-	unix.SchedGetaffinity(callingThread, &set)
-	for core, count := 0, set.Count(); len(cores) < count; core++ {
-		if set.IsSet(core) {
-			cores = append(cores, Core(core))
+func readAllowed() (cores []int) {
+	var mask unix.CPUSet
+	unix.SchedGetaffinity(CallingThread, &mask)
+	for core, count := 0, mask.Count(); len(cores) < count; core++ {
+		if mask.IsSet(core) {
+			cores = append(cores, core)
 		}
 	}
-	return set, cores
+	return cores
 }
 
-// Bind keeps a thread on a core. The threads and processes that it starts inherit that.
-func Bind(thread int, core Core) {
-	set := allowedSet
-	if core != Any {
-		set.Zero()
-		set.Set(int(core))
+// Bind keeps a thread on some cores. The threads and processes that it starts inherit that.
+func Bind(thread int, s Set) {
+	var mask unix.CPUSet
+	for _, core := range s.cores() {
+		mask.Set(core)
 	}
-	unix.SchedSetaffinity(thread, &set)
+	unix.SchedSetaffinity(thread, &mask)
 }
 
-// Current is the core that the caller is running on.
-func Current() Core {
+// current is the core that the caller is running on.
+func current() int {
 	var core uint32
 	unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&core)), 0, 0)
-	return Core(core)
+	return int(core)
 }

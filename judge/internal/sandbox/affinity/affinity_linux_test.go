@@ -3,55 +3,36 @@ package affinity
 import (
 	"runtime"
 	"slices"
-	"sync"
 	"testing"
 )
 
-func ownCores() []Core {
-	_, cores := readAllowed()
-	return cores
-}
-
-func needCores(t *testing.T) {
-	if len(allowed) < 2 {
-		t.Skip("there is only one core")
-	}
-}
-
-func TestAClaimBindsUntilItIsReleased(t *testing.T) {
-	needCores(t)
+func TestEnterBindsUntilLeave(t *testing.T) {
 	runtime.LockOSThread() // so that the last check is of the same thread
 	defer runtime.UnlockOSThread()
-	var r Registry
-	for range len(allowed) + 1 {
-		core := r.Claim()
-		if got := ownCores(); !slices.Equal(got, []Core{core}) {
-			t.Fatalf("it claimed core %d, and may run on %v", core, got)
-		}
-		r.Release(core)
-		if got := ownCores(); !slices.Equal(got, allowed) {
-			t.Fatalf("released, it may run on %v, want %v", got, allowed)
-		}
+	one := Any.One()
+	Enter(one)
+	if got := setOf(readAllowed()...); got != one {
+		t.Errorf("it entered core %s, and may run on %s", one, got)
+	}
+	Leave()
+	if got := readAllowed(); !slices.Equal(got, allowed) {
+		t.Errorf("having left, it may run on %v, want %v", got, allowed)
 	}
 }
 
-func TestEachCoreIsGivenOutOnce(t *testing.T) {
-	needCores(t)
+func TestCoresAreSharedOnlyOnceAllAreClaimed(t *testing.T) {
+	defer func(real []int) { allowed = real }(allowed)
+	allowed = []int{0, 1, 2, 3, 8, 9}
 	var r Registry
-	var claiming, running sync.WaitGroup
-	got := make([]Core, len(allowed)+2)
-	claiming.Add(len(got))
-	for i := range got {
-		running.Go(func() {
-			got[i] = r.Claim()
-			claiming.Done()
-			claiming.Wait()
-			r.Release(got[i])
-		})
+	a, b, c := r.Claim(2), r.Claim(3), r.Claim(1)
+	if got := slices.Concat(a.cores(), b.cores(), c.cores()); setOf(got...) != setOf(allowed...) || a.Overlaps(b) {
+		t.Errorf("got %s, %s and %s", a, b, c)
 	}
-	running.Wait()
-	slices.Sort(got)
-	if want := append([]Core{Any, Any}, allowed...); !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	r.Release(b)
+	if again := r.Claim(3); again != b {
+		t.Errorf("got %s, though only %s were free", again, b)
+	}
+	if d, e := r.Claim(3), r.Claim(3); d.Overlaps(e) || !d.Overlaps(Any) {
+		t.Errorf("the second claims are %s and %s", d, e)
 	}
 }

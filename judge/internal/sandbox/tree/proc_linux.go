@@ -34,6 +34,13 @@ func read(path string) []byte {
 	}
 }
 
+func write(path, text string) {
+	if fd, err := unix.Open(path, unix.O_WRONLY|unix.O_CLOEXEC, 0); err == nil {
+		unix.Write(fd, []byte(text))
+		unix.Close(fd)
+	}
+}
+
 // readMemoryFile reads a file about a process's memory from the first thread for
 // which it holds want: a main thread that has ended shows none.
 func (m member) readMemoryFile(name, want string) []byte {

@@ -55,7 +55,12 @@ func (t *Tree) Sample() Sample {
 		s.Memory += kilobytes(status, "VmRSS:") + kilobytes(status, "VmSwap:") + kilobytes(status, "VmPTE:")
 		s.Shared += kilobytes(status, "RssShmem:")
 		s.Peak = max(s.Peak, kilobytes(status, "VmHWM:"))
+		s.Threads += len(m.tids)
 		cpu[m.pid] = ProcessCPU(m.pid)
+		if _, known := t.cpu.last[m.pid]; !known {
+			// Should memory run out, the system is to kill this rather than the judge.
+			write(procPath(m.pid, "oom_score_adj"), "1000")
+		}
 	}
 	t.cpu.update(cpu)
 	t.sampled, t.timed = s, false

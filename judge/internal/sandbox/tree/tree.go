@@ -30,6 +30,8 @@ type Tree struct {
 type Sample struct {
 	// TooMany says that there were too many processes or threads to measure.
 	TooMany bool
+	// Threads counts those of all its processes.
+	Threads int
 	// Memory is resident, swapped or in page tables, and counts a shared page once a process.
 	Memory int64
 	// Shared is the part of Memory that is shared memory.
@@ -99,9 +101,9 @@ func (t *Tree) signal(sig unix.Signal) {
 	}
 }
 
-// Bind keeps the tree's threads on a core.
-func (t *Tree) Bind(core affinity.Core) {
-	// A thread born during a pass may inherit the old core, so it takes another.
+// Bind keeps the tree's threads on some cores.
+func (t *Tree) Bind(cores affinity.Set) {
+	// A thread born during a pass may inherit the old cores, so it takes another.
 	const mostPasses = 4
 	bound := map[int]bool{}
 	for range mostPasses {
@@ -110,7 +112,7 @@ func (t *Tree) Bind(core affinity.Core) {
 		for _, m := range members {
 			for _, tid := range m.tids {
 				if !bound[tid] {
-					affinity.Bind(tid, core)
+					affinity.Bind(tid, cores)
 					bound[tid] = true
 				}
 			}

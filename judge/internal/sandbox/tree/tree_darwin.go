@@ -85,7 +85,7 @@ func (t *Tree) Sample() (s Sample) {
 		cpu[m.pid] = info.cpu()
 	}
 	t.cpu.update(cpu)
-	s.RootCPU, s.TooMany = cpu[t.Root], t.tooMany(len(s.members), threads)
+	s.RootCPU, s.Threads, s.TooMany = cpu[t.Root], threads, t.tooMany(len(s.members), threads)
 	t.sampled = s
 	return s
 }

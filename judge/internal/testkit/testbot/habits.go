@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -74,6 +75,31 @@ var habits = map[string]func(*turn){
 			go compute(lifetime)
 		}
 		fmt.Fprintln(os.Stderr, cpuTime().Milliseconds())
+	},
+	"cores": func(*turn) { fmt.Fprintln(os.Stderr, "cores:", cores()) },
+	// It thinks by the clock, and logs when it began and ended, and the CPU time that it got.
+	"search": func(t *turn) {
+		began, before := time.Now(), cpuTime()
+		for t.reply != "" && time.Since(began) < t.duration() {
+		}
+		fmt.Fprintln(os.Stderr, "searched", began.UnixMicro(), time.Now().UnixMicro(), (cpuTime() - before).Microseconds())
+	},
+	// It leaves that many threads computing, and keeps the judge waiting a little.
+	"threads": func(t *turn) {
+		count, _ := strconv.Atoi(t.argument)
+		runtime.GOMAXPROCS(count + 1)
+		var started sync.WaitGroup
+		started.Add(count)
+		for range count {
+			go func() {
+				runtime.LockOSThread()
+				started.Done()
+				started.Wait()
+				compute(lifetime)
+			}()
+		}
+		started.Wait()
+		time.Sleep(10 * time.Millisecond)
 	},
 	// It logs its cores, waits until they are several, and logs them again. For Linux.
 	"await-cores": func(*turn) {

@@ -1,0 +1,5 @@
+package proc
+
+import "golang.org/x/sys/unix"
+
+const clockAwake, clockSinceBoot = unix.CLOCK_UPTIME_RAW, unix.CLOCK_MONOTONIC_RAW

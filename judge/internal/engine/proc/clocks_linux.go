@@ -1,0 +1,5 @@
+package proc
+
+import "golang.org/x/sys/unix"
+
+const clockAwake, clockSinceBoot = unix.CLOCK_MONOTONIC, unix.CLOCK_BOOTTIME
