@@ -25,12 +25,10 @@ const maxQueuedForks = 2
 
 // fork starts a bot in its instance. After an error, nothing has touched the streams.
 //
-// Each step waits for the one before, so all are taken on the core where the judge
-// waits for them. On another they would queue behind some other game.
-func (p *parent) fork(prog *prepared, inst *instance, streams []int, core affinity.Core) error {
-	affinity.Enter(core)
-	defer affinity.Leave()
-	socket, pid, err := p.newChild(core)
+// Each step waits for the one before, so all are taken on the game's cores. On
+// others they would queue behind some other game.
+func (p *parent) fork(prog *prepared, inst *instance, streams []int, cores affinity.Set) error {
+	socket, pid, err := p.newChild(cores)
 	if err != nil {
 		return err
 	}
@@ -47,8 +45,8 @@ func (p *parent) fork(prog *prepared, inst *instance, streams []int, core affini
 	return err
 }
 
-// newChild returns a child that has every core, and waits on a socket to be instructed.
-func (p *parent) newChild(core affinity.Core) (socket, pid int, err error) {
+// newChild returns a child that is bound to the cores, and waits on a socket to be instructed.
+func (p *parent) newChild(cores affinity.Set) (socket, pid int, err error) {
 	ends, err := descriptor.SocketPair()
 	if err != nil {
 		return -1, 0, err
@@ -62,7 +60,9 @@ func (p *parent) newChild(core affinity.Core) (socket, pid int, err error) {
 	if p.requests.Add(1) <= maxQueuedForks {
 		p.turn.Lock()
 		defer p.turn.Unlock()
-		affinity.Bind(p.instance.tree.Root, core)
+		affinity.Bind(p.instance.tree.Root, cores)
+	} else {
+		affinity.Bind(p.instance.tree.Root, affinity.Any)
 	}
 	err = descriptor.Send(p.control, nil, ends[1])
 	descriptor.Close(ends[1])
@@ -79,7 +79,7 @@ func (p *parent) newChild(core affinity.Core) (socket, pid int, err error) {
 	if pid, err = strconv.Atoi(string(answer)); err != nil {
 		return -1, 0, err
 	}
-	affinity.Bind(pid, affinity.Any)
+	affinity.Bind(pid, cores)
 	return ends[0], pid, nil
 }
 

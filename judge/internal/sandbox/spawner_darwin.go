@@ -111,7 +111,7 @@ func rule(action, match string, paths ...string) (text string) {
 	return text
 }
 
-func (sp *spawner) start(prog *prepared, streams []int, _ affinity.Core) (inst *instance, err error) {
+func (sp *spawner) start(prog *prepared, streams []int, _ affinity.Set) (inst *instance, err error) {
 	inst = &instance{limits: prog.limits}
 	if err := sp.giveScratch(inst, sp.protection.Files); err != nil {
 		return nil, err

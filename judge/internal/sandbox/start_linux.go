@@ -25,9 +25,9 @@ const (
 // usualDescriptors undoes, for an unconfined program, Go's raising of the limit.
 const usualDescriptors = 1024
 
-// start starts a program warm if it can, and otherwise cold. The judge waits
-// for it on core.
-func (sp *spawner) start(prog *prepared, streams []int, core affinity.Core) (*instance, error) {
+// start starts a program warm if it can, and otherwise cold. The calling thread
+// is on the cores already, and a cold start inherits them.
+func (sp *spawner) start(prog *prepared, streams []int, cores affinity.Set) (*instance, error) {
 	var parent *parent
 	if prog.python != nil {
 		parent = sp.parents.await(prog.python)
@@ -39,7 +39,7 @@ func (sp *spawner) start(prog *prepared, streams []int, core affinity.Core) (*in
 	if err != nil {
 		return nil, err
 	}
-	if parent != nil && parent.fork(prog, inst, streams, core) == nil {
+	if parent != nil && parent.fork(prog, inst, streams, cores) == nil {
 		return inst, nil
 	}
 	if err := sp.startCold(prog, inst, streams); err != nil {

@@ -90,12 +90,17 @@ func (c *Conn) read(fd int) bool {
 	return n > 0
 }
 
+const largestPipe = 1 << 20
+
 // drain reads what the pipes hold now, however fast they are being refilled.
 func (c *Conn) drain() {
-	const largestPipe = 1 << 20
 	for left := largestPipe; left > 0 && !c.stdoutClosed && !c.stdout.full() && c.read(c.process.Stdout); {
 		left -= chunkSize
 	}
+	c.drainStderr()
+}
+
+func (c *Conn) drainStderr() {
 	for left := largestPipe; left > 0 && !c.stderrClosed && c.read(c.process.Stderr); {
 		left -= chunkSize
 	}
@@ -222,6 +227,9 @@ func (c *Conn) Close() (sandbox.Exit, error) {
 // replies, and forgets it. The streams are kept apart, because the order
 // between them would differ from run to run.
 func (c *Conn) TakeLog() []byte {
+	if c.stdout.strict {
+		c.drainStderr() // a referee lives on, and its last lines belong to this game
+	}
 	var log []byte
 	for _, stream := range []struct {
 		name string

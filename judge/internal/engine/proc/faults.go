@@ -46,7 +46,7 @@ func timeout(call *Call, how verdict) *game.Fault {
 func overlong(conn *Conn) *game.Fault {
 	return &game.Fault{
 		Kind:   game.Malformed,
-		What:   fmt.Sprintf("it sent a line of more than %s", text.Bytes(MaxLine)),
+		What:   fmt.Sprintf("it sent a line of more than %s", text.Bytes(int64(conn.stdout.longest()))),
 		Fix:    "end each reply with a newline, and send bulky output to stderr",
 		Output: text.Clip(string(bytes.TrimSpace(conn.stdout.buffer[:2*QuoteLength])), QuoteLength),
 	}

@@ -5,12 +5,22 @@ import "bytes"
 // MaxLine bounds a line on stdout. Keeping all of 100,000 cards takes 0.7 MB.
 const MaxLine = 4 << 20
 
+// maxStrictLine is for a referee, whose result holds all of a game's frames.
+const maxStrictLine = 64 << 20
+
 // lines splits stdout into replies and chatter, which it logs.
 type lines struct {
 	buffer  []byte // from the start of a line
 	scanned int    // how much of buffer is known to hold no newline
 	chatter streamLog
 	strict  bool // only blank lines are chatter
+}
+
+func (l *lines) longest() int {
+	if l.strict {
+		return maxStrictLine
+	}
+	return MaxLine
 }
 
 func (l *lines) write(data []byte) { l.buffer = append(l.buffer, data...) }
@@ -20,9 +30,9 @@ func (l *lines) write(data []byte) { l.buffer = append(l.buffer, data...) }
 func (l *lines) peek() []byte {
 	start := 0
 	for {
-		length := bytes.IndexByte(l.buffer[l.scanned:min(len(l.buffer), start+MaxLine+1)], '\n')
+		length := bytes.IndexByte(l.buffer[l.scanned:min(len(l.buffer), start+l.longest()+1)], '\n')
 		if length < 0 {
-			l.scanned = min(len(l.buffer), start+MaxLine+1)
+			l.scanned = min(len(l.buffer), start+l.longest()+1)
 			l.discard(start)
 			return nil
 		}
@@ -56,7 +66,7 @@ func (l *lines) discard(n int) {
 
 // full reports whether reading must wait for a take. If peek finds no reply
 // then, a line is too long.
-func (l *lines) full() bool { return len(l.buffer) > MaxLine }
+func (l *lines) full() bool { return len(l.buffer) > l.longest() }
 
 // flush moves whatever was not taken to the log.
 func (l *lines) flush() {

@@ -154,7 +154,7 @@ func TestFailuresInAGameBlameTheReferee(t *testing.T) {
 		{`echo "{'type': 'result'}"`, "not a JSON object|json.dumps"},
 		{"echo null", "not a JSON object"},
 		{`printf '{"type":"\377"}\n'`, "not UTF-8"},
-		{"head -c 20000000 /dev/zero | tr '\\0' x", "a line of more than 4 MiB|xxx"},
+		{"head -c 70000000 /dev/zero | tr '\\0' x", "a line of more than 64 MiB|xxx"},
 		{say(`{}`), `without a "type"`},
 		{say(`{"type":"score"}`), `type "score"`},
 		{say(`{"type":"result","scores":[NaN,0]}`), "finite numbers"},

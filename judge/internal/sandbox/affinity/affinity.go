@@ -12,9 +12,6 @@ import (
 // A Set is some processors, by the system's numbers, as in "0,1,6".
 type Set string
 
-// Core is Set by its old name.
-type Core = Set
-
 // Any stands for all the cores that this process was started with.
 const Any Set = ""
 
