@@ -41,16 +41,36 @@ func Place(standings []Standing) {
 		}
 		return cmp.Or(a.Place-b.Place, cmp.Compare(a.Bot, b.Bot))
 	})
-	var next *Standing
-	for i := range slices.Backward(played) {
-		s := &played[i]
-		if next != nil && s.MostlyRetired == next.MostlyRetired {
-			s.Lead = newLead(stats.Subtract(s.Series, next.Series))
+	neighbours(len(played), func(i int) bool { return played[i].Guest }, func(i, j int) {
+		if above, below := &played[i], &played[j]; above.MostlyRetired == below.MostlyRetired {
+			link(stats.Subtract(above.Series, below.Series), &above.Lead, &below.UnclearAbove, above.Guest, below.Guest)
 		}
-		if !s.Guest {
-			next = s
+	})
+}
+
+// neighbours visits each member with the next, and each guest with the members on
+// either side of it. The higher of the two comes first.
+func neighbours(count int, isGuest func(int) bool, visit func(above, below int)) {
+	member := -1 // the last so far
+	for i := range count {
+		if member >= 0 {
+			visit(member, i)
+		}
+		if !isGuest(i) {
+			for guest := member + 1; guest < i; guest++ {
+				visit(guest, i)
+			}
+			member = i
 		}
 	}
 }
 
-func newLead(gap stats.Difference) *Lead { return &Lead{gap.Estimate, gap.Clear(), gap.MoreDeals()} }
+// link notes the gap between neighbours on each of them, unless the other is a guest.
+func link(gap stats.Difference, lead **Lead, unclearAbove *bool, aboveIsGuest, belowIsGuest bool) {
+	if !belowIsGuest {
+		*lead = &Lead{gap.Estimate, gap.Clear(), gap.MoreDeals()}
+	}
+	if !aboveIsGuest {
+		*unclearAbove = !gap.Clear()
+	}
+}

@@ -70,14 +70,9 @@ func (r *raters) ratings() []Rating {
 			members++
 		}
 	}
-	var next *stats.Rating
-	for i, rating := range slices.Backward(rated) {
-		if next != nil {
-			rated[i].Lead = newLead(fitted[rating.Bot].Minus(next))
-		}
-		if !rating.Guest {
-			next = fitted[rating.Bot]
-		}
-	}
+	neighbours(len(rated), func(i int) bool { return rated[i].Guest }, func(i, j int) {
+		above, below := &rated[i], &rated[j]
+		link(fitted[above.Bot].Minus(fitted[below.Bot]), &above.Lead, &below.UnclearAbove, above.Guest, below.Guest)
+	})
 	return append(rated, unrated...)
 }

@@ -58,6 +58,8 @@ type Standing struct {
 	// Lead is over the next member in the standings. It is nil for the last bot with
 	// games, and where the next is behind only for being MostlyRetired.
 	Lead *Lead
+	// UnclearAbove is set if the run can't tell it from the member before it.
+	UnclearAbove bool
 	// Series is the scores deal by deal. It derives from the seed: don't publish it.
 	Series stats.Series `json:"-"`
 }
@@ -102,7 +104,8 @@ type Rating struct {
 	Place int
 	stats.Estimate
 	// Lead is over the next member, and nil for the last that is rated.
-	Lead *Lead
+	Lead         *Lead
+	UnclearAbove bool // as in Standing
 }
 
 // Unclear reports whether the run can't tell this bot from the next.

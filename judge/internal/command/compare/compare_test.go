@@ -179,13 +179,13 @@ func TestFaultsCountInTheVerdict(t *testing.T) {
 		"always crashes":              {"new", 1, 0, Worse, true},
 		"gains, but crashes at times": {"new", 3, 9, Worse, true},
 		"mends a dead bot, and loses": {"old", 1, -9, Better, true},
-		"mends a rare fault":          {"old", 10, 0, Better, true},
-		"mends one, and loses":        {"old", 3, -9, Worse, false},
+		"mends a rare fault":          {"old", 6, 0, Better, true},
+		"mends one, and loses":        {"old", 5, -9, Worse, false},
 		"both crash alike":            {"new old", 3, 0, Same, false},
 	} {
 		result, out := run(t, class(), Options{Budget: DefaultBudget}, pretender{func(g schedule.Game, seat int) record.Seat {
 			played := skill(c.gain, 0)(g, seat)
-			if bot := g.Bots[seat].Name; slices.Contains(strings.Fields(c.faulty), bot) && runtest.Luck(g, c.oneIn, "fault", bot) == 0 {
+			if bot := g.Bots[seat].Name; slices.Contains(strings.Fields(c.faulty), bot) && runtest.Luck(g, c.oneIn, "fault", bot, strconv.Itoa(seat)) == 0 {
 				played.Fault = &game.Fault{Kind: game.Crash}
 			}
 			return played

@@ -223,9 +223,13 @@ func (d *design) change(members []int, out, in int, others []int) (change int) {
 
 // move is replace, keeping the costs and plays up to date.
 func (d *design) move(lineup, out, in int) {
-	d.cost.addPairs(d.lineups[lineup], -repeatCost)
+	for _, bot := range d.lineups[lineup] {
+		if bot != out {
+			d.cost.addPairs([]int{bot, out}, -repeatCost)
+			d.cost.addPairs([]int{bot, in}, repeatCost)
+		}
+	}
 	d.replace(lineup, out, in)
-	d.cost.addPairs(d.lineups[lineup], repeatCost)
 	at := slices.Index(d.plays[out], lineup)
 	d.plays[out], d.plays[in] = slices.Delete(d.plays[out], at, at+1), append(d.plays[in], lineup)
 }
