@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/games"
 	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/text"
 )
@@ -130,6 +132,9 @@ func (m *matcher) teamOf(s *submission, taken map[string]bool) (team string) {
 		base := slug(strings.Join(names, "_"))
 		if strings.Join(names, "") == "" {
 			base = unnamed(s.people[0].id)
+		}
+		if slices.ContainsFunc(games.Names(), func(game string) bool { return slices.Contains(builtin.Kinds(game), base) }) {
+			base = "team-" + base
 		}
 		team = base
 		for n := 2; taken[team]; n++ {

@@ -11,10 +11,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"botarena/judge/internal/record/columns"
 	"botarena/judge/internal/report"
 	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/standings"
@@ -35,7 +37,8 @@ const (
 // A team is one bot's folder, in the making.
 type team struct {
 	standings.Bot
-	summary       *tables.Summary
+	summary       *tables.Summary // of this bot alone
+	alias         string
 	dir           string
 	selection     *replay.Selection
 	games, faults *sheet
@@ -43,8 +46,9 @@ type team struct {
 }
 
 // Write fills out with a folder for each bot and each submission that was left
-// out. In those of an earlier export it replaces its own files, and leaves any others.
-func Write(ctx context.Context, summary *tables.Summary, out string) error {
+// out, and a zip of each that is not the staff's. In the folders of an earlier
+// export it replaces its own files, and leaves any others.
+func Write(ctx context.Context, summary *tables.Summary, class *roster.Class, out string) error {
 	run := summary.Run
 	if summary.Games == 0 {
 		return fmt.Errorf("%s has no finished game to give feedback on: play some with 'judge run'", run.Dir)
@@ -55,12 +59,14 @@ func Write(ctx context.Context, summary *tables.Summary, out string) error {
 	if err := noteExport(run); err != nil {
 		return err
 	}
-	for _, submission := range run.Setup.LeftOut {
-		if err := writeLeftOut(submission, out); err != nil {
+	var zipped []string
+	for _, submission := range LeftOut(run, class) {
+		zipped = append(zipped, submission.Name)
+		if err := writeLeftOut(run.Setup, submission, out); err != nil {
 			return err
 		}
 	}
-	teams, err := newTeams(summary, out)
+	teams, err := newTeams(summary, class, out)
 	if err != nil {
 		return err
 	}
@@ -81,6 +87,14 @@ func Write(ctx context.Context, summary *tables.Summary, out string) error {
 		if err := errors.Join(ctx.Err(), teams[bot.Name].finish()); err != nil {
 			return err
 		}
+		if !class.IsStaff(bot.Name) {
+			zipped = append(zipped, bot.Name)
+		}
+	}
+	for _, name := range zipped {
+		if err := errors.Join(ctx.Err(), writeZip(filepath.Join(out, text.FileName(name)))); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -99,9 +113,17 @@ func claim(out string) error {
 	return os.WriteFile(filepath.Join(out, ownerName), nil, 0o666)
 }
 
-// removeEarlier takes an earlier export's files out of a team's folder.
+// ownFiles are what an export writes into a team's folder.
+var ownFiles = []string{readmeName, pageName, gamesName, faultsName, logsName, replaysName}
+
+// removeEarlier takes an earlier export's files out of a team's folder, and its zip away.
 func removeEarlier(dir string) error {
-	for _, name := range []string{readmeName, pageName, gamesName, faultsName, logsName, replaysName} {
+	if info, err := os.Lstat(dir + zipSuffix); err == nil && !info.IsDir() {
+		if err := os.Remove(dir + zipSuffix); err != nil {
+			return err
+		}
+	}
+	for _, name := range ownFiles {
 		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
 			return err
 		}
@@ -109,10 +131,33 @@ func removeEarlier(dir string) error {
 	return nil
 }
 
-func newTeams(summary *tables.Summary, out string) (map[string]*team, error) {
-	teams := map[string]*team{}
+// narrow makes a summary for each bot with its own results alone, so that no
+// team's files take a search through the class.
+func narrow(summary *tables.Summary) map[string]*tables.Summary {
+	own := map[string]*tables.Summary{}
 	for _, bot := range summary.Bots {
-		t := &team{Bot: bot, summary: summary, dir: filepath.Join(out, text.FileName(bot.Name)), selection: replay.Highlights(bot)}
+		s := *summary.Summary
+		s.Bots, s.Ratings, s.Cells = []standings.Bot{bot}, nil, slices.Clone(s.Cells)
+		for i := range s.Cells {
+			s.Cells[i].Standings, s.Cells[i].HeadToHead = nil, nil
+		}
+		own[bot.Name] = &tables.Summary{Summary: &s, Run: summary.Run}
+	}
+	for _, rating := range summary.Ratings {
+		own[rating.Bot].Ratings = []standings.Rating{rating}
+	}
+	for i, cell := range summary.Cells {
+		for _, standing := range cell.Standings {
+			own[standing.Bot].Cells[i].Standings = []standings.Standing{standing}
+		}
+	}
+	return own
+}
+
+func newTeams(summary *tables.Summary, class *roster.Class, out string) (map[string]*team, error) {
+	teams, own := map[string]*team{}, narrow(summary)
+	for _, bot := range summary.Bots {
+		t := &team{Bot: bot, summary: own[bot.Name], alias: class.Alias(bot.Name), dir: filepath.Join(out, text.FileName(bot.Name)), selection: replay.Highlights(bot)}
 		if err := removeEarlier(t.dir); err != nil {
 			return nil, err
 		}

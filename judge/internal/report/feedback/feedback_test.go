@@ -11,6 +11,9 @@ import (
 
 	"botarena/judge/internal/report/feedback"
 	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/report/roster"
+	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit/replaytest"
 	"botarena/judge/internal/text"
 )
@@ -33,7 +36,7 @@ func TestAFolderHoldsNothingOfOtherTeams(t *testing.T) {
 	names := []string{"../crasher-one", "crasher-two", "third"}
 	summary := replaytest.Run(t, replaytest.Setup("clock", []int{4}, 1, names...))
 	out := t.TempDir()
-	check(t, feedback.Write(t.Context(), summary, out))
+	check(t, export(t, summary, out))
 	for _, name := range names {
 		dir := filepath.Join(out, text.FileName(name))
 		var all string
@@ -74,7 +77,7 @@ func TestAFolderHoldsNothingOfOtherTeams(t *testing.T) {
 func TestATeamGetsAllItsRowsAndASampleOfReplays(t *testing.T) {
 	summary := replaytest.Run(t, replaytest.Setup("clock", []int{2}, 150, "ada", "bo", "crasher"))
 	out := t.TempDir()
-	check(t, feedback.Write(t.Context(), summary, out))
+	check(t, export(t, summary, out))
 	var want strings.Builder
 	for line := range strings.Lines(read(t, summary.Run.Path("games.csv"))) {
 		if want.Len() == 0 || strings.Contains(line, ",crasher,") {
@@ -99,13 +102,42 @@ func TestTheReadmeSaysWhichPlaceIsWhich(t *testing.T) {
 			summary.Ratings[i].Place, summary.Ratings[i].Value = 2, 1600 // the crasher is third in the standings
 		}
 		out := t.TempDir()
-		check(t, feedback.Write(t.Context(), summary, out))
+		check(t, export(t, summary, out))
 		return read(t, out, "crasher", "README.txt")
 	}
-	if one := readme(2); !strings.Contains(one, "\n\nPlace 3 of 3, by mean score.") || strings.Contains(one, "2 of 3") {
+	if one := readme(2); !strings.Contains(one, "\n\nPlace 3 of 3, because it was retired in most") || strings.Contains(one, "2 of 3") {
 		t.Errorf("with one cell:\n%s", one)
 	}
-	if two := readme(2, 3); !strings.Contains(two, "place by mean score, in each") || !strings.Contains(two, "rating of 1600 is in place 2 of 3") {
+	if two := readme(2, 3); !strings.Contains(two, "placed below all that are not") || !strings.Contains(two, "rating of 1600 is in place 2 of 3") {
 		t.Errorf("with two cells:\n%s", two)
+	}
+}
+
+func export(t testing.TB, summary *tables.Summary, out string) error {
+	class, err := roster.Of(summary.Run)
+	if err != nil {
+		return err
+	}
+	return feedback.Write(t.Context(), summary, class, out)
+}
+
+// The time for a team must not grow with the class.
+func BenchmarkWrite(b *testing.B) {
+	for _, teams := range []int{100, 1600} {
+		b.Run(fmt.Sprint(teams, " teams"), func(b *testing.B) {
+			var names []string
+			for i := range teams {
+				names = append(names, fmt.Sprint("team-", i))
+			}
+			s := replaytest.Setup("clock", []int{2}, 1, names...)
+			s.Lineups, s.Seatings = teams/3+1, setup.Rotate
+			summary := replaytest.Run(b, s)
+			for b.Loop() {
+				if err := export(b, summary, b.TempDir()); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*teams), "µs/team")
+		})
 	}
 }

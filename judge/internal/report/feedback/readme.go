@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,9 +29,12 @@ In this folder
 func (t *team) writeReadme(w io.Writer) error {
 	run := t.summary.Run
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\n\n", text.Line(fmt.Sprintf("Feedback for %s: %s of %s", tables.Label(t.Name, t.Guest), text.Count(t.Games, "game"), run.Setup.Game.Name)))
+	fmt.Fprintf(&out, "%s%s\n\n", heading(run.Setup), text.Line(fmt.Sprintf("Feedback for %s: %s of %s", tables.Label(t.Name, t.Guest), text.Count(t.Games, "game"), run.Setup.Game.Name)))
 	if notice := partOnly(run); notice != "" {
 		fmt.Fprintf(&out, "Note: %s.\n\n", notice)
+	}
+	if t.alias != t.Name {
+		fmt.Fprintf(&out, "In the class's report, this bot is called %s.\n\n", text.Line(t.alias))
 	}
 	out.WriteString(t.places())
 	for _, kind := range t.FaultKinds {
@@ -42,69 +44,80 @@ func (t *team) writeReadme(w io.Writer) error {
 			out.WriteString(reproduce(id))
 		}
 	}
+	if foul := t.FirstFoul; foul != nil {
+		fmt.Fprintf(&out, "\nThe referee called %s and let the bot play on, first in %s\n%s", text.Count(t.Fouls, "foul"), foul.Game.ID, text.Field("reason", foul.Reason))
+	}
+	if len(t.Stats) > 0 {
+		grid := text.NewGrid("<name", "mean", "replies")
+		for _, stat := range t.Stats {
+			grid.Add(stat.Name, text.Decimal(stat.Mean), text.Number(stat.Replies))
+		}
+		fmt.Fprintf(&out, "\nThe numbers that the bot sent as \"stats\":\n\n%s", grid)
+	}
 	_, err := io.WriteString(w, out.String()+contents)
 	return err
+}
+
+// heading is a line with the arena's title and date, if it has either.
+func heading(s *setup.Setup) string {
+	if line := strings.Trim(s.Title+", "+s.Date, ", "); line != "" {
+		return text.Line(line) + "\n"
+	}
+	return ""
 }
 
 // places leads with the standings' place where there is only one, since that
 // is what the run printed, and says what each place means.
 func (t *team) places() string {
-	var rating standings.Rating
-	for _, r := range t.summary.Ratings {
-		if r.Bot == t.Name {
-			rating = r
-		}
-	}
-	const meaning = "The rating counts who finished ahead of whom, by however little, so it can put\nbots in another order than their mean scores do.\n"
-	entrants := t.summary.Field(t.Bot)
-	played := slices.DeleteFunc(slices.Clone(t.summary.Cells), func(cell standings.Cell) bool { return cell.Games == 0 })
-	switch {
-	case t.Games == 0:
+	const (
+		meaning = "The rating counts who finished ahead of whom, by however little, so it can put\nbots in another order than their mean scores do.\n"
+		retired = "A bot that is retired in most of its games is placed below all that are not,\nwhatever its mean score.\n"
+	)
+	if t.Games == 0 {
 		return ""
+	}
+	rating, entrants := t.summary.Ratings[0], t.summary.Field(t.Bot)
+	played := slices.DeleteFunc(slices.Clone(t.summary.Cells), func(cell standings.Cell) bool { return cell.Games == 0 })
+	mostlyRetired := slices.ContainsFunc(played, func(cell standings.Cell) bool { return cell.Standings[0].MostlyRetired })
+	var places string
+	switch place := played[0].Standings[0].Place; {
+	case len(played) == 1 && mostlyRetired:
+		places = fmt.Sprintf("Place %d of %d, because it was retired in most of its games.\n%s", place, entrants, retired)
 	case len(played) == 1:
-		own := played[0].Standings[slices.IndexFunc(played[0].Standings, func(s standings.Standing) bool { return s.Bot == t.Name })]
-		places := fmt.Sprintf("Place %d of %d, by mean score.\n\n%s", own.Place, entrants, t.standings())
-		if rating.Place > 0 {
-			places += fmt.Sprintf("\nIts rating is %.0f, where 1500 is average.\n%s", rating.Value, meaning)
-		}
+		places = fmt.Sprintf("Place %d of %d, by mean score.\n", place, entrants)
+	case mostlyRetired:
+		places = retired + "Its place, in each setting of the game:\n"
+	default:
+		places = "Its place by mean score, in each setting of the game:\n"
+	}
+	places += "\n" + t.standings()
+	switch {
+	case rating.Place == 0:
 		return places
+	case len(played) == 1:
+		return places + fmt.Sprintf("\nIts rating is %.0f, where 1500 is average.\n%s", rating.Value, meaning)
 	}
-	places := "Its place by mean score, in each setting of the game:\n\n" + t.standings()
-	if rating.Place > 0 {
-		places += fmt.Sprintf("\nOver all settings, its rating of %.0f is in place %d of %d.\n%s", rating.Value, rating.Place, entrants, meaning)
+	places += fmt.Sprintf("\nOver all settings, its rating of %.0f is in place %d of %d.\n", rating.Value, rating.Place, entrants)
+	if rating.Unclear() || rating.UnclearAbove {
+		places += "That place may be luck: it is too close to the next bot to tell.\n"
 	}
-	return places
+	return places + meaning
 }
 
 func (t *team) standings() string {
 	grid := text.NewGrid("<", "place", "mean score", "95% interval", "games", "faults", "<")
 	for _, cell := range t.summary.Cells {
-		for _, s := range cell.Standings {
-			if s.Bot != t.Name || s.Games == 0 {
-				continue
-			}
-			remark := ""
-			if s.MostlyRetired {
-				remark = "placed low: mostly retired"
-			} else if s.Unclear() {
-				remark = "too close to the next bot to tell"
-			}
-			grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), text.Decimal(s.Score.Value),
-				tables.Intervals([]stats.Estimate{s.Score}, text.Decimal)[0], text.Number(s.Games), text.Number(s.Faults), remark)
+		s, remark := cell.Standings[0], ""
+		switch {
+		case s.Games == 0:
+			continue
+		case s.MostlyRetired:
+			remark = "placed low: mostly retired"
+		case s.Unclear() || s.UnclearAbove:
+			remark = "too close to the next bot to tell"
 		}
+		grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), text.Decimal(s.Score.Value),
+			tables.Intervals([]stats.Estimate{s.Score}, text.Decimal)[0], text.Number(s.Games), text.Number(s.Faults), remark)
 	}
 	return grid.String()
-}
-
-// writeLeftOut tells a team why its submission has no results.
-func writeLeftOut(submission setup.LeftOut, out string) error {
-	dir := filepath.Join(out, text.FileName(submission.Name))
-	if err := cmp.Or(removeEarlier(dir), os.MkdirAll(dir, 0o777)); err != nil {
-		return err
-	}
-	return write(filepath.Join(dir, readmeName), func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, "Feedback for %s: no games\n\nThis submission could not be launched, so it was left out of the tournament:\n\n  %s\n\n"+
-			"Before you hand it in again, try it with 'judge check'.\n", text.Line(submission.Name), text.Line(submission.Reason))
-		return err
-	})
 }

@@ -28,6 +28,10 @@ const (
 // A Class is the people behind a run's bots.
 type Class struct {
 	Students []*Student // none without a roster
+	// Bots names the run's bots, and then the submissions that were left out.
+	Bots []string
+	// Unlisted are those from a folder of bots that the roster, if there is one, doesn't name.
+	Unlisted []string
 	// Outdated names the run's copy, if that was read because the roster beside the bots has moved on.
 	Outdated string
 	aliases  map[string]string
@@ -87,8 +91,11 @@ func Of(run *store.Run) (*Class, error) {
 	return class, err
 }
 
-// From is Of with a roster that the teacher names.
+// From is Of with another roster, if path is not empty.
 func From(run *store.Run, path string) (*Class, error) {
+	if path == "" {
+		return Of(run)
+	}
 	r, err := Read(path)
 	if err != nil {
 		return nil, err
@@ -161,14 +168,19 @@ func newClass(s *setup.Setup, r *Roster) (*Class, error) {
 	}
 	dropped := func(b *setup.Bot) bool { return b.Path != "" && slices.Contains(s.Private, filepath.Dir(b.Path)) }
 	anyDropped := slices.ContainsFunc(s.Bots, dropped)
-	c := &Class{Students: r.Students, aliases: r.Aliases(), staff: map[string]bool{}}
+	c := &Class{Students: r.Students, Bots: names, aliases: r.Aliases(), staff: map[string]bool{}}
 	for _, b := range s.Bots {
 		switch {
-		case listed[b.Name]:
 		case b.Builtin != "":
 			c.staff[b.Name] = true
-		case !b.Guest:
-			c.staff[b.Name] = len(r.Students) > 0 || anyDropped && !dropped(b)
+		case listed[b.Name]:
+		case len(r.Students) > 0:
+			c.staff[b.Name] = !b.Guest || !dropped(b)
+			if dropped(b) {
+				c.Unlisted = append(c.Unlisted, b.Name)
+			}
+		default:
+			c.staff[b.Name] = anyDropped && !dropped(b) && !b.Guest
 		}
 	}
 	return c, nil

@@ -1,0 +1,77 @@
+package grade
+
+import (
+	"fmt"
+	"slices"
+
+	"botarena/judge/internal/report/feedback"
+	"botarena/judge/internal/report/roster"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+// mostLuck is the share of the scale beyond which the typical interval's reach draws a warning.
+const mostLuck = 0.1
+
+// warnings lists the reasons to doubt the grades.
+func warnings(run *store.Run, class *roster.Class, sc scale, tallies map[string][]tally, teams map[string]team) []string {
+	all := []string{}
+	warn := func(format string, args ...any) { all = append(all, text.Line(fmt.Sprintf(format, args...))) }
+	if guessable(run.Setup.Seed) {
+		warn("the seed is short enough for a bot to guess, and so to know every deal: to grade, run with a long secret one in --seed-file")
+	}
+	if run.Reused {
+		warn("games were played with reuse: true, so a bot's process could remember deals: to grade, run with reuse: across-deals or false, and --fresh")
+	}
+	if run.Setup.Sandbox == setup.SandboxOff {
+		warn("the sandbox was off, so a bot could read the seed and the other bots: to grade, run with sandbox: required")
+	}
+	if exposed := feedback.Warning(run); exposed != "" {
+		warn("%s", exposed)
+	}
+	if luck := luckWarning(class, sc, teams); luck != "" {
+		warn("%s", luck)
+	}
+	for _, anchor := range sc {
+		if retired, games := retirements(tallies[anchor.Bot]); retired > 0 {
+			warn("%s sets the scale, but was retired in %s of %s, which moves every grade", anchor.Bot, text.Number(retired), text.Count(games, "game"))
+		}
+	}
+	if class.Outdated != "" {
+		warn("the folder of bots has changed since this run, so students and lateness come from %s: make any edits there", class.Outdated)
+	}
+	if len(class.Unlisted) > 0 {
+		warn("no student in the roster has the team %s, so that earns no grade", text.Or(class.Unlisted))
+	}
+	return all
+}
+
+// guessable reports whether a bot could find the seed by trying, in the time of a run.
+func guessable(seed string) bool {
+	const fewestLetters, fewestKinds = 16, 6
+	letters := []rune(seed)
+	slices.Sort(letters)
+	return len(letters) < fewestLetters || len(slices.Compact(letters)) < fewestKinds
+}
+
+func luckWarning(class *roster.Class, sc scale, teams map[string]team) string {
+	var reaches []float64
+	for name, t := range teams {
+		switch {
+		case !t.played || class.IsStaff(name) || name == sc[0].Bot || name == sc[1].Bot:
+		case !t.points.Bounded:
+			return "with one deal there is no telling how much of a grade is luck: raise deals, and run again"
+		case t.points.Value != 0 || t.points.High != 0: // a bot that always crashes says nothing about luck
+			reaches = append(reaches, (t.points.High-t.points.Low)/2)
+		}
+	}
+	slices.Sort(reaches)
+	span := sc[1].Points - sc[0].Points
+	if len(reaches) == 0 || reaches[len(reaches)/2] <= mostLuck*span {
+		return ""
+	}
+	typical := reaches[len(reaches)/2]
+	return fmt.Sprintf("luck is large beside the scale: a typical grade may be off by %.1f points, and %s and %s are %s apart; four times the deals would halve that",
+		typical, sc[0].Bot, sc[1].Bot, number(span))
+}

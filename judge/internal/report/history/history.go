@@ -1,0 +1,155 @@
+// Package history shows each team's progress over several runs.
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"botarena/judge/internal/report"
+	"botarena/judge/internal/report/roster"
+	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/standings"
+	"botarena/judge/internal/stats"
+	"botarena/judge/internal/store"
+	"botarena/judge/internal/text"
+)
+
+// A Week is as much of a run as the page needs.
+type Week struct {
+	title, date, folder string
+	partial             bool
+	class               *roster.Class
+	places              map[string]report.Place
+	settings            []string                             // each a game and a cell
+	scores              map[string]map[string]stats.Estimate // by setting and bot
+}
+
+// Read summarizes a run, which may then be closed.
+func Read(run *store.Run) (Week, error) {
+	s := run.Setup
+	w := Week{title: s.Title, date: s.Date, partial: run.Partial || run.Shard.Count > 1, places: map[string]report.Place{}, scores: map[string]map[string]stats.Estimate{}}
+	// The page is posted, and by default a run's folder is named after its seed.
+	if dir, _ := filepath.Abs(run.Dir); !strings.HasPrefix(filepath.Base(dir), "seed-") && (len(s.Seed) < 4 || !strings.Contains(filepath.Base(dir), s.Seed)) {
+		w.folder = filepath.Base(dir)
+	}
+	summary, err := tables.Summarize(run)
+	if err != nil {
+		return w, err
+	}
+	for _, r := range summary.Ratings {
+		if r.Place > 0 {
+			w.places[r.Bot] = report.Place{Place: r.Place, Unclear: r.Unclear()}
+		}
+	}
+	played := slices.DeleteFunc(summary.Cells, func(cell standings.Cell) bool { return cell.Games == 0 })
+	for _, cell := range played {
+		setting := strings.TrimSpace(s.Game.Name + " " + s.Game.Describe(cell.Params))
+		w.settings, w.scores[setting] = append(w.settings, setting), map[string]stats.Estimate{}
+		for _, standing := range cell.Standings {
+			if standing.Games == 0 {
+				continue
+			}
+			w.scores[setting][standing.Bot] = standing.Score
+			if len(played) == 1 {
+				w.places[standing.Bot] = report.Place{Place: standing.Place, Unclear: standing.Unclear()}
+			}
+		}
+	}
+	w.class, err = roster.Of(run)
+	return w, err
+}
+
+// Charts is the page. It names each team by its latest alias.
+func Charts(weeks []Week) report.Charts {
+	if !slices.ContainsFunc(weeks, func(w Week) bool { _, err := time.Parse(time.DateOnly, w.date); return err != nil }) {
+		slices.SortStableFunc(weeks, func(a, b Week) int { return strings.Compare(a.date, b.date) })
+	}
+	labels, names := labelsOf(weeks), map[string]string{}
+	page := report.Charts{Title: "Progress"}
+	var settings []string
+	for i, w := range weeks {
+		for _, bot := range w.class.Bots {
+			if alias := w.class.Alias(bot); alias != bot || names[bot] == "" {
+				names[bot] = alias
+			}
+		}
+		for _, setting := range w.settings {
+			if !slices.Contains(settings, setting) {
+				settings = append(settings, setting)
+			}
+		}
+		if w.partial {
+			page.Notices = append(page.Notices, fmt.Sprintf("The results of %s are partial.", labels[i]))
+		}
+	}
+	if title := weeks[0].title; title != "" && !slices.ContainsFunc(weeks, func(w Week) bool { return w.title != title }) {
+		page.Title = title + ": progress"
+	}
+	page.Facts = []string{text.Count(len(weeks), "run"), text.Count(len(names), "bot"), labels[0] + " to " + labels[len(labels)-1]}
+	bots := slices.SortedFunc(maps.Keys(names), func(a, b string) int { return cmp.Or(strings.Compare(names[a], names[b]), strings.Compare(a, b)) })
+	table := func(value func(w Week, bot string) (any, bool)) *report.Table {
+		t := &report.Table{Columns: append([]string{"Bot"}, labels...)}
+		for _, bot := range bots {
+			row := make([]any, 1+len(weeks))
+			row[0] = names[bot]
+			for i, w := range weeks {
+				if v, ok := value(w, bot); ok {
+					row[1+i] = v
+				}
+			}
+			t.Rows = append(t.Rows, row)
+		}
+		return t
+	}
+
+	page.Sections = []report.Section{{
+		Title: "Places", Note: "A place goes by mean score or, in a run with several settings, by rating.",
+		Table: table(func(w Week, bot string) (any, bool) { place, ok := w.places[bot]; return place, ok }),
+	}}
+	for _, setting := range settings {
+		chart := report.Chart{Y: "Mean score", Labels: labels}
+		for _, bot := range bots {
+			series := report.Series{Name: names[bot]}
+			for i, w := range weeks {
+				if score, ok := w.scores[setting][bot]; ok {
+					series.Points = append(series.Points, report.Point{X: float64(i), Y: score})
+				}
+			}
+			if series.Points != nil {
+				chart.Series = append(chart.Series, series)
+			}
+		}
+		page.Sections = append(page.Sections, report.Section{
+			Title: "Scores in " + setting, Charts: []report.Chart{chart},
+			Note:  "Mean scores, with 95% intervals. A score also depends on that run's deals and opponents, so compare it with a bot that has not changed.",
+			Table: table(func(w Week, bot string) (any, bool) { score, ok := w.scores[setting][bot]; return score, ok }),
+		})
+	}
+	return page
+}
+
+// labelsOf calls the weeks by the first thing that tells them all apart.
+func labelsOf(weeks []Week) []string {
+	labels := make([]string, len(weeks))
+	for _, label := range []func(int, Week) string{
+		func(_ int, w Week) string { return w.title },
+		func(_ int, w Week) string { return w.date },
+		func(_ int, w Week) string { return w.folder },
+		func(i int, _ Week) string { return fmt.Sprintf("Run %d", i+1) },
+	} {
+		seen := map[string]bool{"": true}
+		for i, w := range weeks {
+			labels[i] = label(i, w)
+			seen[labels[i]] = true
+		}
+		if len(seen) > len(weeks) {
+			break
+		}
+	}
+	return labels
+}
