@@ -159,7 +159,7 @@ func TestNoChannelBetweenGames(t *testing.T) {
 		// With these arguments, the calls would fail in other ways if they were let through.
 		for _, number := range []int{
 			unix.SYS_SHMGET, unix.SYS_SEMGET, unix.SYS_MSGCTL, unix.SYS_MQ_OPEN, unix.SYS_ADD_KEY, unix.SYS_KEYCTL, unix.SYS_INOTIFY_INIT1,
-			unix.SYS_IO_URING_SETUP, unix.SYS_MEMFD_CREATE, unix.SYS_TIMER_CREATE, unix.SYS_CLONE3, unix.SYS_FCHMODAT2, unix.SYS_MINCORE,
+			unix.SYS_IO_URING_SETUP, unix.SYS_MEMFD_CREATE, unix.SYS_CLONE3, unix.SYS_FCHMODAT2, unix.SYS_MINCORE,
 		} {
 			if got := s.say(fmt.Sprintf("syscall(%d, -1, -1, 0, 0, 0)", number)); got != "refused ENOSYS" {
 				s.t.Errorf("system call %d gave %s", number, got)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"botarena/judge/internal/setup"
@@ -12,19 +13,25 @@ import (
 
 // command returns the arguments and the whole environment of a program whose
 // scratch folder is home.
-func command(p *setup.Program, home string, memory int64) (argv, env []string) {
+func command(p *setup.Program, home string, limits Limits) (argv, env []string) {
 	env = []string{
 		"PATH=" + searchPath(p), "HOME=" + home, "TMPDIR=" + home, "LANG=" + locale(),
 		"PYTHONUNBUFFERED=1", "PYTHONHASHSEED=0", "PYTHONDONTWRITEBYTECODE=1",
-		"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "BLIS_NUM_THREADS=1",
-		"VECLIB_MAXIMUM_THREADS=1", "NUMEXPR_NUM_THREADS=1", "NUMBA_NUM_THREADS=1", "RAYON_NUM_THREADS=1",
+		// Libraries ask who the user is, and the sandbox hides a directory service.
+		"USER=bot", "LOGNAME=bot",
+	}
+	cores := strconv.Itoa(max(limits.Cores, 1))
+	for _, library := range []string{"OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "BLIS_NUM", "VECLIB_MAXIMUM", "NUMEXPR_NUM", "NUMBA_NUM", "RAYON_NUM"} {
+		env = append(env, library+"_THREADS="+cores)
 	}
 
 	// Java ignores TMPDIR and sizes itself by the machine. It also prints a line
 	// about the variable, so that serves only when Java is started by a script.
-	java := []string{"-XX:-UsePerfData", "-XX:ActiveProcessorCount=1", "-Djava.io.tmpdir=" + home, "-Duser.home=" + home}
-	if memory > 0 {
+	java := []string{"-XX:-UsePerfData", "-XX:ActiveProcessorCount=" + cores, "-Djava.io.tmpdir=" + home, "-Duser.home=" + home}
+	if memory := limits.Memory; memory > 0 {
 		java = append(java, fmt.Sprintf("-Xmx%dk", memory/4*3>>10))
+		// Collectors let garbage pile up unless they know the limit.
+		env = append(env, fmt.Sprint("GOMEMLIMIT=", memory/8*7), "NODE_OPTIONS="+nodeOptions(memory))
 	}
 	if argv = p.Argv; filepath.Base(argv[0]) == "java" {
 		argv = slices.Concat(argv[:1], java, argv[1:])
@@ -37,6 +44,14 @@ func command(p *setup.Program, home string, memory int64) (argv, env []string) {
 		env = append(slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, key+"=") }), pair)
 	}
 	return argv, env
+}
+
+// nodeOptions leaves room, beside the old heap, for Node itself and its young heap.
+func nodeOptions(memory int64) string {
+	const itself = 48
+	mebibytes := memory >> 20
+	young := min(max(mebibytes/64, 1), 16) // it has three spaces of this size
+	return fmt.Sprintf("--max-semi-space-size=%d --max-old-space-size=%d", young, max(mebibytes-itself-3*young, mebibytes/2, 16))
 }
 
 // searchPath puts the program's interpreter before the system's.

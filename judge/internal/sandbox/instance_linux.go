@@ -12,11 +12,15 @@ import (
 type confinement struct {
 	root   string // the program's root folder, if it has a view
 	broker *seccomp.Broker
+	// These are as in its broker.
+	aliased bool
+	real    []string
 }
 
 // newInstance gives a program its scratch folder and its copy of its view.
 func (sp *spawner) newInstance(prog *prepared) (inst *instance, err error) {
-	inst = &instance{limits: prog.limits, tree: tree.Tree{Grouped: sp.filter != nil}}
+	inst = &instance{limits: prog.limits, tree: tree.Tree{Grouped: sp.filtered()}}
+	inst.aliased, inst.real = sp.confinesFiles(), prog.real
 	if !sp.views {
 		return inst, sp.giveScratch(inst, sp.confinesFiles())
 	}
@@ -34,7 +38,7 @@ func (sp *spawner) newInstance(prog *prepared) (inst *instance, err error) {
 }
 
 func (inst *instance) attachBroker(listener int) {
-	inst.broker = &seccomp.Broker{Listener: listener, Group: inst.tree.Root, Scratch: inst.scratch, Output: inst.limits.Output}
+	inst.broker = &seccomp.Broker{Listener: listener, Group: inst.tree.Root, Scratch: inst.scratch, Output: inst.limits.Output, Root: inst.root, Aliased: inst.aliased, Real: inst.real}
 	inst.onRelease(func() { descriptor.Close(listener) })
 }
 
@@ -50,6 +54,14 @@ func (inst *instance) listener() int {
 func (inst *instance) answerProgram() (newTasks int) {
 	inst.broker.Answer()
 	return inst.broker.NewTasks
+}
+
+// refused names the kinds of call that the program has been refused.
+func (inst *instance) refused() []string {
+	if inst.broker == nil {
+		return nil
+	}
+	return inst.broker.Refused
 }
 
 // sharedMemory is the most that the program's shared anonymous mappings can hold.

@@ -103,20 +103,20 @@ func (sp *spawner) startParent(w *warmStart) (_ *parent, err error) {
 		caps |= 1 << unix.CAP_SYS_CHROOT
 	}
 	s := sp.script(inst, "", []int{source[0], output[1], output[1], control[1]})
-	sp.restrict(s, prog.limits, caps, rules, seccomp.OfflineFilter(), unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, new(int32))
-	argv, env := command(prog.Program, inst.home, prog.limits.Memory)
-	inst.tree.Root, err = s.Exec(slices.Concat(argv, []string{"-"}, sp.parentSettings(), []string{inst.home}, w.Imports), env)
+	sp.restrict(s, prog.limits, caps, rules, seccomp.OfflineFilter(), sp.filterFlags&unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, new(int32))
+	argv, env := command(prog.Program, inst.home, prog.limits)
+	inst.tree.Root, err = s.Exec(slices.Concat(argv, []string{"-"}, sp.parentSettings(w.aliases), []string{inst.home}, w.Imports), env)
 	return p, err
 }
 
 // parentSettings returns the arguments that tell a parent how to confine a child.
-func (sp *spawner) parentSettings() []string {
+func (sp *spawner) parentSettings(aliases seccomp.Aliases) []string {
 	settings, _ := json.Marshal(map[string]any{
 		"view": sp.views, "landlock": sp.landlockABI, "caps": sp.keptCaps, "filter_flags": sp.filterFlags,
 		"clone": unix.SYS_CLONE, "getrandom": unix.SYS_GETRANDOM, "prctl": unix.SYS_PRCTL, "capset": unix.SYS_CAPSET,
 		"seccomp": unix.SYS_SECCOMP, "landlock_restrict_self": unix.SYS_LANDLOCK_RESTRICT_SELF,
 	})
-	filter, _ := binary.Append(nil, binary.NativeEndian, sp.filter)
+	filter, _ := binary.Append(nil, binary.NativeEndian, sp.filters[aliases])
 	return []string{string(settings), hex.EncodeToString(filter)}
 }
 

@@ -73,7 +73,7 @@ func newParents(sp *spawner) *parents {
 
 // attempt finds or begins the attempt for a bot, unless there is no room now.
 func (ps *parents) attempt(w *warmStart) *attempt {
-	interpreter := fmt.Sprintf("%q", [][]string{w.interpreter.Argv, w.interpreter.Env, w.interpreter.Runtime}) + fmt.Sprint(w.limits)
+	interpreter := fmt.Sprintf("%q", [][]string{w.interpreter.Argv, w.interpreter.Env, w.interpreter.Runtime}) + fmt.Sprint(w.limits, w.aliases)
 	command := interpreter + strings.Join(w.Imports, " ")
 	ps.mu.Lock()
 	defer ps.mu.Unlock()

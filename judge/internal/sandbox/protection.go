@@ -34,15 +34,16 @@ type Protection struct {
 	Cleanup bool `json:"cleanup"`
 	// Reason says why something is missing.
 	Reason string `json:"reason,omitempty"`
+	// LowLimits warns of limits that the judge's shell holds too low.
+	LowLimits string `json:"low_limits,omitempty"`
 }
 
-// Warning says what is missing. It is empty if nothing is, or if the sandbox
-// was turned off.
+// Warning says what is missing. A sandbox that was turned off misses nothing.
 func (p Protection) Warning() string {
 	if p.Method == TurnedOff || p.lacks() == "" {
-		return ""
+		return p.LowLimits
 	}
-	return "the sandbox is incomplete: " + p.lacks() + "; run only bots that you trust"
+	return strings.TrimSuffix("the sandbox is incomplete: "+p.lacks()+"; run only bots that you trust; "+p.LowLimits, "; ")
 }
 
 func (p Protection) lacks() string {

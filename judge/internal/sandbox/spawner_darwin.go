@@ -24,6 +24,7 @@ const sandboxExec = "/usr/bin/sandbox-exec"
 const profileBase = `(version 1)
 (allow default)
 (deny network*)
+(deny lsopen appleevent-send job-creation)
 (deny signal)
 (allow signal (target same-sandbox))
 (deny file-write*)
@@ -52,6 +53,7 @@ func newSpawner(s settings, work string) (*spawner, error) {
 	default:
 		sp.protection = Protection{Method: None, Reason: s.Ceiling.reason("sandbox-exec does not work on this machine")}
 	}
+	sp.protection.LowLimits = setInherited()
 	return sp, nil
 }
 
@@ -100,7 +102,7 @@ func withUlimits(argv []string, l Limits) []string {
 }
 
 func (prog *prepared) profile(home string) string {
-	return profileBase + prog.rules + rule("allow file-read-data file-write*", "subpath", home)
+	return profileBase + prog.rules + rule("allow file-read-data file-write* network-bind network-inbound network-outbound", "subpath", home)
 }
 
 func rule(action, match string, paths ...string) (text string) {
@@ -116,7 +118,7 @@ func (sp *spawner) start(prog *prepared, streams []int, _ affinity.Set) (inst *i
 	if err := sp.giveScratch(inst, sp.protection.Files); err != nil {
 		return nil, err
 	}
-	argv, env := command(prog.Program, inst.home, prog.limits.Memory)
+	argv, env := command(prog.Program, inst.home, prog.limits)
 	if err = unix.Access(argv[0], unix.X_OK); err == nil {
 		if sp.protection.Files {
 			argv = append([]string{sandboxExec, "-p", prog.profile(inst.home)}, argv...)
@@ -139,6 +141,7 @@ type confinement struct{}
 
 func (confinement) listener() int                  { return -1 }
 func (confinement) answerProgram() int             { return 0 }
+func (confinement) refused() []string              { return nil }
 func (confinement) sharedMemory(tree.Sample) int64 { return 0 }
 
 func (inst *instance) scratchOverfull(tree.Sample) bool {

@@ -24,11 +24,14 @@ type spawner struct {
 	protection Protection
 	hidden     []string
 	system     []string
+	// granted is what every program may read of the system, and held is that for Landlock alone.
+	granted access.Set
+	held    []landlock.Held
 
 	adopts      bool // orphans come to the supervisor
 	views       bool
 	landlockABI int
-	filter      []unix.SockFilter // nil if programs are not confined at all
+	filters     map[seccomp.Aliases][]unix.SockFilter // nil if programs are not confined at all
 	filterFlags uintptr
 	// keptCaps lets root's programs read their files whoever owns them, which is
 	// safe where other means decide what they can open.
@@ -42,6 +45,11 @@ func newSpawner(s settings, work string) (*spawner, error) {
 	for _, path := range s.Hidden {
 		sp.hidden = append(sp.hidden, string(path))
 	}
+	if !sp.views {
+		sp.system = append(sp.system, access.LookedFor()...)
+	}
+	sp.granted = access.Grant(sp.system, sp.hidden)
+	sp.protection.LowLimits = setInherited()
 	if sp.views {
 		if err := view.Prepare(work); err != nil {
 			return nil, err
@@ -53,6 +61,9 @@ func newSpawner(s settings, work string) (*spawner, error) {
 			sp.close()
 			return nil, err
 		}
+	}
+	if !sp.views && sp.confinesFiles() {
+		sp.held, sp.granted.Trees = landlock.Hold(sp.granted.Trees)
 	}
 	sp.describe(s)
 	if s.Warm {
@@ -72,17 +83,23 @@ func (sp *spawner) confine(most ceiling) (err error) {
 	// There is no listener to be had on old kernels, or where a container holds one.
 	const listener = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER
 	for _, flags := range []uintptr{listener | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, listener, 0} {
-		sp.filterFlags = flags | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW
-		sp.filter = seccomp.Policy{View: sp.views, ScopedSignals: sp.landlockABI >= landlock.ABISignals, Broker: flags != 0}.Filter()
-		if err = sp.probe(); err == nil {
-			return nil
+		policy := seccomp.Policy{View: sp.views, ScopedSignals: sp.landlockABI >= landlock.ABISignals, Broker: flags != 0, Timers: seccomp.ListsTimers()}
+		sp.filters = map[seccomp.Aliases][]unix.SockFilter{}
+		for policy.Aliases = range seccomp.AllPaths + 1 {
+			sp.filters[policy.Aliases] = policy.Filter()
+		}
+		// gVisor rejects the flag that spares a program the costly guards against speculation.
+		for _, sp.filterFlags = range []uintptr{flags | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, flags} {
+			if err = sp.probe(); err == nil {
+				return nil
+			}
 		}
 	}
 	// A machine that is short of something must not be taken for a weaker one.
 	if sp.views || isShortage(err) {
 		return err
 	}
-	sp.filter, sp.filterFlags, sp.landlockABI = nil, 0, 0
+	sp.filters, sp.filterFlags, sp.landlockABI = nil, 0, 0
 	return nil
 }
 
@@ -105,13 +122,15 @@ func (sp *spawner) probe() error {
 	return err
 }
 
+func (sp *spawner) filtered() bool { return sp.filters != nil }
+
 func (sp *spawner) confinesFiles() bool { return sp.views || sp.landlockABI > 0 }
 
 func (sp *spawner) brokers() bool { return sp.filterFlags&unix.SECCOMP_FILTER_FLAG_NEW_LISTENER != 0 }
 
 func (sp *spawner) describe(s settings) {
 	p := &sp.protection
-	p.LandlockABI, p.Files, p.Network = sp.landlockABI, sp.confinesFiles(), sp.filter != nil
+	p.LandlockABI, p.Files, p.Network = sp.landlockABI, sp.confinesFiles(), sp.filtered()
 	// A program that can write to /proc, or to the user's files, is held by nothing else.
 	p.Signals = p.Files && (sp.brokers() || sp.landlockABI >= landlock.ABISignals)
 	p.Cleanup = p.Signals && sp.adopts
@@ -154,6 +173,8 @@ type prepared struct {
 	readable []string // with Landlock alone
 	listable []string // likewise
 	view     string
+	aliases  seccomp.Aliases
+	real     []string   // as in seccomp.Broker
 	python   *warmStart // nil if it starts cold
 }
 
@@ -164,23 +185,28 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) (prog *prepared, err
 		p = p.Relocated()
 	}
 	prog = &prepared{Program: p, limits: limits}
-	if sp.parents != nil && p.Python != nil {
-		prog.python = sp.parents.plan(p, own, limits)
-	}
 	switch {
 	case sp.views:
 		if prog.view, err = sp.make(); err != nil {
 			return nil, err
 		}
-		if err := view.Build(prog.view, sp.planView(prog, own, hidden)); err != nil {
+		plan := sp.planView(prog, own, hidden)
+		if err := view.Build(prog.view, plan); err != nil {
 			sp.forget(prog)
 			return nil, err
 		}
+		prog.real = aliasEntries(plan.Paths()...)
 	case sp.confinesFiles():
-		readable := access.Grant(slices.Concat(sp.system, p.Runtime, p.Files, p.Argv[:1]), hidden)
-		prog.readable = append(readable.Trees, "/proc/cpuinfo", "/proc/meminfo")
-		prog.listable = listable(p, hidden)
+		readable := access.Grant(slices.Concat(p.Runtime, p.Files, p.Argv[:1]), hidden)
+		prog.readable, prog.listable = slices.Concat(sp.granted.Trees, readable.Trees), listable(p, hidden)
+		prog.real = aliasEntries(slices.Concat(readable.Paths(), []string{sp.work, p.Dir, limits.Output})...)
 		updateAccessTimes(p.Files)
+	}
+	if sp.confinesFiles() && (!sp.views || prog.real != nil) {
+		prog.aliases = aliasesFor(p, own)
+	}
+	if sp.parents != nil && p.Python != nil {
+		prog.python = sp.parents.plan(prog, own)
 	}
 	return prog, nil
 }

@@ -65,9 +65,9 @@ func (sp *spawner) startCold(prog *prepared, inst *instance, streams []int) erro
 		}
 	}
 	message, listener := descriptor.RightsMessage()
-	sp.restrict(s, prog.limits, sp.keptCaps, rules, sp.filter, sp.filterFlags, listener)
+	sp.restrict(s, prog.limits, sp.keptCaps, rules, sp.filters[prog.aliases], sp.filterFlags, listener)
 	if !sp.brokers() {
-		inst.tree.Root, err = s.Exec(command(prog.Program, inst.home, prog.limits.Memory))
+		inst.tree.Root, err = s.Exec(command(prog.Program, inst.home, prog.limits))
 		return err
 	}
 
@@ -77,7 +77,7 @@ func (sp *spawner) startCold(prog *prepared, inst *instance, streams []int) erro
 	}
 	defer descriptor.Close(report[:]...)
 	s.Call("sendmsg", unix.SYS_SENDMSG, uintptr(report[1]), vfork.Pointer(s, message))
-	if inst.tree.Root, err = s.Exec(command(prog.Program, inst.home, prog.limits.Memory)); err != nil {
+	if inst.tree.Root, err = s.Exec(command(prog.Program, inst.home, prog.limits)); err != nil {
 		return err
 	}
 	unix.Shutdown(report[1], unix.SHUT_WR) // in case the child was killed before it reported
@@ -116,7 +116,7 @@ func (sp *spawner) ruleset(prog *prepared, inst *instance) (*landlock.Ruleset, e
 		return nil, err
 	}
 	if err = rules.Allow(denied, inst.scratch, prog.limits.Output, os.DevNull); err == nil {
-		if err = rules.Allow(landlock.Read, prog.readable...); err == nil {
+		if err = cmp.Or(rules.AllowHeld(landlock.Read, sp.held), rules.Allow(landlock.Read, prog.readable...)); err == nil {
 			err = rules.Allow(landlock.List, prog.listable...)
 		}
 	}
@@ -158,17 +158,16 @@ func (sp *spawner) restrict(s *vfork.Script, limits Limits, caps uint32, rules *
 	limit := func(resource int, most uint64) {
 		var l unix.Rlimit
 		unix.Getrlimit(resource, &l)
-		if l.Cur = min(l.Max, most); sp.filter != nil || resource == unix.RLIMIT_FSIZE || limits.Descriptors > 0 {
+		if l.Cur = min(l.Max, most); sp.filtered() || resource == unix.RLIMIT_FSIZE || limits.Descriptors > 0 {
 			l.Max = l.Cur
 		}
 		s.Call("prlimit", unix.SYS_PRLIMIT64, 0, uintptr(resource), vfork.Pointer(s, &l))
 	}
-	limit(unix.RLIMIT_CORE, 0)
 	if limits.FileBytes > 0 {
 		limit(unix.RLIMIT_FSIZE, uint64(limits.FileBytes))
 	}
 	descriptors := uint64(cmp.Or(limits.Descriptors, usualDescriptors))
-	if sp.filter == nil {
+	if !sp.filtered() {
 		limit(unix.RLIMIT_NOFILE, descriptors)
 		return
 	}

@@ -9,6 +9,7 @@ import (
 
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/scratch"
+	"botarena/judge/internal/sandbox/seccomp"
 	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
 )
@@ -17,6 +18,7 @@ import (
 type warmStart struct {
 	warm.Survey
 	limits            Limits
+	aliases           seccomp.Aliases
 	script, scriptDir string
 	// cache is the file of its compiled code, once there is one.
 	cache atomic.Pointer[string]
@@ -31,7 +33,8 @@ type warmStart struct {
 }
 
 // plan returns nil for a bot that must start cold. Its files are read from sources.
-func (ps *parents) plan(p *setup.Program, sources []string, limits Limits) *warmStart {
+func (ps *parents) plan(prog *prepared, sources []string) *warmStart {
+	p, limits := prog.Program, prog.limits
 	if p.Python.Script < 1 || p.Python.Script >= len(p.Argv) || !ps.adopts || limits.Output != "" {
 		return nil
 	}
@@ -76,7 +79,7 @@ func (ps *parents) plan(p *setup.Program, sources []string, limits Limits) *warm
 		survey.Sources[i] = strings.TrimPrefix(source, p.Copy)
 	}
 	w := &warmStart{
-		Survey: survey, limits: limits, script: script, scriptDir: filepath.Dir(strings.TrimPrefix(access.Real(p.Copy+script), p.Copy)),
+		Survey: survey, limits: limits, aliases: prog.aliases, script: script, scriptDir: filepath.Dir(strings.TrimPrefix(access.Real(p.Copy+script), p.Copy)),
 		interpreter: setup.Program{Argv: interpreter, Runtime: p.Runtime}, late: p.Env,
 	}
 	w.setEarly(func(name string) bool { return !warm.IsOrdinary(name) })

@@ -3,6 +3,7 @@ package access
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,10 +22,39 @@ var systemPatterns = []string{
 	"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom",
 }
 
+// ScratchAliases are the folders that stand for a program's scratch folder.
+var ScratchAliases = []string{"/tmp", "/var/tmp", "/dev/shm"}
+
+// AliasEntry returns what holds a path straight inside one of ScratchAliases. An
+// alias is its own entry, and a path outside them has "".
+func AliasEntry(path string) string {
+	for _, dir := range ScratchAliases {
+		if rest, found := strings.CutPrefix(path+"/", dir+"/"); found {
+			name, _, _ := strings.Cut(rest, "/")
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
+}
+
+// lookedFor match harmless files that libraries read if they exist. A view shows
+// those in /proc and none of the others. Without one they exist, so must be readable.
+var lookedFor = []string{
+	"/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/loadavg", "/proc/uptime", "/proc/version", "/proc/vmstat", "/proc/filesystems",
+	"/proc/sys/vm", "/proc/sys/kernel/osrelease", "/proc/sys/kernel/pid_max", "/proc/sys/kernel/random",
+	"/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/cpu/cpu.cfs_*_us", "/sys/fs/cgroup/memory/memory.limit_in_bytes",
+	"/sys/devices/system/node", "/etc/mime.types", "/etc/*/mime.types", "/etc/*/conf/mime.types", "/etc/timezone",
+	"/etc/*-release", "/etc/debian_version", "/etc/ssl/certs", "/etc/fonts",
+}
+
+// LookedFor lists what only a program without a view must be granted.
+func LookedFor() []string { return existing(lookedFor) }
+
 // System lists the system's files and folders that exist on this machine.
-func System() []string {
-	var paths []string
-	for _, pattern := range systemPatterns {
+func System() []string { return existing(systemPatterns) }
+
+func existing(patterns []string) (paths []string) {
+	for _, pattern := range patterns {
 		matches, _ := filepath.Glob(pattern) // fails only on a bad pattern
 		paths = append(paths, matches...)
 	}
@@ -40,6 +70,11 @@ type Set struct {
 	// Split lists the folders that were granted piecemeal, because something in
 	// them is hidden.
 	Split []string
+}
+
+// Paths lists all that the set names.
+func (s Set) Paths() []string {
+	return slices.Concat(s.Trees, s.Split, slices.Collect(maps.Keys(s.Links)))
 }
 
 // Grant returns the set that holds each of paths, less whatever is hidden at or

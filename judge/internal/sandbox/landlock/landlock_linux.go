@@ -4,6 +4,7 @@ package landlock
 
 import (
 	"os"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -84,6 +85,46 @@ func (r *Ruleset) Allow(rights Rights, paths ...string) error {
 		unix.Close(fd)
 		if errno != 0 && errno != unix.ENOMSG { // ENOMSG: no right was left to grant
 			return &os.PathError{Op: "landlock_add_rule", Path: path, Err: errno}
+		}
+	}
+	return nil
+}
+
+// A Held is a path that stays open, which makes a rule for it several times cheaper.
+type Held struct {
+	fd     int
+	rights Rights // that suit its kind
+}
+
+// maxHeld bounds the descriptors that Hold takes.
+const maxHeld = 40
+
+// Hold opens paths for as long as this process lives, and returns the rest. Those
+// include the files in /etc, which an upgrade replaces.
+func Hold(paths []string) (held []Held, rest []string) {
+	for _, path := range paths {
+		info, err := os.Lstat(path)
+		h := Held{-1, Read | Write}
+		if err == nil && len(held) < maxHeld && (info.IsDir() || !strings.HasPrefix(path, "/etc/")) {
+			h.fd, _ = unix.Open(path, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+		}
+		if h.fd < 0 {
+			rest = append(rest, path)
+			continue
+		}
+		if !info.IsDir() {
+			h.rights = ofFiles
+		}
+		held = append(held, h)
+	}
+	return held, rest
+}
+
+// AllowHeld is Allow for paths that are held.
+func (r *Ruleset) AllowHeld(rights Rights, held []Held) error {
+	for _, h := range held {
+		if errno := r.add(h.fd, rights&h.rights); errno != 0 {
+			return os.NewSyscallError("landlock_add_rule", errno)
 		}
 	}
 	return nil

@@ -4,13 +4,13 @@ import "golang.org/x/sys/unix"
 
 const auditArch = unix.AUDIT_ARCH_AARCH64
 
-// arm64 lacks the older forms of openat, linkat, unlinkat and fchmodat. These
-// numbers are reserved for calls that it never had.
+// arm64 lacks the older forms of openat and getpgid. These numbers are reserved
+// for calls that it never had.
 const (
 	sysOpen = unix.SYS_ARCH_SPECIFIC_SYSCALL + iota
-	sysLink
-	sysUnlink
-	sysChmod
+	sysGetpgrp
 )
+
+func olderCalls() map[uint32]olderCall { return nil }
 
 func harmlessOnThisArch() []uint32 { return nil }

@@ -20,11 +20,22 @@ type Broker struct {
 	// Scratch and Output are the folders that it may write to, with no link in their paths.
 	// Output may be empty.
 	Scratch, Output string
+	// Root is its root folder, if it has a view.
+	Root string
+	// Aliased lets access.ScratchAliases stand for Scratch, except for the entries
+	// in Real, which lead to what the program may read.
+	Aliased bool
+	Real    []string
+	// Refused names the kinds of call that it has been refused, such as "network".
+	Refused []string
 	// Shared holds the sizes of the largest shared anonymous mappings that it has
 	// asked for, largest first. They can hold memory that no process is charged.
 	Shared []int64
 	// NewTasks counts the processes and threads that glibc has set up.
 	NewTasks int
+
+	groups    map[int]int       // by pid
+	addresses map[uint64][]byte // by a socket's inode
 }
 
 const maxShared = 1024
@@ -50,6 +61,13 @@ type response struct {
 
 func proceed() response { return response{flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE} }
 
+func proceedUnless(err error) response {
+	if err != nil {
+		return outcome(err)
+	}
+	return proceed()
+}
+
 // outcome ends a call with err, or with success if it is nil.
 func outcome(err error) response {
 	if err == nil {
@@ -60,6 +78,14 @@ func outcome(err error) response {
 		errno = unix.EPERM
 	}
 	return response{errno: -int32(errno)}
+}
+
+// result is outcome for a call that returns a number.
+func result(value int, err error) response {
+	if err != nil {
+		return outcome(err)
+	}
+	return response{value: int64(value)}
 }
 
 // Answer answers one call, unless a signal has cancelled it.
@@ -89,25 +115,45 @@ func (b *Broker) decide(n *notification) response {
 	first, second := int(int32(n.args[0])), int(int32(n.args[1]))
 	switch n.number {
 	case unix.SYS_KILL:
-		if first == 0 || first == -b.Group {
-			return proceed()
-		}
-		if first < -1 && b.check(-first) == nil {
-			// That process believes that it leads a group.
-			return outcome(unix.Kill(-first, unix.Signal(second)))
+		if first == 0 || first < -1 {
+			return b.signalGroup(n, -first, unix.Signal(second))
 		}
 		fallthrough
 	case unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO, unix.SYS_PRLIMIT64:
-		if err := b.check(first); err != nil {
-			return outcome(err)
+		err := b.check(first)
+		if err == unix.EPERM {
+			b.refuse("other processes")
 		}
-		return proceed()
+		return proceedUnless(err)
+	case unix.SYS_SETPGID:
+		_, err := b.setGroup(n, first, second)
+		return outcome(err)
+	case unix.SYS_SETSID:
+		return result(b.setGroup(n, 0, 0))
+	case sysGetpgrp:
+		first = 0
+		fallthrough
+	case unix.SYS_GETPGID:
+		pid, err := b.process(n, first)
+		return result(b.groupOf(pid), err)
+	case unix.SYS_SOCKET:
+		if first == unix.AF_INET || first == unix.AF_INET6 {
+			b.refuse("network")
+		}
+		return outcome(unix.EACCES)
+	case unix.SYS_BIND, unix.SYS_CONNECT:
+		return outcome(b.attach(n))
+	case unix.SYS_GETSOCKNAME:
+		return b.socketName(n)
+	case unix.SYS_TIMER_SETTIME:
+		return proceedUnless(mayArm(n))
 	case unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM:
 		return outcome(b.check(first))
 	case unix.SYS_SETPRIORITY:
 		return outcome(b.check(second))
 	case unix.SYS_SET_ROBUST_LIST:
 		b.NewTasks++
+		b.inherit(int(n.pid))
 		return proceed()
 	case unix.SYS_MMAP:
 		b.noteShared(int64(min(n.args[1], 1<<47)))
@@ -126,6 +172,12 @@ func (b *Broker) check(pid int) error {
 		return unix.EPERM
 	}
 	return err
+}
+
+func (b *Broker) refuse(kind string) {
+	if !slices.Contains(b.Refused, kind) {
+		b.Refused = append(b.Refused, kind)
+	}
 }
 
 func (b *Broker) noteShared(size int64) {

@@ -53,6 +53,15 @@ type Plan struct {
 	Executable string
 }
 
+// Paths lists what the view shows, by its place there.
+func (p Plan) Paths() []string {
+	paths := append(p.Readable.Paths(), p.Dir, p.Output)
+	for _, path := range p.Copied.Paths() {
+		paths = append(paths, strings.TrimPrefix(path, p.Copy))
+	}
+	return paths
+}
+
 // mounts yields each tree and its place in the view.
 func (p Plan) mounts(yield func(source, path string) bool) {
 	for i, source := range slices.Concat(p.Readable.Trees, p.Copied.Trees) {
@@ -112,8 +121,11 @@ func createPaths(root string, plan Plan) error {
 		}
 	}
 	links := map[string]string{
-		"/dev/shm": Scratch, "/dev/fd": "/proc/self/fd",
+		"/dev/fd":    "/proc/self/fd",
 		"/dev/stdin": "fd/0", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2",
+	}
+	for _, alias := range access.ScratchAliases {
+		links[alias] = Scratch // unless it is already a folder, on the way to something readable
 	}
 	if !plan.Proc {
 		links["/proc/self/exe"] = plan.Executable

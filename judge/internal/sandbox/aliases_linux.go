@@ -1,0 +1,66 @@
+package sandbox
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/sandbox/seccomp"
+	"botarena/judge/internal/setup"
+)
+
+// Bounds on the search of a program's files.
+const (
+	maxSearchedFiles = 1000
+	maxSearchedFile  = 8 << 20
+	maxSearchedBytes = 32 << 20
+	// A larger interpreter heeds TMPDIR, whatever it mentions.
+	maxSearchedInterpreter = 1 << 20
+)
+
+// aliasesFor says how far the broker must stand in for access.ScratchAliases. To
+// see every path slows a program's calls, and lets a signal interrupt them, so
+// that is only for a program that shows a need. Its files are read from own.
+func aliasesFor(p *setup.Program, own []string) seccomp.Aliases {
+	if info, err := os.Stat(p.Argv[0]); err == nil && len(own) > 0 && p.Python == nil && info.Size() <= maxSearchedInterpreter {
+		own = append(slices.Clip(own), access.Real(p.Argv[0]))
+	}
+	found, files, size := false, 0, int64(0)
+	for _, root := range own {
+		filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			if files++; found || files > maxSearchedFiles || size > maxSearchedBytes {
+				return fs.SkipAll
+			}
+			if err != nil || !entry.Type().IsRegular() {
+				return nil
+			}
+			if info, err := entry.Info(); err == nil && info.Size() <= maxSearchedFile {
+				content, _ := os.ReadFile(path)
+				found, size = showsNeed(content), size+info.Size()
+			}
+			return nil
+		})
+	}
+	if found {
+		return seccomp.AllPaths
+	}
+	return seccomp.NewFiles
+}
+
+func showsNeed(content []byte) bool {
+	signs := []string{"/tmp", "/dev/shm", "tmpnam", "tmpfile", "shm_open", "/proc/self/stat", "psutil", "memoryUsage"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(content, []byte(sign)) })
+}
+
+// aliasEntries lists what holds some paths, straight inside access.ScratchAliases.
+func aliasEntries(paths ...string) (entries []string) {
+	for _, path := range paths {
+		if entry := access.AliasEntry(path); entry != "" && !slices.Contains(entries, entry) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}

@@ -1,0 +1,78 @@
+package sandbox
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+const socketHelpers = `import socket
+def listen(address):
+    global listener
+    listener = socket.socket(socket.AF_UNIX)
+    listener.bind(address)
+    listener.listen()
+def dial(address):
+    socket.socket(socket.AF_UNIX).connect(address)
+`
+
+func TestUnixSocketsReachOnlyAProgramsOwn(t *testing.T) {
+	dir := write(t, "bot.py", socketHelpers+prober)
+	outside, abstract := dir+"/s", "judge-test-"+strconv.Itoa(os.Getpid())
+	for _, address := range []string{outside, "@" + abstract} {
+		listener, err := net.Listen("unix", address)
+		must(t, err)
+		defer listener.Close()
+	}
+	p := pythonAt(t, systemPython, dir+"/bot.py")
+	p.Files = []string{dir}
+	attempts := []string{fmt.Sprintf(`dial(%q)`, outside), `dial("s")`, fmt.Sprintf(`dial("\0%s")`, abstract)}
+	start(t, off.open(t, testConfig{}), p).allows(attempts...)
+
+	probe(t, testConfig{}, p, func(box testBox, s session) {
+		s.allows(fmt.Sprintf(`os.symlink(%q, scratch + "/out")`, dir))
+		s.refuses(append(attempts, `dial(scratch + "/out/s")`, `listen(scratch + "/out/new")`, `listen("new")`)...)
+		other := start(s.t, box, p)
+		for _, address := range []string{s.say("scratch") + ` + "/a"`, `"/tmp/judge-test-socket"`, `"\0judge-test-own"`} {
+			s.allows("listen("+address+")", "dial("+address+")")
+			other.refuses("dial(" + address + ")")
+		}
+		other.allows(`listen("\0judge-test-own")`)
+	})
+}
+
+func TestTmpLeadsOnlyToScratch(t *testing.T) {
+	outside := write(t, "secret", "")
+	p := python(t, "# It mentions /tmp.\n"+prober)
+	probe(t, testConfig{}, p, func(box testBox, s session) {
+		const note, link = `"/tmp/judge-test-note"`, `"/tmp/judge-test-link"`
+		s.allows(`open(`+note+`, "w").write("x")`, `open(scratch + "/judge-test-note").read() == "x"`, fmt.Sprintf(`os.symlink(%q, %s)`, outside, link))
+		start(s.t, box, p).refuses(`open(`+note+`)`, `os.stat(`+note+`)`)
+		for _, attempt := range []string{
+			`open(%s + "/secret")`, `open(%s + "/new", "w")`, `os.mkdir(%s + "/new")`, `os.remove(%s + "/secret")`, `os.chmod(%s + "/secret", 0)`,
+			`os.truncate(%s + "/secret", 1)`, `os.rename(%s + "/secret", scratch + "/taken")`, `os.link(%s + "/secret", scratch + "/taken")`, `os.listdir(%s)`,
+		} {
+			s.refuses(fmt.Sprintf(attempt, link))
+		}
+		s.refuses(`open("/proc/%d/status" % os.getppid())`)
+		if _, err := os.Lstat("/tmp/judge-test-note"); err == nil {
+			s.t.Error("it wrote in the machine's /tmp")
+		}
+	})
+}
+
+func TestNoTimerWakesAPausedProgram(t *testing.T) {
+	p := python(t, fmt.Sprintf(`def arm(number):
+    timer = ctypes.c_int()
+    syscall(%d, 1, (ctypes.c_int * 16)(0, 0, number), ctypes.byref(timer))
+    syscall(%d, timer.value, 0, (ctypes.c_long * 4)(0, 0, 600, 0), 0)
+`, unix.SYS_TIMER_CREATE, unix.SYS_TIMER_SETTIME)+prober)
+	probe(t, testConfig{}, p, func(_ testBox, s session) {
+		s.refuses(`arm(signal.SIGCONT)`)
+		s.allows(`arm(signal.SIGALRM)`)
+	})
+}

@@ -1,0 +1,99 @@
+package seccomp
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// No process really leaves the program's group, so that one signal stops or kills
+// them all. The broker notes the groups that they ask for, and keeps a signal for
+// a group to its members. A process that has no note is in its parent's group.
+
+// maxMembers bounds the notes and the walks, well above any cap on processes.
+const maxMembers = 1024
+
+// process returns the process that the caller means by a pid, where 0 is itself.
+func (b *Broker) process(n *notification, pid int) (int, error) {
+	pid = cmp.Or(pid, int(n.pid))
+	if err := b.check(pid); err != nil {
+		return 0, err
+	}
+	return procNumber(pid, "status", "Tgid"), nil
+}
+
+func (b *Broker) groupOf(pid int) int {
+	for steps := 0; len(b.groups) > 0 && pid > 0 && pid != b.Group && steps < maxMembers; steps++ {
+		if group, noted := b.groups[pid]; noted {
+			return group
+		}
+		pid = procNumber(pid, "status", "PPid")
+	}
+	return b.Group
+}
+
+func (b *Broker) join(pid, group int) {
+	if len(b.groups) >= maxMembers {
+		maps.DeleteFunc(b.groups, func(pid, _ int) bool { return b.check(pid) != nil })
+	}
+	if b.groups == nil {
+		b.groups = map[int]int{}
+	}
+	b.groups[pid] = group
+}
+
+// inherit notes a new process's group, which it keeps if its parent ends.
+func (b *Broker) inherit(pid int) {
+	if _, noted := b.groups[pid]; len(b.groups) > 0 && !noted {
+		b.join(pid, b.groupOf(pid))
+	}
+}
+
+// setGroup answers setpgid and setsid, and returns the group.
+func (b *Broker) setGroup(n *notification, pid, group int) (int, error) {
+	pid, err := b.process(n, pid)
+	if group = cmp.Or(group, pid); err == nil && pid != b.Group {
+		b.join(pid, group)
+	}
+	return group, err
+}
+
+// signalGroup answers a kill of a group, where 0 is the caller's.
+func (b *Broker) signalGroup(n *notification, group int, signal unix.Signal) response {
+	if len(b.groups) == 0 && (group == 0 || group == b.Group) {
+		return proceed()
+	}
+	caller, _ := b.process(n, 0)
+	group = cmp.Or(group, b.groupOf(caller))
+	members := slices.DeleteFunc(b.members(), func(pid int) bool { return b.groupOf(pid) != group })
+	var err error = unix.ESRCH
+	for _, pid := range members {
+		if b.check(pid) == nil {
+			err = unix.Kill(pid, signal)
+		}
+	}
+	return outcome(err)
+}
+
+// members lists the program's processes, parents first.
+func (b *Broker) members() []int {
+	pids := []int{b.Group}
+	for next := 0; next < len(pids) && next < maxMembers; next++ {
+		lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pids[next]))
+		for _, list := range lists {
+			children, _ := os.ReadFile(list)
+			for child := range strings.FieldsSeq(string(children)) {
+				pid, _ := strconv.Atoi(child)
+				pids = append(pids, pid)
+			}
+		}
+	}
+	return pids
+}

@@ -1,0 +1,66 @@
+package seccomp
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/sandbox/access"
+)
+
+// A place is a clean path from the scratch folder, or is empty for what lies outside it.
+type place string
+
+// alias returns the place that an absolute path in one of access.ScratchAliases stands for.
+func (b *Broker) alias(name string) place {
+	name = path.Clean(name)
+	if !b.Aliased || slices.Contains(b.Real, access.AliasEntry(name)) {
+		return ""
+	}
+	for _, dir := range access.ScratchAliases {
+		if access.Within(name, dir) {
+			return place("." + name[len(dir):])
+		}
+	}
+	return ""
+}
+
+// locate returns the place that the caller means by a descriptor and a path.
+func (b *Broker) locate(n *notification, dirfd uint64, name string) place {
+	if at := b.alias(name); at != "" {
+		return at
+	}
+	if path.IsAbs(name) {
+		name = b.Root + name
+	} else if dir, err := os.Readlink(n.descriptor(dirfd)); err == nil {
+		name = dir + "/" + name
+	}
+	if name = path.Clean(name); !access.Within(name, b.Scratch) {
+		return ""
+	}
+	return place("." + strings.TrimPrefix(name, b.Scratch))
+}
+
+// with opens a place, by no link that leaves the scratch folder, for the length of a call to use.
+func (b *Broker) with(at place, flags int, mode uint64, use func(fd int) error) error {
+	scratch, err := unix.Open(b.Scratch, unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(scratch)
+	how := unix.OpenHow{Flags: uint64(flags | unix.O_CLOEXEC), Mode: mode, Resolve: unix.RESOLVE_BENEATH | unix.RESOLVE_NO_MAGICLINKS}
+	fd, err := unix.Openat2(scratch, string(at), &how)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	return use(fd)
+}
+
+// inFolder is with for calls that act on a name in a folder, and follow no link there.
+func (b *Broker) inFolder(at place, use func(folder int, name string) error) error {
+	return b.with(place(path.Dir(string(at))), unix.O_PATH|unix.O_DIRECTORY, 0, func(fd int) error { return use(fd, path.Base(string(at))) })
+}
