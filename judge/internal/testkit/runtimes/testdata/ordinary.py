@@ -1,5 +1,4 @@
 import asyncio
-import concurrent.futures as futures
 import getpass
 import importlib.util
 import mimetypes
@@ -13,6 +12,7 @@ import sqlite3
 import subprocess
 import tempfile
 import threading
+from concurrent import futures
 from multiprocessing import shared_memory
 
 
