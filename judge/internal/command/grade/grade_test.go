@@ -1,0 +1,114 @@
+package grade
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/stats"
+	"botarena/judge/internal/testkit"
+	"botarena/judge/internal/testkit/runtest"
+)
+
+func TestGradesAreReadOffEachCellsLine(t *testing.T) {
+	dir := testkit.Enter(t, testkit.Files{"bots/roster.csv": "student,id,team,late,problem\n" +
+		"Zoë,1,half\n=B,2,Half,2\nC,3,quits\nD,4,tries\nE,5,best\nF,6,broken\nG,7,\nH,8,gone,,it is a link\n"})
+	s := runtest.Setup(1, 4, "low", "high", "half", "quits", "tries", "best")
+	s.Cells = append(s.Cells, game.Params{"size": game.Int(10), "mode": game.Text("a")})
+	s.Private, s.LeftOut = []string{dir + "/bots"}, []setup.LeftOut{{Name: "broken", Reason: "it does not compile"}}
+	run := runtest.Run(t, s, schedule.Shard{}, runtest.Rule(func(g schedule.Game, _ int) record.Seat {
+		name, size := g.Bots[0].Name, g.Deal.Params["size"].Float()
+		if name == "quits" { // with a score above low's
+			return record.Seat{Fault: &game.Fault{Kind: game.Crash}}
+		}
+		// half is a quarter of the way along in one cell, and three quarters in the other.
+		return record.Seat{Score: size * map[string]float64{"low": -2, "high": 2, "half": map[float64]float64{1: -1, 10: 1}[size], "tries": -3, "best": 9}[name]}
+	}).Record)
+	result, err := Run(t.Context(), run, Options{Scale: "high=90,low=50", Max: 100, LatePenalty: "10%"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := "\ufeff" + `student,id,team,grade,ci_low,ci_high,note
+Zoë,1,half,70,70,70,
+'=B,2,half,56,56,56,"2 days late, 70 before the penalty"
+C,3,quits,0,0,0,"retired in 8 of 8 games, which earn 0"
+D,4,tries,40,40,40,
+E,5,best,100,100,100,
+F,6,broken,0,,,left out: it does not compile
+G,7,,0,,,missing: no submission
+H,8,gone,0,,,not imported: it is a link
+`
+	if got := string(result.csv()); got != strings.ReplaceAll(want, "\n", "\r\n") {
+		t.Errorf("got\n%s", got)
+	}
+	for scale, want := range map[string]string{
+		"low=90,high=50": "better play would not earn more", "low=1,low=2": "draws no line", "low=1,hihg=2": "did you mean high?",
+		"low=1": "is not two bots", "low=NaN,high=1": "is not two bots",
+	} {
+		if _, err := Run(t.Context(), run, Options{Scale: scale, Max: 100}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", scale, err, want)
+		}
+	}
+}
+
+// The two cells share their deals' luck, the anchors have luck of their own,
+// and the team is retired in a fifth of its games.
+func TestIntervalsHoldTheTrueGrade(t *testing.T) {
+	const trials, deals, truth = 1000, 40, 0.8 * 85
+	random, held := rand.New(rand.NewPCG(1, 2)), 0
+	for range trials {
+		tallies := map[string][]tally{"low": make([]tally, 2), "team": make([]tally, 2), "high": make([]tally, 2)}
+		for deal := range deals {
+			shared := 5 * random.NormFloat64()
+			for i, name := range []string{"low", "team", "high"} {
+				score, retired := []float64{0, 7.5, 10}[i]+shared+[]float64{6, 1, 6}[i]*random.NormFloat64(), name == "team" && random.IntN(5) == 0
+				for cell := range 2 {
+					s := sample{deal: stats.Deal(deal)}
+					s.add(score, retired)
+					tallies[name][cell].add(score, retired)
+					tallies[name][cell].deals = append(tallies[name][cell].deals, s)
+				}
+			}
+		}
+		if e, _ := (scale{{"low", 40}, {"high", 100}}).points(tallies, "team"); e.Low <= truth && truth <= e.High {
+			held++
+		}
+	}
+	if share := float64(held) / trials; math.Abs(share-0.955) > 0.025 {
+		t.Errorf("%.3f of the intervals hold it", share)
+	}
+}
+
+func TestAGradebookChangesInOneColumnAlone(t *testing.T) {
+	grades := []Row{{Student: "onestudent", ID: "41", Grade: 87.5}, {Student: "Student Two", ID: "42", Grade: 60}, {Student: "Team Amber", ID: "43", Grade: 70}}
+	for _, c := range []struct{ column, book, lists string }{
+		{"bot", "\ufeffStudent,ID,Section,\"Bot (7)\",Total\r\n,,,Manual Posting,\r\n    Points Possible,,,100.00,(read only)\r\n\"One, Student\",41,\"A\",<→87.5>, 1.50\r\nTwo,42,A,EX,\r\nOther,44,A,3,", "[] [Two (42)] [Other (44)] [Team Amber (43)]"},
+		{"Bot (7)", "LastName;FirstName;ID;SIS User ID;Bot (7);Bot (8)\nOne;Jos\xe9;9;0041;<1,00→87,5>;2,50\n", "[] [] [] [Student Two (42) Team Amber (43)]"},
+		// Moodle's numbers are those of another assignment here.
+		{"Bewertung", "ID,Vollständiger Name,Gruppe,Bewertung\nTeilnehmer/in41,Student Two,,<→60>\nTeilnehmer/in7,A,Team Amber,<→70>\nTeilnehmer/in8,B,Team Amber,<→70>\n", "[Student Two (41)] [] [] [onestudent (41)]"},
+		{"Bot", "Student,ID,Bot\n\"Two, Student\",42,<→60>\n\"Two, Student\",99,\n", "[] [] [Two, Student (99)] [onestudent (41) Team Amber (43)]"},
+	} {
+		change := regexp.MustCompile(`<([^→]*)→([^>]*)>`)
+		r := &Result{Grades: grades, Max: 100}
+		if err := r.fill([]byte(change.ReplaceAllString(c.book, "$1")), c.column); err != nil {
+			t.Errorf("%q: %v", c.book, err)
+			continue
+		}
+		book := r.Gradebook
+		if lists := fmt.Sprint(book.ByName, book.Excused, book.NoGrade, book.NotListed); string(r.csv()) != change.ReplaceAllString(c.book, "$2") || lists != c.lists {
+			t.Errorf("got %q\n%s", r.csv(), lists)
+		}
+	}
+	for column, want := range map[string]string{"Quiz": "no column", "Bot": "could be the column", "ID": "says who the students are"} {
+		if err := (&Result{Grades: grades}).fill([]byte("Student,ID,Bot (7),Bot (8)\nA,41,,\n"), column); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", column, err, want)
+		}
+	}
+}
