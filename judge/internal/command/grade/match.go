@@ -33,7 +33,7 @@ func readPeople(file *csvfile.File, target int, grades []Row) ([]*person, error)
 	ids, names := columnsAmong(header, idHeadings), columnsAmong(header, nameHeadings)
 	// Moodle's headings are in the site's language, so its worksheet is known by its identifiers.
 	moodle := moodleColumn(file)
-	if moodle >= 0 && !slices.Contains(names, moodle) && !slices.Contains(ids, moodle) {
+	if moodle >= 0 && !slices.Contains(names, moodle) {
 		if ids = append([]int{moodle}, ids...); len(names) == 0 && moodle+1 != target {
 			names = []int{moodle + 1}
 		}
@@ -45,13 +45,13 @@ func readPeople(file *csvfile.File, target int, grades []Row) ([]*person, error)
 	} else if slices.Contains(ids, target) || slices.Contains(names, target) {
 		return nil, fmt.Errorf("the column %q says who the students are: give --column the one for the grades", header[target])
 	}
+	byID := index(grades, func(g *Row) []string { return []string{roster.IDKey(g.ID)} })
 	idIn := func(row *csvfile.Row, column int) string {
-		if column == moodle {
+		if column == moodle && byID[roster.IDKey(row.Cell(column))] == nil {
 			return participant.ReplaceAllString(row.Cell(column), "$1")
 		}
 		return row.Cell(column)
 	}
-	byID := index(grades, func(g *Row) []string { return []string{roster.IDKey(g.ID)} })
 	matches := func(column int) (n int) {
 		for _, row := range file.Rows {
 			n += min(1, len(byID[roster.IDKey(idIn(row, column))]))
@@ -134,14 +134,17 @@ func match(people []*person, grades []Row, byID map[string][]*Row, moodle bool) 
 		}
 		return found
 	}
-	claims := map[*Row]int{}
+	listed, claims := map[*Row]bool{}, map[*Row]int{}
 	for _, p := range people {
-		sameID, sameName := byID[roster.IDKey(p.id)], named(p.name)
-		// Moodle's numbers change with each assignment, so there the name must agree.
-		if moodle || len(sameID) > 1 {
-			sameID = slices.DeleteFunc(slices.Clone(sameID), func(g *Row) bool {
-				return !slices.Contains(sameName, g) && (len(sameName) > 0 || len(byID[roster.IDKey(p.id)]) > 1)
-			})
+		for _, g := range named(p.name) {
+			listed[g] = true
+		}
+	}
+	for _, p := range people {
+		sameID, sameName := slices.Clone(byID[roster.IDKey(p.id)]), named(p.name)
+		// Moodle's numbers change with each assignment, so there a name that says otherwise wins.
+		if shared := len(sameID) > 1; moodle || shared {
+			sameID = slices.DeleteFunc(sameID, func(g *Row) bool { return !slices.Contains(sameName, g) && (shared || listed[g] || len(sameName) > 0) })
 		}
 		if len(sameID) == 1 {
 			p.grade = sameID[0]
@@ -161,7 +164,7 @@ func match(people []*person, grades []Row, byID map[string][]*Row, moodle bool) 
 		}
 		// Where a group handed in, the roster has its name, and so has each member's row.
 		for _, cell := range p.row.Cells() {
-			if groups := byName[roster.NameKey(cell)]; moodle && p.grade == nil && cell != p.name && len(groups) == 1 {
+			if groups := byName[roster.NameKey(cell)]; moodle && p.grade == nil && len(groups) == 1 && !listed[groups[0]] {
 				p.grade = groups[0]
 			}
 		}

@@ -98,7 +98,7 @@ func (t *team) places() string {
 		return places + fmt.Sprintf("\nIts rating is %.0f, where 1500 is average.\n%s", rating.Value, meaning)
 	}
 	places += fmt.Sprintf("\nOver all settings, its rating of %.0f is in place %d of %d.\n", rating.Value, rating.Place, entrants)
-	if rating.Unclear() {
+	if rating.Unclear() || rating.UnclearAbove {
 		places += "That place may be luck: it is too close to the next bot to tell.\n"
 	}
 	return places + meaning
@@ -113,7 +113,7 @@ func (t *team) standings() string {
 			continue
 		case s.MostlyRetired:
 			remark = "placed low: mostly retired"
-		case s.Unclear():
+		case s.Unclear() || s.UnclearAbove:
 			remark = "too close to the next bot to tell"
 		}
 		grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), text.Decimal(s.Score.Value),
