@@ -25,7 +25,7 @@ var layers = map[string][]string{
 	"sandbox":        {"setup"},
 	"engine":         {"sandbox", "record"},
 	"games/external": {"engine", "games"},
-	"bot":            {"sandbox"},
+	"bot":            {"sandbox", "schedule"},
 	"arena":          {"bot", "games"},
 	"command":        {"arena", "report", "games/external"},
 	"testkit":        {"command"},
