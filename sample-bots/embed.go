@@ -3,8 +3,9 @@ package samplebots
 
 import "embed"
 
-// Starters are Clock's greedy bot in each language. They import only the
+// Starters are the bots to start from. They import only the
 // standard library, so that they work anywhere.
 //
+//go:embed starters python/memory/two_rounds.py python/four-cards/random_bot.py
 //go:embed python/greedy.py go/greedy/bot/main.go go/greedy/bot/strategy.go
 var Starters embed.FS

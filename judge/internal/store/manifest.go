@@ -41,6 +41,8 @@ type Manifest struct {
 	// account once, since a run can be resumed on another machine.
 	Protection []json.RawMessage `json:"protection"`
 	Setup      *setup.Setup      `json:"arena"`
+	// Exact is filled in as the manifest is written.
+	Exact exactStrings `json:"exact_strings,omitempty"`
 }
 
 var errNotARun = errors.New("is not a run's folder")
@@ -56,6 +58,7 @@ func readManifest(dir string) (Manifest, error) {
 		return m, err
 	}
 	err = json.Unmarshal(data, &m)
+	m.Exact.restore(m.Setup)
 	switch {
 	case m.Format > Format:
 		return m, fmt.Errorf("%s is in format %d, and this judge reads up to %d: use a newer judge", path, m.Format, Format)
@@ -126,6 +129,7 @@ func readDeals(path string) ([]setup.FileDeal, error) {
 }
 
 func (r *Run) writeManifest() error {
+	r.Exact = exactStringsOf(r.Setup)
 	// It holds the seed and the bots' environments, which may be secret.
 	return writeFile(r.Path(manifestName), 0o600, func(w io.Writer) error {
 		encoder := newEncoder(w)
