@@ -4,11 +4,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/cases"
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
@@ -96,6 +94,7 @@ func (l *loader) inspect(entries []*entry) (bots []*setup.Bot, refusals []bot.Re
 		}
 		return false
 	})
+	l.settleNames(entries)
 	l.checkNames(entries)
 	for _, e := range entries {
 		bots = append(bots, &e.Bot)
@@ -110,7 +109,7 @@ func (l *loader) unfold(e *entry, claimed map[string]bool) []*entry {
 		return []*entry{e}
 	}
 	single := bot.HasEntryPoint(e.Path)
-	if e.named && single || e.Build != nil || bot.IsTeam(&e.Bot, e.named) {
+	if e.named && single || e.build() != nil || bot.IsTeam(&e.Bot, e.named) {
 		return []*entry{e}
 	}
 	paths, err := bot.Candidates(e.Path)
@@ -118,9 +117,11 @@ func (l *loader) unfold(e *entry, claimed map[string]bool) []*entry {
 	case err != nil:
 		l.wrong(e.node, "%s: %v", e.label, err)
 		return nil
-	case e.named:
+	case e.named && bot.ResolverFor(l.setup).HoldsBots(e.Path):
 		l.wrong(e.node, "%s is a folder of bots, which take their files' names: remove name, or add a main.py or run if it is one bot", e.label)
 		return nil
+	case e.named, !single && !slices.ContainsFunc(paths, bot.PlaysAsItIs) && bot.IsProject(e.Path):
+		return []*entry{e}
 	case single && !bot.SeveralBots(paths):
 		return []*entry{e}
 	case single && !strings.HasSuffix(e.written, "/") && e.written != ".":
@@ -137,23 +138,8 @@ func (l *loader) unfold(e *entry, claimed map[string]bool) []*entry {
 	var entries []*entry
 	for _, path := range paths {
 		dropped := *e
-		dropped.Path, dropped.Name, dropped.label = path, bot.NameOf(path), bot.Shown(l.name, l.dir, path)
+		dropped.dropped, dropped.Path, dropped.Name, dropped.label = true, path, bot.NameOf(path), bot.Shown(l.name, l.dir, path)
 		entries = append(entries, &dropped)
 	}
 	return entries
-}
-
-func (l *loader) checkNames(entries []*entry) {
-	byName, byFolded := map[string]*entry{}, map[string]*entry{}
-	for _, e := range entries {
-		folded := cases.Fold().String(e.Name)
-		if other := byName[e.Name]; other != nil {
-			l.wrong(e.node, "two bots are named %q, %s and %s (line %d): rename one, or give it a name in this file", e.Name, e.label, other.label, other.node.Line)
-		} else if other := byFolded[folded]; other != nil && runtime.GOOS == "darwin" {
-			l.wrong(e.node, "the names %q and %q differ only in case, so their files would collide: rename one", e.Name, other.Name)
-		} else if other != nil {
-			l.warnf("the names %q and %q differ only in case, so their files would collide if copied to macOS or Windows", e.Name, other.Name)
-		}
-		byName[e.Name], byFolded[folded] = e, e
-	}
 }

@@ -25,6 +25,7 @@ type entry struct {
 	label   string     // what messages call it
 	sweep   []variable // the lists in its env
 	named   bool       // whether its name was given
+	dropped bool       // whether it was found in a drop folder
 	written string     // its path, as the file has it
 }
 
@@ -42,6 +43,9 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 	l.readVariables(e, fields["env"], fields["tune"])
 	if folder, ok := l.scalar(fields["folder"], "folder", "folder: engine/"); ok {
 		e.Folder = access.Real(bot.Resolve(l.dir, folder))
+	}
+	if l.truth(fields["confine_build"], "confine_build") && e.Build != nil {
+		e.Recipe, e.Build = &setup.Recipe{Command: e.Build, Dir: l.dir}, nil
 	}
 	e.Guest = l.truth(fields["guest"], "guest")
 	if len(e.Program.Argv) > 0 {
@@ -73,8 +77,10 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 		l.wrong(node, "this bot doesn't say what to run: add path, builtin or run")
 	case len(sources) > 1:
 		l.wrong(node, "this bot has %s: keep one, or start another bot with a dash", text.And(sources))
-	case e.Builtin != "" && (e.Build != nil || e.Program.Files != nil):
-		l.wrong(node, "a builtin needs no build or files: remove them")
+	case e.Builtin != "" && (e.build() != nil || e.Program.Files != nil || e.Folder != ""):
+		l.wrong(node, "a builtin needs no build or files, and has no folder: remove them")
+	case e.Recipe != nil && e.Adapter != "":
+		l.wrong(node, "a bot with an adapter can't have a confined build: remove confine_build")
 	}
 	if len(l.mistakes) > before {
 		return nil
@@ -99,7 +105,7 @@ func (l *loader) readFiles(node *yaml.Node) []string {
 func (l *loader) claimedPaths(entries []*entry) map[string]bool {
 	paths := map[string]bool{}
 	for _, e := range entries {
-		for _, word := range slices.Concat([]string{e.written}, e.Program.Argv, e.Build, e.shared()) {
+		for _, word := range slices.Concat([]string{e.written}, e.Program.Argv, e.build(), e.shared()) {
 			if word == "" {
 				continue
 			}
@@ -117,6 +123,14 @@ func (l *loader) claimedPaths(entries []*entry) map[string]bool {
 	return paths
 }
 
+// build is the entry's own build, whether or not it is confined.
+func (e *entry) build() []string {
+	if e.Recipe != nil {
+		return e.Recipe.Command
+	}
+	return e.Build
+}
+
 // shared is a simulator's own files, which may lie among its teams.
 func (e *entry) shared() []string {
 	if e.Adapter != bot.Class {
@@ -128,5 +142,5 @@ func (e *entry) shared() []string {
 // isCopy reports whether e gives a bot a second name, which is how seats are
 // filled, rather than another way to start.
 func (e *entry) isCopy() bool {
-	return e.named && e.Name != bot.NameOf(e.Path) && e.Adapter == "" && e.Build == nil
+	return e.named && e.Name != bot.NameOf(e.Path) && e.Adapter == "" && e.build() == nil
 }

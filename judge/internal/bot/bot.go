@@ -42,6 +42,8 @@ type Resolver struct {
 	Trials *Trials
 
 	probed map[string]probed
+	tools  map[string]tool
+	built  map[string]*job // by version
 }
 
 // ResolverFor is the resolver for a setup's bots.
@@ -82,7 +84,8 @@ func (r *Resolver) Hash(ctx context.Context, b *setup.Bot) (string, error) {
 	return d.hash, err
 }
 
-// Ready checks a declared bot, and fills in its Program, Hash and Content.
+// Ready checks a declared bot, and builds it if it is a source, and fills in its
+// Program, Hash, Content and Recipe.
 func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 	l, err := r.plan(b)
 	if err != nil {
@@ -107,10 +110,16 @@ func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 			}
 		}
 	}
+	if l.recipe != nil {
+		l.Copy = program.Copy
+		if program, err = r.withBuild(ctx, l, b.Folder); err != nil {
+			return err
+		}
+	}
 	if err := r.Trials.Check(ctx, program); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
-	b.Program, b.Hash, b.Content = program, d.hash, d.content
+	b.Program, b.Hash, b.Content, b.Recipe = program, d.hash, d.content, l.recipe
 	return ctx.Err()
 }
 

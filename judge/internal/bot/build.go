@@ -16,8 +16,8 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// Build runs each distinct build once, and says by bot why one failed. Prepare
-// calls it.
+// Build runs each of an arena's own unconfined builds once, and says by bot why
+// one failed. ReadyAll calls it.
 func Build(ctx context.Context, s *setup.Setup, log io.Writer) map[*setup.Bot]error {
 	if log == nil {
 		log = io.Discard

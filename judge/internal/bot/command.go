@@ -21,15 +21,23 @@ func CommandName(words []string) string {
 }
 
 // planCommand launches a command of the teacher's. The words that name files
-// are the bot's own, and are hashed by content rather than by spelling.
-func (r *Resolver) planCommand(l *launch, words []string, dir string) error {
+// are the bot's own, and are hashed by content rather than by spelling. They
+// are looked for in dir, and then in its working folder if it has another.
+func (r *Resolver) planCommand(l *launch, words []string, dir, folder string) error {
 	l.Dir = dir
 	l.identity = append(l.identity, "run")
 	own := func(path string) {
 		l.identity = append(l.identity, "\x00file")
 		l.Files = append(l.Files, access.Real(path))
 	}
-	command, local := words[0], Resolve(dir, words[0])
+	resolve := func(word string) string {
+		path := Resolve(dir, word)
+		if _, missing := os.Stat(path); folder != "" && (missing != nil || word == ".") {
+			return Resolve(folder, word)
+		}
+		return path
+	}
+	command, local := words[0], resolve(words[0])
 	found, err := exec.LookPath(command)
 	if strings.Contains(command, "/") || err != nil && isFile(local) {
 		if _, err := os.Stat(local); err != nil {
@@ -52,8 +60,8 @@ func (r *Resolver) planCommand(l *launch, words []string, dir string) error {
 		l.Argv, l.interpreted = []string{found}, true
 	}
 	for _, word := range words[1:] {
-		if path := Resolve(dir, word); word != "" && (isFile(path) || isFolder(path)) {
-			if own(path); access.Real(path) != path || word[0] == '~' {
+		if path := resolve(word); word != "" && (isFile(path) || isFolder(path)) {
+			if own(path); access.Real(path) != path || word[0] == '~' || folder != "" {
 				word = access.Real(path)
 			}
 		} else if len(l.Files) == 0 && word != "" && word[0] != '-' && !strings.ContainsAny(word, " :*") && slices.Contains(scriptExtensions, extension(word)) {

@@ -65,7 +65,7 @@ func (r *Resolver) FindAll(s *setup.Setup, word, adapter string) (found []*setup
 	return []*setup.Bot{{Name: NameOf(path), Path: access.Real(path), Adapter: adapter}}, nil
 }
 
-// Open finds a bot as Find does, and makes it ready. It builds nothing.
+// Open finds a bot as Find does, and makes it ready. It runs no arena's build outside the sandbox.
 func (r *Resolver) Open(ctx context.Context, s *setup.Setup, word, adapter string) (*setup.Bot, error) {
 	b, err := r.Find(s, word, adapter)
 	if err != nil || b.Hash != "" {

@@ -40,8 +40,8 @@ func Candidates(folder string) ([]string, error) {
 	slices.Sort(names)
 	var paths []string
 	for _, name := range names {
-		if !clutter(name) {
-			paths = append(paths, filepath.Join(folder, name))
+		if path := filepath.Join(folder, name); !clutter(name) && !isDocument(path) {
+			paths = append(paths, path)
 		}
 	}
 	return paths, nil
@@ -50,6 +50,12 @@ func Candidates(folder string) ([]string, error) {
 func clutter(name string) bool {
 	word, _, _ := strings.Cut(name, ".")
 	return word == "" || strings.EqualFold(word, "readme") || name == "__MACOSX" || name == "__pycache__" || name == "__init__.py"
+}
+
+var documents = strings.Fields(`.pdf .txt .md .rtf .tex .doc .docx .odt .pages .ppt .pptx .odp .xls .xlsx .ods .csv .html .htm .png .jpg .jpeg .gif .svg`)
+
+func isDocument(path string) bool {
+	return slices.Contains(documents, extension(path)) && isFile(path) && !PlaysAsItIs(path)
 }
 
 // HasEntryPoint reports whether folder could be one bot.
@@ -72,53 +78,66 @@ func SeveralBots(paths []string) bool {
 	return whole > 1
 }
 
-// checkSingle refuses a folder of bots where one bot is wanted.
-func (r *Resolver) checkSingle(path string) error {
-	known := slices.Contains(r.Private, path)
-	if !isFolder(path) || HasEntryPoint(path) && !known {
-		return nil
+// PlaysAsItIs reports whether path is a program, a .py or .jar file, or a folder
+// with an entry point. Arenas rely on how these are read, so they outrank other sources.
+func PlaysAsItIs(path string) bool {
+	_, unfit := checkProgram(path)
+	return unfit == nil || HasEntryPoint(path) || isFile(path) && (extension(path) == ".py" || extension(path) == ".jar")
+}
+
+// IsProject reports whether a folder is laid out as the sources of one bot.
+func IsProject(folder string) bool {
+	if isMarkedForBots(folder) {
+		return false
+	}
+	e, err := EntryOf(folder)
+	if err != nil {
+		return false
+	}
+	inside := strings.ToLower(relative(folder, e.File))
+	if source, _ := head(e.File, sourceSample); e.Language == langJava {
+		if pkg, _, _ := javaNames(source); strings.EqualFold(pkg, strings.ReplaceAll(filepath.Dir(inside), "/", ".")) {
+			return true
+		}
+	}
+	return filepath.Dir(e.Project) == folder || strings.HasPrefix(inside, "src/") || stem(inside) == "main" || stem(inside) == "index"
+}
+
+func isMarkedForBots(folder string) bool {
+	return filepath.Base(folder) == "bots" || isFile(filepath.Join(folder, "roster.csv"))
+}
+
+// HoldsBots reports whether a path that a command was given is a folder of bots, and not one bot.
+func (r *Resolver) HoldsBots(path string) bool {
+	switch {
+	case !isFolder(path):
+		return false
+	case slices.Contains(r.Private, path), isFile(filepath.Join(path, "roster.csv")):
+		return true
+	case HasEntryPoint(path), IsProject(path):
+		return false
 	}
 	inside, _ := Candidates(path) // launching it says why it can't be read
-	if !known && filepath.Base(path) != "bots" && !SeveralBots(inside) {
+	whole := slices.DeleteFunc(inside, func(path string) bool {
+		e, err := EntryOf(path)
+		source, _ := head(e.File, sourceSample)
+		return err != nil || isTest(strings.ToLower(filepath.Base(path))) && !isFolder(path) ||
+			!(HasEntryPoint(path) || isProgram(path) || e.Project != "" || saysReady(source) || isCoursePlayer(source) || e.Built() && mains[e.Language].Match(source))
+	})
+	return isMarkedForBots(path) || len(whole) > 1
+}
+
+// checkSingle refuses a folder of bots where one bot is wanted.
+func (r *Resolver) checkSingle(path string) error {
+	if !r.HoldsBots(path) {
 		return nil
 	}
+	inside, _ := Candidates(path)
 	if len(inside) == 0 {
 		return errors.New("this is a folder for bots, and it has none: put one in, and name that")
 	}
 	example := max(0, slices.IndexFunc(inside, func(path string) bool { return r.Inspect(&setup.Bot{Path: path}) == nil }))
-	return fmt.Errorf("this is a folder of bots: name one of them, like %s (a folder that is one bot holds main.py or run)", text.Line(short(inside[example])))
-}
-
-// entryPoint finds the file that starts the bot in a folder.
-func entryPoint(folder string) (string, error) {
-	run, main := filepath.Join(folder, entryPoints[0]), filepath.Join(folder, entryPoints[1])
-	switch {
-	case isFile(run) && (executable(run) || !isFile(main)):
-		return run, nil
-	case isFile(main):
-		return main, nil
-	}
-	inside, err := Candidates(folder)
-	if err != nil {
-		return "", err
-	}
-	const missing = "it holds neither main.py nor an executable named run"
-	var nested, scripts []string
-	for _, path := range inside {
-		if HasEntryPoint(path) {
-			nested = append(nested, path)
-		}
-		if extension(path) == ".py" && isFile(path) {
-			scripts = append(scripts, filepath.Base(path))
-		}
-	}
-	if len(nested) == 1 {
-		return "", fmt.Errorf("%s: move the content of %s/ up into %s/", missing, short(nested[0]), short(folder))
-	}
-	if len(scripts) == 1 {
-		return "", fmt.Errorf("%s: if %s is the bot, rename it to main.py", missing, scripts[0])
-	}
-	return "", errors.New(missing + ": add one that starts the bot")
+	return fmt.Errorf("this is a folder of bots: name one of them, like %s (a folder that is one bot holds main.py, run or another main file)", text.Line(short(inside[example])))
 }
 
 // checkSubmission refuses a stranger's bot that starts from a link: it could

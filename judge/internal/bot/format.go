@@ -134,14 +134,14 @@ func notProgram(path string, start []byte) error {
 		return errors.New("it is empty")
 	case slices.Contains([]string{".zip", ".tar", ".gz", ".tgz", ".7z", ".rar"}, ext):
 		return errors.New("it is an archive: unpack it into a folder of its own")
-	case slices.Contains([]string{".go", ".c", ".cc", ".cpp", ".rs", ".java", ".class", ".kt", ".cs"}, ext):
-		return errSource
-	case ext == ".ipynb":
-		return errors.New("it is a notebook: export it as a .py file")
+	case entryAt(path).Built(), ext == ".ipynb":
+		return errors.New("it can't be run as a command: list it under path")
+	case slices.Contains([]string{".class", ".kt", ".cs"}, ext):
+		return errors.New("the judge doesn't build this kind of file: supply a program, a .jar, or Java sources")
 	case slices.Contains([]string{".sh", ".js", ".mjs", ".rb", ".pl"}, ext), filepath.Base(path) == "run", ext == "" && executable(path):
 		return errors.New("it doesn't say what runs it: start it with a line like #!/bin/sh or #!/usr/bin/env node, and make it executable")
 	}
-	return errors.New("it is not a program, a .py file or a .jar file")
+	return errors.New("it is neither a program nor a source file of a language that the judge knows")
 }
 
 func checkJar(path string) error {

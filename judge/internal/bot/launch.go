@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 
@@ -24,6 +23,9 @@ type launch struct {
 	interpreted bool     // Argv[0] is not the bot's own
 	course      bool     // Argv is a Python and a player, without the adapter yet
 	identity    []string // what the hash covers besides Files
+	// A bot with a recipe has no Argv until start has been given the recipe's folder in its build.
+	recipe *setup.Recipe
+	start  func(built string) error
 }
 
 func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
@@ -35,6 +37,8 @@ func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 		err = errors.New("an adapter goes with the path of a player: remove it")
 	case b.Builtin != "":
 		err = r.planBuiltin(l, b.Builtin)
+	case b.Recipe != nil && b.Recipe.Language == "":
+		err = r.planConfined(l, b)
 	case b.Adapter == Class:
 		err = r.planTeam(l, b)
 	case b.Path != "":
@@ -42,7 +46,7 @@ func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 			err = r.withEntry(b.Path, err)
 		}
 	default:
-		err = r.planCommand(l, b.Program.Argv, b.Program.Dir)
+		err = r.planCommand(l, b.Program.Argv, b.Program.Dir, b.Folder)
 	}
 	if err != nil {
 		return nil, err
@@ -54,6 +58,11 @@ func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 		l.identity = append(l.identity, "file", CleanName(filepath.Base(file)))
 		l.Files = append(l.Files, access.Real(file))
 	}
+	if b.Folder != "" {
+		if err := r.planFolder(l, b.Folder); err != nil {
+			return nil, err
+		}
+	}
 	for _, file := range l.Files {
 		for _, private := range r.Private {
 			if access.Within(private, file) {
@@ -62,6 +71,24 @@ func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 		}
 	}
 	return l, nil
+}
+
+// planFolder starts a bot in a folder, which it may read unless that holds something private.
+func (r *Resolver) planFolder(l *launch, folder string) error {
+	if _, err := os.Stat(folder); err != nil {
+		return fmt.Errorf("%s, its folder: %w", short(folder), Missing(folder, err))
+	} else if !isFolder(folder) {
+		return fmt.Errorf("%s, its folder, is a file: name the folder that holds it", short(folder))
+	}
+	holdsPrivate := slices.ContainsFunc(r.Private, func(private string) bool { return access.Within(private, folder) })
+	if !holdsPrivate && !access.WithinAny(folder, l.Files) {
+		l.Files = append(l.Files, folder)
+	}
+	l.Dir, l.identity = folder, append(l.identity, "folder")
+	for _, file := range l.Files {
+		l.identity = append(l.identity, CleanName(relative(folder, file)))
+	}
+	return nil
 }
 
 func (r *Resolver) planBuiltin(l *launch, kind string) error {
@@ -96,55 +123,57 @@ func (r *Resolver) planPath(l *launch, b *setup.Bot) error {
 		return Missing(path, err)
 	}
 	path = access.Real(path)
-	entry := path
-	l.Dir, l.Files = filepath.Dir(path), []string{path}
-	if info.IsDir() {
-		if entry, err = entryPoint(path); err == nil && dropped {
-			err = checkSubmission(path, entry)
-		}
-		if err != nil {
-			return err
-		}
+	e, err := EntryOf(path)
+	if err == nil && dropped {
+		err = checkSubmission(path, e.File)
+	}
+	if err != nil {
+		return err
+	}
+	if l.Dir, l.Files = filepath.Dir(e.File), []string{path}; info.IsDir() && e.Built() {
 		l.Dir = path
 	}
-	l.identity = append(l.identity, "path", extension(entry))
+	l.identity = append(l.identity, "path", extension(e.File))
+	if (e.Language == langPython || e.Language == langNotebook) && (dropped || !r.Unconfined) && !info.IsDir() && len(b.Program.Files) == 0 && b.Folder == "" {
+		// Otherwise a random.py, its own or a classmate's, would stand in for the real module.
+		l.Env = append(l.Env, safePath)
+	}
 	switch {
-	case extension(entry) == ".py":
-		if (dropped || !r.Unconfined) && !info.IsDir() && len(b.Program.Files) == 0 {
-			// Otherwise a random.py, its own or a classmate's, would stand in for the real module.
-			l.Env = append(l.Env, safePath)
-		}
-		return r.planPython(l, entry)
+	case e.Language == langPython:
+		return r.planPython(l, e.File)
 	case l.course:
 		return errors.New("a course player is a .py file: list other bots without an adapter")
-	case extension(entry) == ".jar":
-		return r.planJar(l, entry)
+	case e.Language == langJar:
+		return planJar(l, e.File)
+	case e.Language == "" || PlaysAsItIs(e.File):
+		return r.planProgram(l, e.File)
+	case e.Built():
+		return planSource(l, path, e)
+	case e.Language == langNotebook:
+		return r.planNotebook(l, e.File)
 	}
-	return r.planProgram(l, entry)
+	return planScript(l, e)
 }
 
 func (r *Resolver) planPython(l *launch, script string) error {
 	if err := r.checkPython(script, l.course); err != nil {
 		return err
 	}
+	return r.withPython(l, script)
+}
+
+func (r *Resolver) withPython(l *launch, args ...string) error {
 	name := cmp.Or(r.Python, DefaultPython)
-	python, err := exec.LookPath(name)
-	if err != nil {
+	if interpret(l, name, args...) != nil {
 		return machineErrorf(".py bots need %s, which was not found: install Python 3, or name its interpreter with python in the arena file", name)
 	}
-	l.Argv, l.interpreted, l.Python = []string{python, script}, true, &setup.Python{Script: 1}
+	l.Python = &setup.Python{Script: 1}
 	return nil
 }
 
-func (r *Resolver) planJar(l *launch, jar string) error {
+func planJar(l *launch, jar string) error {
 	if err := checkJar(jar); err != nil {
 		return err
 	}
-	java, err := exec.LookPath("java")
-	if err != nil {
-		return errors.New("it needs java, which was not found: install a Java runtime")
-	}
-	// The sandbox sizes the heap, as it does for any Java.
-	l.Argv, l.interpreted = []string{java, "-XX:+UseSerialGC", "-jar", jar}, true
-	return nil
+	return interpret(l, "java", "-XX:+UseSerialGC", "-jar", jar) // the sandbox sizes the heap, as it does for any Java
 }

@@ -1,7 +1,9 @@
 package bot
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,13 +32,12 @@ func LeaveOut(s *setup.Setup, refusals []Refusal, warn func(string)) {
 	for _, earlier := range s.LeftOut {
 		taken[fold(earlier.Name)] = true
 	}
+	var fresh []Refusal
 	for _, r := range refusals {
 		if settled[r.Path] { // two entries can name one folder
 			continue
 		}
-		if warn != nil {
-			warn(text.Line(fmt.Sprintf("%s is left out: %v", r.Label, r.Why)))
-		}
+		fresh = append(fresh, r)
 		// Beside a team that plays, its archive is team.zip.
 		name, file := r.Name, CleanName(filepath.Base(r.Path))
 		if taken[fold(name)] {
@@ -46,7 +47,26 @@ func LeaveOut(s *setup.Setup, refusals []Refusal, warn func(string)) {
 			name = fmt.Sprintf("%s (%d)", file, n)
 		}
 		taken[fold(name)], settled[r.Path] = true, true
-		s.LeftOut = append(s.LeftOut, setup.LeftOut{Name: name, Reason: text.Line(r.Why.Error())})
+		s.LeftOut = append(s.LeftOut, setup.LeftOut{Name: name, Reason: text.Line(r.Why.Error()), Log: BuildLog(r.Why)})
 	}
+	warnOf(fresh, "left out", warn)
 	slices.SortFunc(s.LeftOut, func(a, b setup.LeftOut) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// warnOf warns of each refusal, but only once of each thing that the machine lacks.
+func warnOf(refusals []Refusal, fate string, warn func(string)) {
+	if warn == nil {
+		return
+	}
+	lacking := map[Unavailable][]string{}
+	for _, r := range refusals {
+		if lack, ok := errors.AsType[Unavailable](r.Why); ok {
+			lacking[lack] = append(lacking[lack], r.Label)
+		} else {
+			warn(text.Line(fmt.Sprintf("%s is %s: %v", r.Label, fate, r.Why)))
+		}
+	}
+	for _, lack := range slices.Sorted(maps.Keys(lacking)) {
+		warn(text.Line(fmt.Sprintf("%v. Until then, %s: %s", lack, fate, text.And(lacking[lack]))))
+	}
 }

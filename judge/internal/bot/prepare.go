@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"botarena/judge/internal/bot/builtin"
 	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/textfile"
@@ -19,6 +21,8 @@ import (
 // Options say how to prepare a setup's bots. All may be left out.
 type Options struct {
 	NoBuild bool
+	// Retry builds again what failed before.
+	Retry bool
 	// AnyBots lets there be fewer bots than seats, for a caller that seats its own.
 	AnyBots bool
 	Warn    func(string)
@@ -39,17 +43,10 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 			mistakes = append(mistakes, mistake)
 		}
 	}
-	// All builds come first, since one may make the files of several bots.
-	unbuilt := map[*setup.Bot]error{}
-	if !options.NoBuild {
-		unbuilt = Build(ctx, s, options.Log)
-	}
+	failed := r.ReadyAll(ctx, s, options)
 	var refusals, refusedOpponents []Refusal
 	for _, b := range s.AllBots() {
-		err := unbuilt[b]
-		if err == nil && b.Hash == "" {
-			err = r.Ready(ctx, b)
-		}
+		err := failed[b]
 		switch _, ofMachine := errors.AsType[MachineError](err); {
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -61,6 +58,9 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 		case r.Dropped(b) && b.Build == nil:
 			refusals = append(refusals, Refusal{b, Shown(name, filepath.Dir(s.File), b.Path), err})
 		default:
+			if log := BuildLog(err); log != "" && options.Log != nil {
+				fmt.Fprintln(options.Log, log)
+			}
 			wrong("the bot " + b.Name + ": " + err.Error())
 		}
 	}
@@ -71,6 +71,14 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 	s.Bots, s.Opponents = slices.DeleteFunc(s.Bots, refused), slices.DeleteFunc(s.Opponents, refused)
 	LeaveOut(s, refusals, options.Warn)
 	PassOver(refusedOpponents, options.Warn)
+	if options.Warn != nil {
+		unmet := UnmetRequirements(ctx, s.AllBots())
+		for _, b := range s.AllBots() {
+			if unmet[b] != "" {
+				options.Warn(b.Name + ": " + unmet[b])
+			}
+		}
+	}
 	if len(refusedOpponents) > 0 && !s.IsGauntlet() {
 		wrong(ErrNoOpponents.Error())
 	} else if err := CheckSeats(s); err != nil && len(refusals) > 0 && !options.AnyBots {
@@ -79,23 +87,72 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 	return mistakes.Err()
 }
 
+// ReadyAll builds a setup's bots, several at once, and makes them ready. It
+// says by bot why one is not.
+func (r *Resolver) ReadyAll(ctx context.Context, s *setup.Setup, options Options) map[*setup.Bot]error {
+	// All builds come first, since one may make the files of several bots.
+	failed := map[*setup.Bot]error{}
+	if !options.NoBuild {
+		failed = Build(ctx, s, options.Log)
+	}
+	bots := slices.DeleteFunc(s.AllBots(), func(b *setup.Bot) bool { return b.Hash != "" || failed[b] != nil })
+	maps.Copy(failed, r.compileAll(ctx, bots, options))
+	for _, b := range bots {
+		if failed[b] == nil {
+			failed[b] = r.Ready(ctx, b)
+		}
+	}
+	return failed
+}
+
+// compileAll settles the builds of the bots that have a recipe.
+func (r *Resolver) compileAll(ctx context.Context, bots []*setup.Bot, options Options) map[*setup.Bot]error {
+	var jobs []*job
+	var owners []*setup.Bot
+	for _, b := range bots {
+		if l, err := r.plan(b); err == nil && l.recipe != nil {
+			jobs, owners = append(jobs, &job{name: b.Name, recipe: l.recipe}), append(owners, b)
+		}
+	}
+	r.compile(ctx, jobs, options)
+	outcomes := map[*setup.Bot]error{}
+	for i, b := range owners {
+		outcomes[b] = jobs[i].err
+	}
+	return outcomes
+}
+
+// Foresee leaves out the submissions that are known not to build, and names the
+// bots that are still to be built. It builds nothing.
+func Foresee(ctx context.Context, s *setup.Setup, warn func(string)) (unbuilt []*setup.Bot) {
+	r := ResolverFor(s)
+	outcomes := r.compileAll(ctx, s.AllBots(), Options{NoBuild: true})
+	var refusals []Refusal
+	for _, b := range s.AllBots() {
+		if err := outcomes[b]; err == errNotBuilt {
+			unbuilt = append(unbuilt, b)
+		} else if err != nil && r.Dropped(b) && slices.Contains(s.Bots, b) {
+			refusals = append(refusals, Refusal{b, short(b.Path), err})
+			s.Bots = slices.DeleteFunc(s.Bots, func(other *setup.Bot) bool { return other == b })
+		}
+	}
+	LeaveOut(s, refusals, warn)
+	return unbuilt
+}
+
 // ErrNoOpponents keeps a gauntlet from turning into a round robin unasked.
 var ErrNoOpponents = errors.New("opponents has no bot that can play: add one, or remove opponents to have the bots play each other")
 
 // PassOver warns of opponents that can't be launched. They are nobody's
 // submissions, so the setup keeps no record of them.
 func PassOver(refusals []Refusal, warn func(string)) {
-	for _, r := range refusals {
-		if warn != nil {
-			warn(text.Line(fmt.Sprintf("%s is left out of the opponents: %v", r.Label, r.Why)))
-		}
-	}
+	warnOf(refusals, "left out of the opponents", warn)
 }
 
 // CheckSeats says how to fill the seats, if there are too few bots for a game.
 func CheckSeats(s *setup.Setup) error {
 	members := len(s.Members())
-	missing := s.Game.Seats - members
+	missing := schedule.BotsNeeded(s) - members
 	switch {
 	case s.IsGauntlet() && len(s.Bots) == 0:
 		return errors.New("the opponents have nobody to play: add a bot under bots")
@@ -110,6 +167,10 @@ func CheckSeats(s *setup.Setup) error {
 	if slices.Contains(builtin.Kinds(s.Game.Name), "random") {
 		example = "- {builtin: random, name: random-2}"
 	}
-	return fmt.Errorf("%s has %s, and the arena has %s: add %d more under bots; one bot can be listed under several names, like %s",
-		s.Game.Name, text.Count(s.Game.Seats, "seat"), has, missing, example)
+	size := "has " + text.Count(s.MostSeats(), "seat")
+	if needed := members + missing; needed != s.MostSeats() {
+		size += " for " + text.Count(needed, "bot")
+	}
+	return fmt.Errorf("%s %s, and the arena has %s: add %d more under bots, or write copies: fill; one bot can be listed under several names, like %s",
+		s.Game.Name, size, has, missing, example)
 }

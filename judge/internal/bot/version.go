@@ -80,6 +80,9 @@ func (r *Resolver) AsPlayed(ctx context.Context, stored *setup.Bot, dir string) 
 	if kept, err := hashFiles(ctx, nil, b.Program.Copy, ownFiles(b)); err != nil || kept.content != b.Content {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the run's copy of %s in %s is not what played: restore that folder from a backup", b.Name, dir))
 	}
+	if b.Recipe != nil {
+		return b, r.rebuild(ctx, b)
+	}
 	return b, nil
 }
 
@@ -88,7 +91,7 @@ func (r *Resolver) AsPlayed(ctx context.Context, stored *setup.Bot, dir string) 
 func (r *Resolver) AsItIs(ctx context.Context, stored *setup.Bot) (b *setup.Bot, changed bool, err error) {
 	b = new(*stored)
 	needed := ownFiles(b)
-	if b.Builtin == "" && b.Adapter == "" {
+	if b.Builtin == "" && b.Adapter == "" && b.Recipe == nil {
 		needed = slices.Concat(needed, b.Program.Argv[:min(1, len(b.Program.Argv))])
 	}
 	for _, path := range needed {
@@ -102,8 +105,11 @@ func (r *Resolver) AsItIs(ctx context.Context, stored *setup.Bot) (b *setup.Bot,
 		hash, err := r.Hash(ctx, redeclared(b))
 		changed = err == nil && hash != b.Hash
 	}
-	// The judge's own program and the adapter may have been temporary files.
-	if b.Builtin != "" || b.Adapter != "" {
+	if b.Recipe != nil && b.Recipe.Language == "" {
+		return b, changed, r.rebuild(ctx, b)
+	}
+	// The judge's own program, the adapter and a build may have been temporary files.
+	if b.Builtin != "" || b.Adapter != "" || b.Recipe != nil {
 		b = redeclared(b)
 		if err := r.Ready(ctx, b); err != nil {
 			return nil, false, fmt.Errorf("%s can't be run again: %w", b.Name, err)

@@ -1,0 +1,156 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// These bound one build.
+const (
+	buildMemory    = 2 << 30
+	buildBytes     = 1 << 30
+	buildFiles     = 2 * MaxFiles
+	buildProcesses = 256
+	buildPrinted   = 16 << 20
+	buildLogKept   = 16 << 10
+
+	buildPoll = 100 * time.Millisecond
+)
+
+// buildTime covers a build's work and its idling, but not its waiting for a core.
+var buildTime = 2 * time.Minute
+
+var errTooLargeToBuild = fmt.Errorf("its files hold more than %s, which is too much to build: remove what it doesn't need", text.Bytes(MaxCopyBytes))
+
+// run runs a command that may write to output. An error is the machine's.
+func (b *builder) run(ctx context.Context, program *setup.Program, output string) (o outcome, err error) {
+	process, err := b.box.Start(program, sandbox.Limits{
+		Memory: buildMemory, Output: output, ScratchBytes: buildBytes, ScratchFiles: buildFiles, Processes: buildProcesses, Descriptors: 1024,
+	})
+	if err != nil {
+		return o, MachineError{err}
+	}
+	defer b.box.Forget(program)
+	defer process.Close()
+	process.CloseStdin()
+	log, passed := watch(ctx, process)
+	exit, err := process.Kill()
+	if ctx.Err() != nil {
+		return o, ctx.Err()
+	} else if err != nil {
+		return o, MachineError{err}
+	}
+	o.Log = tidyLog(log, program.Dir)
+	switch {
+	case passed != "":
+	case exit.Exceeded == sandbox.Memory:
+		passed = text.Bytes(buildMemory) + " of memory"
+	case exit.Exceeded == sandbox.Processes:
+		passed = fmt.Sprint(buildProcesses, " processes")
+	case exit.Exceeded == sandbox.Scratch, exit.EndedBy(syscall.SIGXFSZ):
+		passed = fmt.Sprintf("%s or %s written", text.Bytes(buildBytes), text.Count(buildFiles, "file"))
+	case exit.Code == 0:
+		return o, nil
+	}
+	if o.Failure = "its build failed: " + cmp.Or(firstError(o.Log), exit.Status()); passed != "" {
+		o.Failure = "its build passed the limit of " + passed + ": make it do less"
+	} else if needsNetwork.MatchString(o.Log) {
+		o.Failure += "; a build has no network, so hand in its libraries with it"
+	} else if called := makeLacks.FindStringSubmatch(o.Log); called != nil {
+		if _, err := exec.LookPath(called[1]); err != nil {
+			o.Lacks = called[1]
+		}
+	}
+	return o, nil
+}
+
+var (
+	makeLacks    = regexp.MustCompile(`(?m)^make\S*: ([\w+-]{1,40}): (No such file or directory|Command not found)$`)
+	needsNetwork = regexp.MustCompile(`GOPROXY=off|missing go\.sum entry|no required module provides|offline mode`)
+	errorLine    = regexp.MustCompile(`(?im)^.*(\berror\b|undefined reference|multiple definition|\.go:\d+:|\*\*\*).*(\n +--> .*)?`)
+)
+
+// watch collects what a build prints until it ends, or passes the limit that is returned.
+func watch(ctx context.Context, process *sandbox.Process) (log []byte, passed string) {
+	streams := []unix.PollFd{{Fd: int32(process.Stdout), Events: unix.POLLIN}, {Fd: int32(process.Stderr), Events: unix.POLLIN}}
+	buffer, printed := make([]byte, 1<<16), 0
+	measured, idle := time.Now(), time.Duration(0)
+	for ctx.Err() == nil {
+		ended, heard := process.Exited(), false
+		unix.Poll(streams, int(buildPoll.Milliseconds()/10))
+		for i := range streams {
+			if n, _ := unix.Read(int(streams[i].Fd), buffer); n > 0 {
+				log, printed, heard = append(log, buffer[:min(n, buildLogKept-len(log))]...), printed+n, true
+			} else if n == 0 {
+				streams[i].Fd = -1
+			}
+		}
+		switch since := time.Since(measured); {
+		case printed > buildPrinted:
+			return log, text.Bytes(buildPrinted) + " printed"
+		case ended && !heard:
+			return log, ""
+		case since >= buildPoll:
+			usage := process.Usage()
+			if measured = time.Now(); !usage.Runnable {
+				idle += min(since, 2*buildPoll) // more is a stall of the machine's
+			}
+			if usage.CPU+idle > buildTime {
+				return log, fmt.Sprint(buildTime.Seconds(), " seconds")
+			}
+		}
+	}
+	return log, ""
+}
+
+var javaNotice = regexp.MustCompile(`(?m)^Picked up JAVA_TOOL_OPTIONS.*\n`)
+
+// tidyLog leaves out what is the judge's, and makes the rest safe to print.
+func tidyLog(log []byte, dir string) string {
+	tidy := strings.ReplaceAll(javaNotice.ReplaceAllString(string(log), ""), dir+"/", "")
+	if len(log) == buildLogKept {
+		tidy += "\n(the rest is left out)"
+	}
+	return text.Block(strings.TrimSpace(tidy))
+}
+
+// firstError picks the line of a log that is most worth quoting.
+func firstError(log string) string {
+	line := cmp.Or(errorLine.FindString(log), log[strings.LastIndex(log, "\n")+1:])
+	return text.Clip(strings.TrimPrefix(strings.Join(strings.Fields(line), " "), "./"), 200)
+}
+
+// disarm removes what a build left that could lead the judge astray, or let two
+// games talk: links that lead out of folder, pipes and sockets.
+func disarm(folder string) error {
+	return filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			return os.Chmod(path, 0o755)
+		case entry.Type().IsRegular():
+			return nil
+		}
+		if real, err := filepath.EvalSymlinks(path); err == nil && real != path && access.Within(real, folder) {
+			return nil
+		}
+		return os.Remove(path)
+	})
+}

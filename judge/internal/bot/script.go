@@ -1,0 +1,59 @@
+package bot
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"os/exec"
+	"strings"
+)
+
+//go:embed notebook.py
+var notebookRunner string
+
+// maxNotebook bounds a notebook, which holds its pictures too.
+const maxNotebook = 64 << 20
+
+// interpret launches one of the machine's commands.
+func interpret(l *launch, command string, args ...string) error {
+	path, err := exec.LookPath(command)
+	if err != nil {
+		return notInstalled(command)
+	}
+	l.Argv, l.interpreted = append([]string{path}, args...), true
+	return nil
+}
+
+// planScript launches a script that lacks a #! line or its run bit.
+func planScript(l *launch, e Entry) error {
+	source, err := head(e.File, sourceSample)
+	switch {
+	case err != nil:
+		return err
+	case len(source) == 0:
+		return errors.New("it is empty")
+	case e.Language == langJS:
+		return interpret(l, "node", e.File)
+	case strings.Contains(string(source), "\r\n"):
+		return errors.New("it has Windows line endings (CRLF), which a shell can't read: save it with LF endings")
+	case interpret(l, "bash", e.File) == nil:
+		return nil
+	}
+	return interpret(l, "sh", e.File)
+}
+
+func (r *Resolver) planNotebook(l *launch, path string) error {
+	content, err := head(path, maxNotebook)
+	if err != nil {
+		return err
+	}
+	var notebook struct{ Cells []struct{} }
+	if json.Unmarshal([]byte(strings.TrimPrefix(string(content), "\ufeff")), &notebook) != nil || len(notebook.Cells) == 0 {
+		return errors.New("it is an empty, damaged or huge notebook: clear its outputs and save it again, or export it as a .py file")
+	}
+	if r.withPython(l, "-c", notebookRunner, path) != nil {
+		return notInstalled(cmp.Or(r.Python, DefaultPython))
+	}
+	return nil
+}
