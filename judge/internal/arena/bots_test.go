@@ -14,8 +14,8 @@ import (
 func TestAClassAsItArrives(t *testing.T) {
 	const player = "class Player:\n    def choose_discard(self, cards, constraints): ...\n"
 	leftOut := map[string]string{
-		"unzipped": "chmod +x bots/unzipped", "crlf.sh": "(CRLF)", "windows.exe": "built for Windows", "notes.txt": "not a program",
-		"source.c": "needs building", "team.zip": "unpack it", "nested": "move the content of bots/nested/inner/ up into bots/nested/", "misnamed": "if bot.py is the bot",
+		"unzipped": "chmod +x bots/unzipped", "crlf.sh": "(CRLF)", "windows.exe": "built for Windows", "notes.xyz": "neither a program",
+		"source.c": "no main function", "team.zip": "unpack it", "twins": "could start from a.py or b.py", "essay": "holds no program",
 		"team5.py": "adapter: course", "empty.py": "it is empty", "pipe.py": "a pipe", "chatty": "bots/chatty/channel is a pipe",
 		"copycat.py": "it is a link", "dealer.py": "it is a link", "dangling": "it is a link", "borrower": "leads out of its folder",
 		"insider": "not one of this machine's commands",
@@ -25,8 +25,9 @@ func TestAClassAsItArrives(t *testing.T) {
 		"bots/alice.py": "pass", "bots/Bob v2.1.PY": "pass", "bots/carol/main.py": "pass", "bots/carol/peek@": "../../d.jsonl",
 		"bots/dave/run*": script, "bots/=1+1*": script, "bots/Jose\u0301*": script, "bots/\x1b[2J*": script,
 		"bots/.hidden.py": "", "bots/README": "", "bots/readme.txt": "", "bots/__init__.py": "", "bots/__MACOSX/x": "", "bots/__pycache__/x": "",
-		"bots/unzipped": script, "bots/crlf.sh*": "#!/bin/sh\r\ncat\r\n", "bots/windows.exe*": "MZ\x90", "bots/notes.txt*": "hello",
+		"bots/unzipped": script, "bots/crlf.sh*": "#!/bin/sh\r\ncat\r\n", "bots/windows.exe*": "MZ\x90", "bots/notes.txt*": "hello", "bots/notes.xyz": "hello", "bots/alice.pdf": "", "bots/roster.csv": "team",
 		"bots/source.c": "int main;", "bots/team.zip": "PK", "bots/nested/inner/main.py": "pass", "bots/misnamed/bot.py": "pass",
+		"bots/twins/a.py": "pass", "bots/twins/b.py": "pass", "bots/essay/report.pdf": "",
 		"bots/team5.py": player, "bots/empty.py": "", "bots/chatty/main.py": "pass",
 		"bots/copycat.py@": "alice.py", "bots/dealer.py@": "../d.jsonl", "bots/dangling@": "nowhere", "bots/borrower/main.py@": "../alice.py",
 		"bots/insider/node*": "#!/bin/sh\ntouch ran\n",
@@ -36,7 +37,7 @@ func TestAClassAsItArrives(t *testing.T) {
 	must(t, syscall.Mkfifo("bots/chatty/channel", 0o644))
 
 	s, warnings := prepared(t)
-	if want := `=1+1,Bob v2.1,José,\x1b[2J,alice,carol,dave`; names(s) != want {
+	if want := `=1+1,Bob v2.1,José,\x1b[2J,alice,carol,dave,misnamed,nested`; names(s) != want {
 		t.Errorf("got %s, want %s", names(s), want)
 	}
 	if len(s.LeftOut) != len(leftOut) {
@@ -64,7 +65,7 @@ func TestTheLineThatAWarningGivesClearsIt(t *testing.T) {
 	const player = "class Player:\n    def choose_discard(self, cards, constraints): ...\n"
 	testkit.Enter(t, files{
 		"bots/course.py": player, "bots/a, b: #c.py": player, "bots/team/main.py": player, "bots/staff@": "../reference",
-		"reference*": script, "bots/source.c": "int main;", "bots/-o x.go": "package main", "bots/fine.py": "pass",
+		"reference*": script, "bots/fine.py": "pass",
 	})
 	arena := "game: clock\nbots:\n- bots/\n"
 	load := func() (s *setup.Setup, warnings []string) {
@@ -76,12 +77,9 @@ func TestTheLineThatAWarningGivesClearsIt(t *testing.T) {
 	_, warnings := load()
 	for _, warning := range warnings {
 		_, line, _ := strings.Cut(warning, "in the arena file: ")
-		if arena += line + "\n"; strings.Contains(line, "build") != strings.Contains(warning, "build runs outside the sandbox") {
-			t.Errorf("got %q", warning)
-		}
+		arena += line + "\n"
 	}
-	files{"bots/source*": script, "bots/-o x*": script}.Write(t) // as the builds would
-	if s, warnings := load(); names(s) != "-o x,a, b: #c,course,fine,source,staff,team" || warnings != nil || s.LeftOut != nil {
+	if s, warnings := load(); names(s) != "a, b: #c,course,fine,staff,team" || warnings != nil || s.LeftOut != nil {
 		t.Errorf("got %s and %q from\n%s", names(s), warnings, arena)
 	}
 }

@@ -127,6 +127,9 @@ func (r *Resolver) HoldsBots(path string) bool {
 	return isMarkedForBots(path) || len(whole) > 1
 }
 
+// ErrFolderOfBots is the error of a folder of bots where one bot is wanted.
+var ErrFolderOfBots = errors.New("this is a folder of bots")
+
 // checkSingle refuses a folder of bots where one bot is wanted.
 func (r *Resolver) checkSingle(path string) error {
 	if !r.HoldsBots(path) {
@@ -134,10 +137,10 @@ func (r *Resolver) checkSingle(path string) error {
 	}
 	inside, _ := Candidates(path)
 	if len(inside) == 0 {
-		return errors.New("this is a folder for bots, and it has none: put one in, and name that")
+		return fmt.Errorf("%w, and it has none: put one in, and name that", ErrFolderOfBots)
 	}
 	example := max(0, slices.IndexFunc(inside, func(path string) bool { return r.Inspect(&setup.Bot{Path: path}) == nil }))
-	return fmt.Errorf("this is a folder of bots: name one of them, like %s (a folder that is one bot holds main.py, run or another main file)", text.Line(short(inside[example])))
+	return fmt.Errorf("%w: name one of them, like %s (a folder that is one bot holds main.py, run or another main file)", ErrFolderOfBots, text.Line(short(inside[example])))
 }
 
 // checkSubmission refuses a stranger's bot that starts from a link: it could

@@ -1,9 +1,10 @@
-// Package check takes one bot through named steps, as its author would want
-// before handing it in.
+// Package check takes a bot through named steps, as its author would want
+// before handing it in, or each bot of a class.
 package check
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +20,8 @@ import (
 // Options say what to check. All but Bot, Out and Console may be left out.
 type Options struct {
 	command.Setting
-	Bot     string // as for bot.Resolver.Find
+	Bot     string // as for bot.Resolver.Find, or a folder of bots
+	JSON    bool
 	Adapter string
 	Out     io.Writer
 	Console *progress.Console
@@ -50,7 +52,9 @@ func passed(format string, args ...any) finding {
 // A step's error is the judge's or the machine's, never the bot's.
 type step struct {
 	name string
-	run  func(context.Context) (finding, error)
+	// compared is set if its games are those by which copies are found.
+	compared bool
+	run      func(context.Context) (finding, error)
 }
 
 // startUp is the step that plays the first game, which the next one judges.
@@ -64,57 +68,93 @@ func (s step) status(elapsed time.Duration) string {
 	return fmt.Sprintf("%s: %s so far", doing, progress.Duration(elapsed))
 }
 
+// A checker checks one bot.
 type checker struct {
-	Options
-	setup    *setup.Setup
+	*bench
 	bot      *setup.Bot
 	opponent *setup.Bot // the bot itself, where the game has no random builtin
-	session  *command.Session
+	reusing  setup.Reuse
 	trials   []*trial // the games that it finished
 	varies   bool     // whether it played one game in two ways
 }
 
 // Run writes a line for each step to Out, and stops at the first that fails.
+// For a folder of bots, it writes a line for each bot.
 func Run(ctx context.Context, options Options) (worst Verdict, err error) {
-	c := &checker{Options: options}
-	if err := c.settle(ctx); err != nil {
+	b := &bench{Options: options}
+	if err := b.settle(ctx); err != nil {
 		return 0, err
 	}
-	if c.session, err = command.Open(ctx, c.setup, command.Options{Jobs: 1, Warn: c.warn}); err != nil {
+	if b.session, err = command.Open(ctx, b.setup, command.Options{Jobs: b.jobs(), Warn: b.warn}); err != nil {
 		return 0, err
 	}
-	defer func() { err = errors.Join(err, c.session.Close()) }()
-	limits := c.setup.Limits
-	c.printf("Checking %s at %s, with startup %v, move %v, bank %v and memory %s.\n\n",
-		c.bot.Name, c.setup.Game.Name, limits.Startup, limits.Move, limits.Bank, text.Bytes(limits.Memory))
-
-	warnings := 0
-	for _, step := range c.steps() {
-		found, err := c.take(ctx, step)
-		if err != nil {
-			return 0, err
-		}
-		c.show(step.name, found)
-		switch worst = max(worst, found.verdict); found.verdict {
-		case Failed:
-			c.printf("%s failed at %q. Mend that, and check again.\n", c.bot.Name, step.name)
-			return Failed, nil
-		case Warned:
-			warnings++
-		}
+	defer func() { err = errors.Join(err, b.session.Close()) }()
+	subject := b.setup.Bots[0].Name
+	if b.class {
+		subject = text.Count(len(b.setup.Bots), "bot")
 	}
-	if warnings > 0 {
-		c.printf("\n%s can play, with %s.\n", c.bot.Name, text.Count(warnings, "warning"))
-	} else {
-		c.printf("\n%s passed every step.\n", c.bot.Name)
+	limits := b.setup.Limits
+	b.printf("Checking %s at %s, with startup %v, move %v, bank %v and memory %s.\n\n",
+		subject, b.setup.Game.Name, limits.Startup, limits.Move, limits.Bank, text.Bytes(limits.Memory))
+	if err := b.prepare(ctx); err != nil {
+		return 0, err
 	}
-	return worst, nil
+	check := b.checkOne
+	if b.class {
+		check = b.checkClass
+	}
+	report, err := check(ctx)
+	if err != nil {
+		return 0, err
+	}
+	for _, checked := range report.Bots {
+		worst = max(worst, checked.Verdict)
+	}
+	if b.JSON {
+		encoder := json.NewEncoder(b.Out)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(report)
+	}
+	return worst, err
 }
 
-func (c *checker) take(ctx context.Context, s step) (finding, error) {
-	began := time.Now()
-	defer c.Console.Watch(func(int) string { return s.status(time.Since(began)) })()
-	return s.run(ctx)
+func (b *bench) checkOne(ctx context.Context) (report, error) {
+	c := b.checkerFor(b.setup.Bots[0])
+	checked, err := c.walk(ctx, func(ctx context.Context, s step) (finding, error) {
+		began := time.Now()
+		stop := c.Console.Watch(func(int) string { return s.status(time.Since(began)) })
+		found, err := s.run(ctx)
+		if stop(); err == nil {
+			c.show(s.name, found)
+		}
+		return found, err
+	})
+	switch faults := checked.worst(); {
+	case err != nil:
+	case checked.Verdict == Failed:
+		c.printf("%s failed at %q. Mend that, and check again.\n", c.bot.Name, faults[0].Step)
+	case checked.Verdict == Warned:
+		c.printf("\n%s can play, with %s.\n", c.bot.Name, text.Count(len(faults), "warning"))
+	default:
+		c.printf("\n%s passed every step.\n", c.bot.Name)
+	}
+	return report{Game: b.setup.Game.Name, Bots: []botReport{checked}, Copies: []likeness{}}, err
+}
+
+// walk takes each step, until one fails.
+func (c *checker) walk(ctx context.Context, take func(context.Context, step) (finding, error)) (botReport, error) {
+	checked := botReport{Name: c.bot.Name}
+	for _, s := range c.steps() {
+		found, err := take(ctx, s)
+		if err != nil {
+			return checked, err
+		}
+		checked.Steps = append(checked.Steps, stepReport{s.name, found.verdict, found.summary, found.evidence})
+		if checked.Verdict = max(checked.Verdict, found.verdict); found.verdict == Failed {
+			break
+		}
+	}
+	return checked, nil
 }
 
 func (c *checker) show(name string, found finding) {
@@ -127,13 +167,8 @@ func (c *checker) show(name string, found finding) {
 	}
 }
 
-func (c *checker) printf(format string, args ...any) {
-	io.WriteString(c.Out, text.Block(fmt.Sprintf(format, args...)))
-}
-
-// warn passes over what the step on reuse says in its own words.
-func (c *checker) warn(warning string) {
-	if c.setup.Reuse == setup.NoReuse {
-		c.Console.Warn(warning)
+func (b *bench) printf(format string, args ...any) {
+	if !b.JSON {
+		io.WriteString(b.Out, text.Block(fmt.Sprintf(format, args...)))
 	}
 }

@@ -128,8 +128,17 @@ func (c *checker) difference(first, second *trial) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	requests := 0
 	for i := range min(len(a.Exchanges), len(b.Exchanges)) {
-		if x, y := a.Exchanges[i], b.Exchanges[i]; !bytes.Equal(x.Reply, y.Reply) {
+		x, y := a.Exchanges[i], b.Exchanges[i]
+		if c.setup.Referee != nil && x.Kind == record.Request && y.Kind == record.Request {
+			once, then := first.Record.Play.Requests[requests], second.Record.Play.Requests[requests]
+			if requests++; x.Seat != y.Seat || !bytes.Equal(once, then) {
+				return "", fmt.Errorf("the referee is at fault, not the bot: after the same replies on the same deal, its request %d differed\n%s\n%s\nFix: draw all the referee's randomness from the seed in play",
+					requests, said("once", string(once)), said("then", string(then)))
+			}
+		}
+		if !bytes.Equal(x.Reply, y.Reply) {
 			if first.game.Bots[x.Seat] != c.bot {
 				break // an opponent ran out of time, and the games parted there
 			}

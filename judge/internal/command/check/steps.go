@@ -1,18 +1,18 @@
 package check
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"botarena/judge/internal/bot"
-	"botarena/judge/internal/bot/builtin"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -24,8 +24,8 @@ func (c *checker) steps() []step {
 	}
 	var first *trial
 	steps := []step{
-		{"launch", c.launch},
-		{startUp, func(ctx context.Context) (found finding, err error) {
+		{"launch", false, c.launch},
+		{startUp, true, func(ctx context.Context) (found finding, err error) {
 			if first, err = c.play(ctx, sizes.usual, 0); err != nil {
 				return found, err
 			}
@@ -34,7 +34,7 @@ func (c *checker) steps() []step {
 			}
 			return passed("ready after %s", brief(first.result().Timing.Startup.Duration())), nil
 		}},
-		{"first game", func(context.Context) (finding, error) {
+		{"first game", true, func(context.Context) (finding, error) {
 			if first.result().Fault != nil {
 				return c.explain(first)
 			}
@@ -42,8 +42,8 @@ func (c *checker) steps() []step {
 			return passed("%s", strings.TrimSpace(fmt.Sprintf("scored %s %s", game.Float(first.result().Score), c.at(sizes.usual)))), nil
 		}},
 	}
-	if c.setup.Game.Seats > 1 {
-		steps = append(steps, step{"every seat", func(ctx context.Context) (finding, error) { return c.otherSeats(ctx, sizes.usual) }})
+	if c.setup.Game.SeatsIn(sizes.usual) > 1 {
+		steps = append(steps, step{"every seat", true, func(ctx context.Context) (finding, error) { return c.otherSeats(ctx, sizes.usual) }})
 	}
 	for _, group := range []struct {
 		name     string
@@ -51,36 +51,32 @@ func (c *checker) steps() []step {
 		required bool
 	}{{"small deals", sizes.small, true}, {"large deals", sizes.large, true}, {"largest deal", sizes.largest, false}} {
 		if len(group.cells) > 0 {
-			steps = append(steps, step{group.name, func(ctx context.Context) (finding, error) { return c.cells(ctx, group.cells, group.required) }})
+			steps = append(steps, step{group.name, group.required, func(ctx context.Context) (finding, error) { return c.cells(ctx, group.cells, group.required) }})
 		}
 	}
-	return append(steps, step{"speed", c.speed}, step{"sandbox", c.refusals}, step{"repeatable", c.repeatable}, step{"reuse", c.reuse})
+	return append(steps, step{"speed", false, c.speed}, step{"sandbox", false, c.refusals}, step{"repeatable", false, c.repeatable}, step{"reuse", false, c.reuse})
 }
 
-func (c *checker) launch(ctx context.Context) (finding, error) {
-	resolver := c.session.Bots
-	err := bot.Build(ctx, c.setup, c.Console)[c.bot]
-	if err == nil {
-		err = resolver.Ready(ctx, c.bot)
-	}
-	if _, ofMachine := errors.AsType[bot.MachineError](err); ofMachine || ctx.Err() != nil {
-		return finding{}, errors.Join(err, ctx.Err())
-	} else if err != nil {
+func (c *checker) launch(context.Context) (finding, error) {
+	switch err, recipe := c.unready[c.bot], c.bot.Recipe; {
+	case err != nil && bot.BuildLog(err) != "":
+		return finding{Failed, err.Error(), []string{bot.BuildLog(err)}}, nil
+	case err != nil:
 		return finding{verdict: Failed, summary: err.Error()}, nil
+	case c.unmet[c.bot] != "":
+		return finding{verdict: Warned, summary: c.unmet[c.bot]}, nil
+	case recipe != nil:
+		return passed("built from %s sources", cmp.Or(recipe.Language, "its")), nil
 	}
-	c.opponent = c.bot
-	if slices.Contains(builtin.Kinds(c.setup.Game.Name), "random") && c.setup.Referee == nil {
-		if c.opponent, err = resolver.Open(ctx, c.setup, "builtin:random", ""); err != nil {
-			return finding{}, err
-		}
-	}
-	return passed("%s", text.Command(c.bot.Program.Argv...)), nil
+	// An interpreter may be given a whole script of the judge's.
+	words := slices.DeleteFunc(slices.Clone(c.bot.Program.Argv), func(word string) bool { return strings.Contains(word, "\n") })
+	return passed("%s", text.Command(words...)), nil
 }
 
 func (c *checker) otherSeats(ctx context.Context, cell game.Params) (finding, error) {
-	seats := c.setup.Game.Seats
+	seats := c.setup.Game.SeatsIn(cell)
 	// Against itself, it has had every seat already, and gets one more deal.
-	for seat := 1; seat < seats && (c.opponent != c.bot || seat == 1); seat++ {
+	for seat := 1; seat < schedule.ShapeOf(c.setup, cell).Sides && (c.opponent != c.bot || seat == 1); seat++ {
 		t, err := c.play(ctx, cell, seat)
 		if err != nil {
 			return finding{}, err
@@ -101,7 +97,7 @@ func (c *checker) otherSeats(ctx context.Context, cell game.Params) (finding, er
 func (c *checker) cells(ctx context.Context, cells []game.Params, required bool) (finding, error) {
 	var played []string
 	for _, cell := range cells {
-		t, err := c.play(ctx, cell, len(c.trials)%c.setup.Game.Seats)
+		t, err := c.play(ctx, cell, len(c.trials))
 		if err != nil {
 			return finding{}, err
 		}
@@ -186,7 +182,7 @@ func (c *checker) repeatable(ctx context.Context) (finding, error) {
 // reuse plays games again as an arena with reuse would: in one process, if the
 // bot says that it is reusable.
 func (c *checker) reuse(ctx context.Context) (found finding, err error) {
-	c.setup.Reuse = setup.ReuseAlways
+	c.reusing = setup.ReuseAlways
 	const fix = `Fix: reset all that it knows of a game at each start, or leave "reusable" out of its reply.`
 	for _, before := range []*trial{c.trials[min(1, len(c.trials)-1)], c.trials[0]} {
 		again, err := c.repeat(ctx, before)

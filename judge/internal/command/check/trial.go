@@ -23,10 +23,16 @@ type trial struct {
 func (t *trial) result() record.Seat { return t.Record.Seats[t.seat] }
 func (t *trial) log() string         { return string(t.Logs[t.seat]) }
 
-// play seats the bot at a deal that it hasn't seen.
-func (c *checker) play(ctx context.Context, cell game.Params, seat int) (*trial, error) {
-	bots := slices.Repeat([]*setup.Bot{c.opponent}, c.setup.Game.Seats)
-	bots[seat] = c.bot
+// play gives the bot a seat, or a team's seats, at a deal that it hasn't seen.
+func (c *checker) play(ctx context.Context, cell game.Params, side int) (*trial, error) {
+	shape := schedule.ShapeOf(c.setup, cell)
+	sides := slices.Repeat([]*setup.Bot{c.opponent}, shape.Sides)
+	sides[side%shape.Sides] = c.bot
+	bots := shape.Seat(sides)
+	seat := slices.Index(bots, c.bot)
+	if c.opponent == c.bot {
+		seat = side % len(bots)
+	}
 	return c.repeat(ctx, &trial{game: schedule.GeneratedIn(c.setup, cell, len(c.trials)+1).Seat(bots), seat: seat})
 }
 
@@ -34,7 +40,9 @@ func (c *checker) play(ctx context.Context, cell game.Params, seat int) (*trial,
 func (c *checker) repeat(ctx context.Context, earlier *trial) (*trial, error) {
 	t := &trial{game: earlier.game, seat: earlier.seat}
 	var err error
-	if t.Result, err = c.session.Play(ctx, c.session.Match(t.game), nil); err != nil {
+	match := c.session.Match(t.game)
+	match.Reuse = c.reusing
+	if t.Result, err = c.session.Play(ctx, match, nil); err != nil {
 		return nil, err
 	}
 	for seat, result := range t.Record.Seats {

@@ -12,6 +12,7 @@ import (
 	"botarena/judge/internal/bot/builtin"
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -22,9 +23,13 @@ const (
 	filler = "random"
 )
 
-// chooseBots fills every seat, and says which is the person's.
-func chooseBots(s *setup.Setup, words []string, adapter string) (bots []*setup.Bot, person int, err error) {
-	if words, err = fill(s, words); err != nil {
+func chooseBots(s *setup.Setup, words []string, adapter string) ([]*setup.Bot, int, error) {
+	return seatBots(s, s.Cells[0], words, adapter)
+}
+
+// seatBots fills every seat of a cell, and says which is the person's.
+func seatBots(s *setup.Setup, cell game.Params, words []string, adapter string) (bots []*setup.Bot, person int, err error) {
+	if words, err = fill(s, cell, words); err != nil {
 		return nil, 0, err
 	}
 	person, adapted := game.Everyone, false
@@ -59,20 +64,46 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// fill names a bot for each empty seat.
-func fill(s *setup.Setup, words []string) ([]string, error) {
-	empty, word := s.Game.Seats-len(words), filler
-	size := fmt.Sprintf("%s has %s, and you named %s", s.Game.Name, text.Count(s.Game.Seats, "seat"), text.Count(len(words), "bot"))
+// fill names a bot for each seat. Where words are no more than the teams, each
+// is a team's, as in a run; otherwise each is a seat's.
+func fill(s *setup.Setup, cell game.Params, words []string) ([]string, error) {
+	seats, shape := s.Game.SeatsIn(cell), schedule.ShapeOf(s, cell)
+	size := fmt.Sprintf("%s has %s, and you named %s", s.Game.Name, text.Count(seats, "seat"), text.Count(len(words), "bot"))
+	if cell[game.SeatsParam] != "" && s.Referee != nil {
+		size += fmt.Sprintf(" (--set %s=N changes the seats)", game.SeatsParam)
+	}
+	if len(words) > seats {
+		return nil, fmt.Errorf("%s: leave out %d", size, len(words)-seats)
+	}
+	// The person can't fill a team, so with Me the words are seats.
+	bySide := len(words) <= shape.Sides && !slices.Contains(words, Me)
+	empty, word := seats-len(words), filler
+	if bySide && s.Copies == setup.FillSeats && len(words) > 0 {
+		empty = 0
+	} else if bySide && len(words) <= shape.Bots && s.Copies > 1 {
+		empty = shape.Bots - len(words)
+	} else if bySide {
+		empty = shape.Sides - len(words)
+	}
 	switch {
-	case empty < 0:
-		return nil, fmt.Errorf("%s: leave out %d", size, -empty)
 	case empty == 0 || s.Bot(filler) != nil:
 	case s.Referee == nil && slices.Contains(builtin.Kinds(s.Game.Name), filler):
 		word = "builtin:" + filler
 	default:
 		return nil, fmt.Errorf("%s: it has no %s bot to fill the others, so name %d more; one bot can take several seats", size, filler, empty)
 	}
-	return slices.Concat(words, slices.Repeat([]string{word}, empty)), nil
+	if words = slices.Concat(words, slices.Repeat([]string{word}, empty)); !bySide {
+		return words, nil
+	}
+	var sides []*setup.Bot
+	for _, word := range words {
+		sides = append(sides, &setup.Bot{Name: word})
+	}
+	words = nil
+	for _, b := range shape.Seat(sides) {
+		words = append(words, b.Name)
+	}
+	return words, nil
 }
 
 // prepare builds the seated bots, and no others, and makes them ready.
@@ -84,13 +115,12 @@ func prepare(ctx context.Context, session *command.Session, bots []*setup.Bot, p
 			s.Bots = append(s.Bots, b)
 		}
 	}
-	unbuilt := bot.Build(ctx, s, log)
+	failed := session.Bots.ReadyAll(ctx, s, bot.Options{Log: log})
 	for _, b := range s.Bots {
-		err := unbuilt[b]
-		if err == nil && b.Hash == "" {
-			err = session.Bots.Ready(ctx, b)
-		}
-		if err != nil {
+		if err := failed[b]; err != nil {
+			if said := bot.BuildLog(err); said != "" && log != nil {
+				fmt.Fprintln(log, said)
+			}
 			return fmt.Errorf("the bot %s: %w", b.Name, err)
 		}
 	}

@@ -1,0 +1,41 @@
+package bot
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Fingerprint is the same for two submissions whose code and data are the same,
+// whatever their names, folders, line endings and reports. It is "" if there is
+// nothing to compare.
+func Fingerprint(path string) string {
+	files := []string{path}
+	if info, err := os.Lstat(path); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+		return ""
+	} else if info.IsDir() {
+		files, _ = sourcesIn(path)
+	}
+	var sums []string
+	for _, file := range files {
+		name, ext := filepath.Base(file), extension(file)
+		settings := slices.Contains(makefiles, name) || slices.Contains([]string{"requirements.txt", "go.mod", "Cargo.toml", "Cargo.lock", "package.json"}, name)
+		if settings || isDocument(file) && ext != ".txt" && ext != ".csv" {
+			continue
+		}
+		content, err := head(file, MaxCopyBytes)
+		if err != nil {
+			return ""
+		}
+		if content = bytes.TrimSpace(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))); len(content) > 0 {
+			sum := sha256.Sum256(content)
+			sums = append(sums, string(sum[:]))
+		}
+	}
+	if slices.Sort(sums); sums == nil {
+		return ""
+	}
+	return shortHash(sums)
+}

@@ -1,0 +1,115 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/arena"
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/command"
+	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// checkSeed stands in for an arena's own, since a check shows what was dealt.
+const checkSeed = "judge check"
+
+// A bench is what the checks of all bots share.
+type bench struct {
+	Options
+	setup   *setup.Setup // its bots are those to check
+	class   bool
+	others  []*setup.Bot // the arena's bots that are not of the class
+	session *command.Session
+
+	random  *setup.Bot // nil if the game has none
+	unready map[*setup.Bot]error
+	unmet   map[*setup.Bot]string
+}
+
+// settle finds the game, the limits and the bots.
+func (b *bench) settle(ctx context.Context) (err error) {
+	b.Seed = checkSeed
+	if b.setup, err = b.Load(ctx); err != nil {
+		return err
+	}
+	s := b.setup
+	folder, err := filepath.Abs(b.Bot)
+	if err != nil {
+		return err
+	}
+	folder = access.Real(folder)
+	found, err := bot.ResolverFor(s).FindAll(s, b.Bot, b.Adapter)
+	if b.class = errors.Is(err, bot.ErrFolderOfBots) || err == nil && b.isFolderOfTeams(found[0], folder); b.class {
+		if found, err = arena.Submissions(s, folder, b.Adapter); err != nil {
+			return fmt.Errorf("%s: %w", text.Line(b.Bot), err)
+		}
+		b.others = slices.DeleteFunc(s.AllBots(), func(other *setup.Bot) bool { return slices.Contains(found, other) })
+	} else if err != nil {
+		return err
+	} else {
+		found = found[:1]
+	}
+	s.Bots, s.Opponents = found, nil
+	return nil
+}
+
+// isFolderOfTeams tells a class of Python classes from one team's package.
+func (b *bench) isFolderOfTeams(found *setup.Bot, folder string) bool {
+	return found.Adapter == bot.Class && found.Path == folder && !slices.Contains(b.setup.AllBots(), found) &&
+		!bot.IsTeam(found, false) && bot.ResolverFor(b.setup).HoldsBots(folder)
+}
+
+func (b *bench) jobs() int { return min(len(b.setup.Bots), runtime.GOMAXPROCS(0)) }
+
+// prepare makes the bots ready. One bot's failed build is tried again, since
+// whoever asks may have mended the machine.
+func (b *bench) prepare(ctx context.Context) (err error) {
+	b.unready = b.session.Bots.ReadyAll(ctx, b.setup, bot.Options{Log: b.Console, Retry: !b.class})
+	for _, checked := range b.setup.Bots {
+		err := b.unready[checked]
+		if _, ofMachine := errors.AsType[bot.MachineError](err); ofMachine || lacks(err) != "" && !b.class || ctx.Err() != nil {
+			return errors.Join(err, ctx.Err())
+		}
+	}
+	b.unmet = bot.UnmetRequirements(ctx, b.setup.Bots)
+	if slices.Contains(b.builtins(), "random") {
+		b.random, err = b.session.Bots.Open(ctx, b.setup, "builtin:random", "")
+	}
+	return err
+}
+
+// lacks is what the machine lacks for a bot, if that is why it is not ready.
+func lacks(err error) string {
+	lack, _ := errors.AsType[bot.Unavailable](err)
+	return string(lack)
+}
+
+func (b *bench) builtins() []string {
+	if b.setup.Referee != nil {
+		return nil
+	}
+	return builtin.Kinds(b.setup.Game.Name)
+}
+
+func (b *bench) checkerFor(checked *setup.Bot) *checker {
+	c := &checker{bench: b, bot: checked, opponent: b.random, reusing: setup.NoReuse}
+	if c.opponent == nil {
+		c.opponent = checked
+	}
+	return c
+}
+
+// warn passes over what the step on reuse says in its own words.
+func (b *bench) warn(warning string) {
+	if !strings.Contains(warning, "says that it is reusable") {
+		b.Console.Warn(warning)
+	}
+}

@@ -1,0 +1,70 @@
+package check
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"botarena/judge/internal/bot"
+	"botarena/judge/internal/command/starter"
+	"botarena/judge/internal/setup"
+)
+
+// starters fingerprints what a team may have begun with: the bots that judge
+// init writes, the builtins, and the arena's bots outside the class.
+func (b *bench) starters(ctx context.Context) ([]fingerprint, error) {
+	bots, err := b.writeStarters(ctx, filepath.Join(b.session.Bots.Copies.Dir, "starters"))
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range b.builtins() {
+		bots = append(bots, &setup.Bot{Name: "the builtin " + kind, Builtin: kind})
+	}
+	for _, other := range b.others {
+		if other.Builtin == "" && other.Build == nil {
+			other.Name = "the arena's " + other.Name
+			bots = append(bots, other)
+		}
+	}
+	unready := b.session.Bots.ReadyAll(ctx, &setup.Setup{Bots: bots}, bot.Options{})
+	prints := make([]fingerprint, len(bots))
+	return prints, b.each(ctx, len(bots), func(ctx context.Context, i int) (err error) {
+		c := b.checkerFor(bots[i])
+		if unready[c.bot] == nil {
+			_, err = c.walk(ctx, func(ctx context.Context, s step) (finding, error) {
+				if !s.compared {
+					return finding{}, nil
+				}
+				return s.run(ctx)
+			})
+		}
+		if err == nil {
+			prints[i], err = c.fingerprint()
+		}
+		return err
+	})
+}
+
+// writeStarters writes out the game's starters, in the languages that the class uses.
+func (b *bench) writeStarters(ctx context.Context, dir string) (bots []*setup.Bot, err error) {
+	if b.setup.Referee != nil || b.setup.Game.Name != "clock" {
+		return nil, nil
+	}
+	var used []string
+	for _, submission := range b.setup.Bots {
+		entry, _ := bot.EntryOf(submission.Path)
+		used = append(used, entry.Language)
+	}
+	if _, err := starter.Write(ctx, dir); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(filepath.Join(dir, "starter-bots"))
+	for _, found := range entries {
+		path := filepath.Join(dir, "starter-bots", found.Name())
+		if entry, err := bot.EntryOf(path); err == nil && slices.Contains(used, entry.Language) {
+			bots = append(bots, &setup.Bot{Name: "the " + entry.Language + " starter", Path: path})
+		}
+	}
+	return bots, err
+}
