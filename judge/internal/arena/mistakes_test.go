@@ -78,7 +78,7 @@ func TestEachMistakeHasItsLineAndFix(t *testing.T) {
 		{withBot("random"), "4", "write builtin: random"},
 		{withBot("builtin: gredy"), "4", "did you mean greedy?"},
 		{withBot("plain"), "4", "chmod +x plain"},
-		{withBot("{builtin: random, name: a}"), "4", `two bots are named "a"`},
+		{withBot("{builtin: random, name: z}\n- {builtin: greedy, name: z}"), "5", `two bots are named "z"`},
 		{withBot("{name: x}"), "4", "add path, builtin or run"},
 		{withBot("{path: greedy.py, builtin: random}"), "4", "has path and builtin"},
 		{withBot("{path: bots/, name: x}"), "4", "remove name"},

@@ -94,13 +94,19 @@ func IsProject(folder string) bool {
 	if err != nil {
 		return false
 	}
+	if filepath.Dir(e.Project) == folder {
+		return true
+	}
+	if len(slices.DeleteFunc(wholeBots(folder), isProgram)) > 1 { // one team's main.c must not turn the class into one bot
+		return false
+	}
 	inside := strings.ToLower(relative(folder, e.File))
 	if source, _ := head(e.File, sourceSample); e.Language == langJava {
 		if pkg, _, _ := javaNames(source); strings.EqualFold(pkg, strings.ReplaceAll(filepath.Dir(inside), "/", ".")) {
 			return true
 		}
 	}
-	return filepath.Dir(e.Project) == folder || strings.HasPrefix(inside, "src/") || stem(inside) == "main" || stem(inside) == "index"
+	return strings.HasPrefix(inside, "src/") || stem(inside) == "main" || stem(inside) == "index"
 }
 
 func isMarkedForBots(folder string) bool {
@@ -117,14 +123,18 @@ func (r *Resolver) HoldsBots(path string) bool {
 	case HasEntryPoint(path), IsProject(path):
 		return false
 	}
-	inside, _ := Candidates(path) // launching it says why it can't be read
-	whole := slices.DeleteFunc(inside, func(path string) bool {
+	return isMarkedForBots(path) || len(wholeBots(path)) > 1
+}
+
+// wholeBots lists what in a folder looks like a bot by itself, in any language.
+func wholeBots(folder string) []string {
+	inside, _ := Candidates(folder) // launching it says why it can't be read
+	return slices.DeleteFunc(inside, func(path string) bool {
 		e, err := EntryOf(path)
 		source, _ := head(e.File, sourceSample)
-		return err != nil || isTest(strings.ToLower(filepath.Base(path))) && !isFolder(path) ||
+		return err != nil || isTest(strings.ToLower(relative(folder, e.File))) ||
 			!(HasEntryPoint(path) || isProgram(path) || e.Project != "" || saysReady(source) || isCoursePlayer(source) || e.Built() && mains[e.Language].Match(source))
 	})
-	return isMarkedForBots(path) || len(whole) > 1
 }
 
 // ErrFolderOfBots is the error of a folder of bots where one bot is wanted.

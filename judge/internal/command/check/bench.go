@@ -51,7 +51,7 @@ func (b *bench) settle(ctx context.Context) (err error) {
 		if found, err = arena.Submissions(s, folder, b.Adapter); err != nil {
 			return fmt.Errorf("%s: %w", text.Line(b.Bot), err)
 		}
-		b.others = slices.DeleteFunc(s.AllBots(), func(other *setup.Bot) bool { return slices.Contains(found, other) })
+		b.others = slices.DeleteFunc(s.AllBots(), func(other *setup.Bot) bool { return filepath.Dir(other.Path) == folder })
 	} else if err != nil {
 		return err
 	} else {
