@@ -76,7 +76,7 @@ func anyClearLead(p *pool, random *rand.Rand, bots, deals int) bool {
 		table = append(table, standings.NewStanding(strconv.Itoa(bot), samples, 0))
 	}
 	standings.Place(table)
-	return slices.ContainsFunc(table, func(s standings.Standing) bool { return s.Lead != nil && s.Lead.Clear })
+	return slices.ContainsFunc(table, func(s standings.Standing) bool { return isClear(s.Lead) })
 }
 
 func anyBeyondLuck(a, b *standings.Summary) bool {

@@ -12,11 +12,12 @@ import (
 const coverageTrials = 5000
 
 // figures picks the subject's mean score, its head-to-head lead and its rating.
+// The first two are of the last cell.
 func figures(summary *standings.Summary) [3]stats.Estimate {
-	cell := summary.Cells[0]
+	cell := summary.Cells[len(summary.Cells)-1]
 	return [3]stats.Estimate{
 		cell.Standings[slices.IndexFunc(cell.Standings, func(s standings.Standing) bool { return s.Bot == subject })].Score,
-		cell.HeadToHead[slices.IndexFunc(cell.HeadToHead, func(p standings.Pair) bool { return p.Other == subject })].Lead,
+		cell.HeadToHead[slices.IndexFunc(cell.HeadToHead, func(p standings.Pair) bool { return p.Other == subject || p.Bot == subject })].Lead,
 		summary.Ratings[slices.IndexFunc(summary.Ratings, func(r standings.Rating) bool { return r.Bot == subject })].Estimate,
 	}
 }
@@ -28,25 +29,29 @@ func coverage(pools []*pool) {
 		headings = append(headings, strconv.Itoa(size)+" deals")
 	}
 	table(fmt.Sprintf("Intervals that hold the truth, of %d each", coverageTrials), headings...)
-	for _, p := range append(pools, largeClass()) {
-		truths := figures(summarize(p.setup, 0, p.deals))
+	for _, p := range pools {
 		var rows [3][]string
 		for _, size := range sizes {
-			var held [3]int
-			random := stream("coverage", p.name, size)
-			for range coverageTrials {
-				for i, e := range figures(summarize(p.setup, 0, p.draw(random, size))) {
-					if e.Bounded && e.Low <= truths[i].Value && truths[i].Value <= e.High {
-						held[i]++
-					}
-				}
-			}
-			for i := range rows {
-				rows[i] = append(rows[i], percent(held[i], coverageTrials))
+			for i, share := range p.coverage(size, coverageTrials) {
+				rows[i] = append(rows[i], share)
 			}
 		}
 		for i, figure := range []string{"mean score", "head-to-head", "rating"} {
 			row(append([]string{p.name, figure}, rows[i]...)...)
 		}
 	}
+}
+
+// coverage is how often each of the figures' intervals holds the pool's own figure.
+func (p *pool) coverage(deals, trials int) []string {
+	var held [3]int
+	truths, random := figures(p.summarize(p.deals)), stream("coverage", p.name, deals)
+	for range trials {
+		for i, e := range figures(p.summarize(p.draw(random, deals))) {
+			if e.Bounded && e.Low <= truths[i].Value && truths[i].Value <= e.High {
+				held[i]++
+			}
+		}
+	}
+	return []string{percent(held[0], trials), percent(held[1], trials), percent(held[2], trials)}
 }

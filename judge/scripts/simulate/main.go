@@ -1,6 +1,7 @@
 // Simulate measures the statistics against known truths, by drawing deals from
 // runs of real bots and putting them through the code that makes the tables.
-// scripts/simulate-statistics.sh plays those runs, and then starts it.
+// scripts/simulate-statistics.sh plays those runs, and then starts it. Without the
+// runs' folder, it measures only the shapes of game, whose scores are invented.
 package main
 
 import (
@@ -19,8 +20,9 @@ var variants = []string{"steered-65", "blind-35", "keeps-8", "keeps-6"}
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 2 {
-		log.Fatal("run scripts/simulate-statistics.sh")
+	calibrateShapes()
+	if len(os.Args) < 2 {
+		return
 	}
 	pools := map[string][]*pool{}
 	for _, name := range append([]string{"unchanged", "cards", "memory"}, variants...) {

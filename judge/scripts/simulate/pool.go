@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/game/seed"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/standings"
@@ -17,7 +16,7 @@ import (
 // subject is the bot that the experiments follow.
 const subject = "mine"
 
-// A pool is one cell of a run, standing in for all the deals there are.
+// A pool is one cell of a run, or cells that share their deals, standing in for all the deals there are.
 type pool struct {
 	name  string
 	setup *setup.Setup
@@ -45,6 +44,7 @@ func readPools(dir string) ([]*pool, error) {
 			return nil, err
 		}
 		games := &pools[result.Cell].deals[result.Deal.Number-1]
+		result.Cell = 0
 		*games = append(*games, result)
 	}
 	return pools, nil
@@ -60,6 +60,28 @@ func (p *pool) draw(random *rand.Rand, n int) []deal {
 	return deals
 }
 
+// summarize takes some of the pool's deals for a run.
+func (p *pool) summarize(deals []deal) *standings.Summary {
+	tally := standings.NewTally(p.setup)
+	for cell := range p.setup.Cells {
+		for i, games := range deals {
+			for _, result := range games {
+				if result.Cell == cell {
+					tally.Add(dealt(result, cell, i+1, uint64(i+1)))
+				}
+			}
+		}
+	}
+	return tally.Summary()
+}
+
+// dealt moves a game to another deal, with a luck of its own.
+func dealt(result schedule.Result, cell, number int, luck uint64) schedule.Result {
+	result.Cell, result.Deal.Number = cell, number
+	binary.BigEndian.PutUint64(result.Deal.Seed[:], luck)
+	return result
+}
+
 // summarize takes cells of deals for a run. Runs with one runSeed share the
 // luck of the deals in the same places.
 func summarize(s *setup.Setup, runSeed uint32, cells ...[]deal) *standings.Summary {
@@ -71,12 +93,9 @@ func summarize(s *setup.Setup, runSeed uint32, cells ...[]deal) *standings.Summa
 	tally, count := standings.NewTally(&run), uint32(0)
 	for cell, deals := range cells {
 		for i, games := range deals {
-			var luck seed.Seed
 			count++
-			binary.BigEndian.PutUint64(luck[:], uint64(runSeed)<<32|uint64(count))
 			for _, result := range games {
-				result.Cell, result.Deal.Number, result.Deal.Seed = cell, i+1, luck
-				tally.Add(result)
+				tally.Add(dealt(result, cell, i+1, uint64(runSeed)<<32|uint64(count)))
 			}
 		}
 	}

@@ -126,4 +126,10 @@ func TestLineupsNeverChange(t *testing.T) {
 	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "7056b76636946cab"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+	digest.Reset() // for more bots than mostDense
+	fmt.Fprint(digest, Balanced(600, 3, 100, 1))
+	fmt.Fprint(digest, Balanced(600, 3, 100, 2))
+	if got, want := fmt.Sprintf("%x", digest.Sum(nil)[:8]), "6dabc02a9559bede"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }
