@@ -12,7 +12,7 @@ func TestAFitIsTheLikeliest(t *testing.T) {
 	for _, bots := range []int{2, 9, 400} {
 		var contests []contest
 		for a := 1; a < bots; a++ {
-			if a%50 != 0 { // which leaves groups that never met
+			if a%5 != 0 { // which leaves groups that never met
 				contests = append(contests, contest{a - 1, a, float64(1 + random.IntN(99)), float64(random.IntN(3))})
 			}
 		}

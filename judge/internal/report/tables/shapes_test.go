@@ -92,7 +92,7 @@ func TestPartnersNeverMeet(t *testing.T) {
 
 func TestSeatCountsShareOneRating(t *testing.T) {
 	s := runtest.Setup(2, 6, "a", "b", "c")
-	s.Game.SeatsVary, s.Game.Params, s.Cells = true, []game.Param{{Name: "seats"}}, []game.Params{{"seats": "1"}, {"seats": "2"}, {"seats": "3"}}
+	s.Game.SeatsVary, s.Game.Params, s.Cells = true, []game.Param{{Name: "seats", Default: "2"}}, []game.Params{{"seats": "1"}, {"seats": "2"}, {"seats": "3"}}
 	summary, w := play(t, s, fixed(map[string]float64{"a": math.NaN(), "b": 2, "c": 1}))
 	w.expect(t, "standings.csv", "win_rate", "", "", "", "0.000", "1.000", "0.500", "0.000", "1.000", "0.000")
 	w.expect(t, "ratings.csv", "place", "3", "1", "2")
