@@ -8,12 +8,12 @@ import (
 
 // Each table's fixed columns, in order. Parameters go first or, in Games,
 // after the game; detail columns go last. A name added here is one that a
-// released referee may already use, so add only names that are here already.
+// released referee may already use, so new ones should be unlikely words.
 var (
 	Games      = []string{"game", "deal", "seat", "bot", "score", "rank", "fault"}
 	Standings  = []string{"bot", "place", "games", "mean_score", "ci_low", "ci_high", "mean_rank", "win_rate", "faults", "clear_of_next", "more_deals"}
 	HeadToHead = []string{"bot", "other_bot", "games", "times_ahead", "times_level", "times_behind", "mean_lead", "ci_low", "ci_high"}
-	Ratings    = []string{"bot", "place", "rating", "ci_low", "ci_high", "clear_of_next", "more_deals"}
+	Ratings    = []string{"bot", "place", "rating", "ci_low", "ci_high"}
 	Faults     = []string{"game", "seat", "bot", "fault", "detail"}
 	Timings    = []string{"bot", "games", "requests", "mean_startup_ms", "max_startup_ms", "mean_reply_ms", "max_reply_ms", "max_bank_used_ms", "mean_cpu_ms", "peak_memory_mib"}
 )

@@ -32,8 +32,8 @@ func TestOverallPlacesCarryTheLuckMark(t *testing.T) {
 		}
 	}
 	_, overall, _ := strings.Cut(w[""], "Over all cells")
-	if strings.Count(overall, "~\n") != 17 || strings.Count(w["ratings.csv"], ",false,") != 17 {
-		t.Error(overall, w["ratings.csv"])
+	if strings.Count(overall, "~\n") != 17 {
+		t.Error(overall)
 	}
 }
 

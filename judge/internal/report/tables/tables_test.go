@@ -159,7 +159,7 @@ func TestEveryGameTied(t *testing.T) {
 	_, w := play(t, runtest.Setup(3, 5, "a", "b", "c"), fixed(map[string]float64{"a": -0.0001, "b": -0.0001, "c": -0.0001}))
 	w.expect(t, "standings.csv", "win_rate", "0.333", "0.333", "0.333")
 	w.expect(t, "standings.csv", "more_deals", "", "", "")
-	w.says(t, "ratings.csv", "a,1,1500.000,1500.000,1500.000,false,\nb,1,1500.000,")
+	w.says(t, "ratings.csv", "a,1,1500.000,1500.000,1500.000\nb,1,1500.000,")
 }
 
 func TestOneBotWinsAndOneLosesEveryGame(t *testing.T) {
@@ -196,7 +196,7 @@ func TestOneSeatGamesMeetOnTheirDeals(t *testing.T) {
 
 	_, w = play(t, runtest.Setup(1, 1, "alone"), fixed(nil))
 	w.says(t, "standings.csv", "alone,1,1,0.000,,,1.000,,0,,\n")
-	w.says(t, "ratings.csv", "alone,,,,,,\n")
+	w.says(t, "ratings.csv", "alone,,,,\n")
 }
 
 func TestCellsThatShareDealsAreNoMoreEvidence(t *testing.T) {

@@ -123,22 +123,18 @@ func standingCells(s standings.Standing, hasWins bool) []string {
 	if s.Games == 0 {
 		return []string{text.Cell(s.Bot), "", "0", "", "", "", "", "", "0", "", ""}
 	}
-	winRate := ""
+	var winRate, isClear, moreDeals string
 	if hasWins {
 		winRate = text.Decimal(s.WinRate)
 	}
-	return slices.Concat([]string{text.Cell(s.Bot), strconv.Itoa(s.Place), strconv.Itoa(s.Games)}, estimateCells(s.Score),
-		[]string{text.Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults)}, leadCells(s.Lead))
-}
-
-func leadCells(lead *standings.Lead) []string {
-	switch {
-	case lead == nil:
-		return []string{"", ""}
-	case lead.MoreDeals == 0:
-		return []string{strconv.FormatBool(lead.Clear), ""}
+	if s.Lead != nil {
+		isClear = strconv.FormatBool(s.Lead.Clear)
+		if s.Lead.MoreDeals > 0 {
+			moreDeals = strconv.Itoa(s.Lead.MoreDeals)
+		}
 	}
-	return []string{strconv.FormatBool(lead.Clear), strconv.Itoa(lead.MoreDeals)}
+	return slices.Concat([]string{text.Cell(s.Bot), strconv.Itoa(s.Place), strconv.Itoa(s.Games)}, estimateCells(s.Score),
+		[]string{text.Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults), isClear, moreDeals})
 }
 
 func (s *Summary) writeHeadToHead(w *csv.Writer, guests lastColumn) error {
@@ -168,7 +164,7 @@ func (s *Summary) writeRatings(w *csv.Writer, guests lastColumn) error {
 		if rating.Place > 0 {
 			row = append(append(row[:1], strconv.Itoa(rating.Place)), estimateCells(rating.Estimate)...)
 		}
-		if err := w.Write(guests.addBool(append(row, leadCells(rating.Lead)...), rating.Guest)); err != nil {
+		if err := w.Write(guests.addBool(row, rating.Guest)); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/report"
 	"botarena/judge/internal/report/feedback"
+	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
@@ -56,7 +57,11 @@ var jobs = map[string]func(*store.Run) error{
 		if err != nil {
 			return err
 		}
-		return feedback.Write(context.Background(), summary, run.Path("feedback"))
+		class, err := roster.Of(run)
+		if err != nil {
+			return err
+		}
+		return feedback.Write(context.Background(), summary, class, run.Path("feedback"))
 	},
 }
 
