@@ -68,6 +68,12 @@ func replayGame(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	// A page of the whole game may be posted, so it holds no log.
+	if mode == "" || mode == "--html" && seat != game.Everyone {
+		if err := r.ReadLogs(seat); err != nil {
+			return err
+		}
+	}
 	switch mode {
 	case "--json":
 		return r.WriteJSON(c.App.Writer, seat)

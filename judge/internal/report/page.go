@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"botarena/judge/internal/game"
@@ -23,13 +25,12 @@ const (
 // A page is all that the scripts are given. It is filled field by field, never
 // with the judge's own records, so that nothing private gets in by accident.
 type page struct {
-	Title   string   `json:"-"`
-	Facts   []string `json:"-"`
-	Notices []string `json:"-"`
+	Title   string   `json:"title"`
+	Facts   []string `json:"facts"`
+	Notices []string `json:"notices"`
 
-	Kind     string   `json:"kind"` // run, game, team or charts
+	Kind     string   `json:"kind"` // as main.js lists them
 	Game     string   `json:"game"`
-	Seats    int      `json:"seats"`
 	Params   []string `json:"params"`
 	Entrants int      `json:"entrants"`
 	Gauntlet bool     `json:"gauntlet,omitempty"`
@@ -42,11 +43,13 @@ type page struct {
 	Opponents []bot    `json:"opponents,omitempty"`
 
 	Sections []section `json:"sections,omitempty"`
+	Table    any       `json:"table,omitempty"` // of a game that is played live
 
 	Replays    []json.RawMessage `json:"replays"`
 	Selection  string            `json:"selection"` // says which games they are
 	Complete   bool              `json:"complete"`  // whether they are all the games
 	replayRoom int
+	alias      func(bot string) string // nil for real names
 }
 
 type estimate struct {
@@ -59,12 +62,28 @@ type rating struct {
 	Bot    string    `json:"bot"`
 	Place  int       `json:"place,omitempty"`
 	Rating *estimate `json:"rating,omitempty"`
+	luck
+}
+
+// luck says whether the run can tell a bot from the next or, where its row
+// stands alone, from either neighbour.
+type luck struct {
+	Unclear   bool `json:"unclear,omitempty"`
+	MoreDeals int  `json:"moreDeals,omitempty"`
+}
+
+func (p *page) newLuck(lead *standings.Lead, unclearAbove bool) luck {
+	if lead != nil && !lead.Clear {
+		return luck{true, lead.MoreDeals}
+	}
+	return luck{Unclear: unclearAbove && p.Kind == "team"}
 }
 
 type cell struct {
 	Values    []game.Value    `json:"values"` // by parameter
 	Deals     int             `json:"deals"`
 	Games     int             `json:"games"`
+	HasWins   bool            `json:"hasWins"`
 	Standings json.RawMessage `json:"standings"`
 	Pairs     json.RawMessage `json:"pairs"` // null if they didn't fit
 	Seats     []*estimate     `json:"seats"`
@@ -79,8 +98,8 @@ type standing struct {
 	WinRate       float64   `json:"wins"`
 	Faults        int       `json:"faults"`
 	MostlyRetired bool      `json:"retired,omitempty"`
-	Unclear       bool      `json:"unclear,omitempty"`
-	MoreDeals     int       `json:"moreDeals,omitempty"`
+	Fouls         int       `json:"fouls,omitempty"`
+	luck
 }
 
 // A pair names its bots by their rows in the standings, since pairs are many.
@@ -92,13 +111,24 @@ type pair struct {
 }
 
 type bot struct {
-	Bot       string         `json:"bot"`
-	Games     int            `json:"games"`
-	Faults    int            `json:"faults"`
-	Kinds     []faultsOfKind `json:"kinds"`
-	MeanReply float64        `json:"meanReply"`
-	MeanCPU   float64        `json:"meanCPU"`
-	Most      usage          `json:"most"`
+	Bot       string             `json:"bot"`
+	Games     int                `json:"games"`
+	Faults    int                `json:"faults"`
+	Kinds     []faultsOfKind     `json:"kinds"`
+	MeanReply float64            `json:"meanReply"`
+	MeanCPU   float64            `json:"meanCPU"`
+	Most      usage              `json:"most"`
+	Fouls     *fouls             `json:"fouls,omitempty"`
+	Stats     map[string]float64 `json:"stats,omitempty"`
+	Sweep     *setup.Sweep       `json:"sweep,omitempty"`
+}
+
+// fouls counts a bot's, and shows the first.
+type fouls struct {
+	Count  int    `json:"count"`
+	Reason string `json:"reason"`
+	Game   string `json:"game"`
+	Seat   int    `json:"seat"`
 }
 
 // usage is in milliseconds and bytes.
@@ -109,32 +139,17 @@ type usage struct {
 	Memory  int64   `json:"memory"`
 }
 
-// faultsOfKind counts a bot's faults of one kind, and shows the first.
-type faultsOfKind struct {
-	fault
-	Count int    `json:"count"`
-	Game  string `json:"game"`
-	Seat  int    `json:"seat"`
-}
-
-type fault struct {
-	Kind   game.FaultKind `json:"kind"`
-	What   string         `json:"what"`
-	Fix    string         `json:"cure,omitempty"`
-	Output string         `json:"output,omitempty"`
-}
-
 func blankPage(kind, title string) *page {
 	return &page{
 		Title: title, Kind: kind, replayRoom: replayBytes,
-		Params: []string{}, Ratings: []rating{}, Cells: []cell{}, Bots: []bot{}, Replays: []json.RawMessage{},
+		Facts: []string{}, Notices: []string{}, Params: []string{}, Ratings: []rating{}, Cells: []cell{}, Bots: []bot{}, Replays: []json.RawMessage{},
 	}
 }
 
 func newPage(s *setup.Setup, kind, title string) *page {
 	spec, limits := s.Game, s.Limits
 	p := blankPage(kind, title)
-	p.Game, p.Seats, p.Gauntlet = spec.Name, spec.Seats, s.IsGauntlet()
+	p.Game, p.Gauntlet = spec.Name, s.IsGauntlet()
 	p.Limits = usage{millis(limits.Startup), millis(limits.Move), millis(limits.Bank), limits.Memory}
 	for _, param := range spec.Params {
 		p.Params = append(p.Params, text.Line(param.Name))
@@ -142,25 +157,62 @@ func newPage(s *setup.Setup, kind, title string) *page {
 	return p
 }
 
+// name is what this page calls a bot.
+func (p *page) name(bot string) string {
+	if p.alias != nil {
+		bot = p.alias(bot)
+	}
+	return text.Line(bot)
+}
+
 func (p *page) addRatings(ratings []standings.Rating) {
 	for _, r := range ratings {
-		shown := rating{Bot: text.Line(r.Bot), Place: r.Place}
+		shown := rating{Bot: p.name(r.Bot), Place: r.Place, luck: p.newLuck(r.Lead, r.UnclearAbove)}
 		if r.Place > 0 {
 			shown.Rating = newEstimate(r.Estimate)
 		}
 		p.Ratings = append(p.Ratings, shown)
+	}
+	sortTies(p, p.Ratings, func(r *rating) (int, string, *luck) { return r.Place, r.Bot, &r.luck })
+}
+
+// sortTies orders the members of each place by the names shown, since the order
+// of their real names would give those away. Luck marks stay in their rows.
+func sortTies[Row any](p *page, rows []Row, read func(*Row) (place int, name string, marks *luck)) {
+	for start, end := 0, 0; start < len(rows); start = end {
+		var marks []luck
+		for first, _, _ := read(&rows[start]); end < len(rows); end++ {
+			place, name, mark := read(&rows[end])
+			if place != first || slices.Contains(p.Guests, name) {
+				break
+			}
+			marks = append(marks, *mark)
+		}
+		end = max(end, start+1) // past a guest
+		slices.SortFunc(rows[start:end], func(a, b Row) int {
+			_, nameA, _ := read(&a)
+			_, nameB, _ := read(&b)
+			return cmp.Compare(nameA, nameB)
+		})
+		for i, mark := range marks {
+			_, _, to := read(&rows[start+i])
+			*to = mark
+		}
 	}
 }
 
 // addCells adds the cells that have games, as far as they fit.
 func (p *page) addCells(cells []standings.Cell, spec game.Spec) {
 	standingsRoom, pairsRoom, omitted := standingsBytes, headToHeadBytes, 0
+	if p.Kind == "running" {
+		pairsRoom = 0
+	}
 	for _, c := range cells {
-		standings, rows := newStandings(c.Standings)
+		standings := p.newStandings(c.Standings)
 		if len(standings) == 0 {
 			continue
 		}
-		shown := cell{Values: []game.Value{}, Seats: []*estimate{}, Deals: c.Deals, Games: c.Games, Standings: encode(standings)}
+		shown := cell{Values: []game.Value{}, Seats: []*estimate{}, Deals: c.Deals, Games: c.Games, HasWins: c.HasWins, Standings: encode(standings)}
 		for _, param := range spec.Params {
 			shown.Values = append(shown.Values, c.Params[param.Name])
 		}
@@ -171,8 +223,9 @@ func (p *page) addCells(cells []standings.Cell, spec game.Spec) {
 			omitted++
 			continue
 		}
-		if pairsRoom > 0 {
-			pairs := encode(newPairs(c.HeadToHead, rows))
+		const shortestPair = 50 // bytes; counting first spares encoding a great many
+		if pairsRoom > shortestPair*len(c.HeadToHead) {
+			pairs := encode(p.newPairs(c.HeadToHead, standings))
 			if pairsRoom -= len(pairs); pairsRoom >= 0 {
 				shown.Pairs = pairs
 			}
@@ -184,56 +237,55 @@ func (p *page) addCells(cells []standings.Cell, spec game.Spec) {
 	}
 }
 
-// newStandings leaves out the bots without games, and returns the others' rows too.
-func newStandings(all []standings.Standing) (standings []standing, rows map[string]int) {
-	rows = map[string]int{}
+// newStandings leaves out the bots without games.
+func (p *page) newStandings(all []standings.Standing) (rows []standing) {
 	for _, s := range all {
-		if s.Games == 0 {
-			continue
+		if s.Games > 0 {
+			rows = append(rows, standing{
+				Bot: p.name(s.Bot), Place: s.Place, Games: s.Games, Score: newEstimate(s.Score), MeanRank: rounded(s.MeanRank),
+				WinRate: rounded(s.WinRate), Faults: s.Faults, Fouls: s.Fouls, MostlyRetired: s.MostlyRetired, luck: p.newLuck(s.Lead, s.UnclearAbove),
+			})
 		}
-		shown := standing{
-			Bot: text.Line(s.Bot), Place: s.Place, Games: s.Games, Score: newEstimate(s.Score), MeanRank: rounded(s.MeanRank),
-			WinRate: rounded(s.WinRate), Faults: s.Faults, MostlyRetired: s.MostlyRetired, Unclear: s.Unclear(),
-		}
-		if shown.Unclear {
-			shown.MoreDeals = s.Lead.MoreDeals
-		}
-		rows[s.Bot], standings = len(standings), append(standings, shown)
 	}
-	return standings, rows
+	sortTies(p, rows, func(s *standing) (int, string, *luck) { return s.Place, s.Bot, &s.luck })
+	return rows
 }
 
-func newPairs(all []standings.Pair, rows map[string]int) []pair {
-	pairs := make([]pair, len(all))
-	for i, p := range all {
-		pairs[i] = pair{[2]int{rows[p.Bot], rows[p.Other]}, [3]int{p.Ahead, p.Level, p.Behind}, newEstimate(p.Lead), p.Clear}
+// newPairs goes by the rows of the standings, with a guest first in its pairs.
+func (p *page) newPairs(all []standings.Pair, shown []standing) []pair {
+	rows := map[string]int{}
+	for i, s := range shown {
+		rows[s.Bot] = i
 	}
+	pairs := each(all, func(met standings.Pair) pair {
+		a, b := rows[p.name(met.Bot)], rows[p.name(met.Other)]
+		if a > b && !met.Guest {
+			a, b, met = b, a, met.Reversed()
+		}
+		return pair{[2]int{a, b}, [3]int{met.Ahead, met.Level, met.Behind}, newEstimate(met.Lead), met.Clear}
+	})
+	slices.SortFunc(pairs, func(a, b pair) int { return slices.Compare(a.Rows[:], b.Rows[:]) })
 	return pairs
 }
 
-// newBot holds a bot's faults and timings; with private, its own words too.
-func newBot(b standings.Bot, private bool) bot {
+// newBot holds a bot's faults, timings and stats; on a team's page, its own words too.
+func (p *page) newBot(b standings.Bot) bot {
 	t := b.Timing
 	shown := bot{
-		Bot: text.Line(b.Name), Games: b.Games, Faults: b.Faults, Kinds: []faultsOfKind{},
+		Bot: p.name(b.Name), Games: b.Games, Faults: b.Faults, Kinds: []faultsOfKind{}, Stats: map[string]float64{},
 		MeanReply: millis(t.MeanReply), MeanCPU: millis(t.MeanCPU),
 		Most: usage{millis(t.MaxStartup), millis(t.MaxReply), millis(t.MaxBankUsed), t.PeakMemory},
 	}
 	for _, kind := range b.FaultKinds {
-		first := faultsOfKind{*publicFault(kind.Fault), kind.Count, kind.First.Game.ID, kind.First.Seat}
-		if private {
-			first.Output = text.Block(kind.Fault.Output)
-		}
-		shown.Kinds = append(shown.Kinds, first)
+		shown.Kinds = append(shown.Kinds, faultsOfKind{*newFault(kind.Fault, p.Kind == "team"), kind.Count, kind.First.Game.ID, kind.First.Seat})
+	}
+	if first := b.FirstFoul; first != nil {
+		shown.Fouls = &fouls{b.Fouls, text.Line(first.Reason), first.Game.ID, first.Seat}
+	}
+	for _, stat := range b.Stats {
+		shown.Stats[text.Line(stat.Name)] = stat.Mean
 	}
 	return shown
-}
-
-func publicFault(f *game.Fault) *fault {
-	if f == nil {
-		return nil
-	}
-	return &fault{Kind: f.Kind, What: text.Line(f.What), Fix: text.Line(f.Fix)}
 }
 
 func newEstimate(e stats.Estimate) *estimate {

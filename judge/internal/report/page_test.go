@@ -53,7 +53,7 @@ func TestStandingsSortFilterAndAgreeWithTheCSV(t *testing.T) {
 	tab.expectCount("#trend .series .shape", 4*3)
 	tab.expectCount("#standings .interval .span", 4)
 
-	tab.press("#standings", "300")
+	tab.press(".bar", "300")
 	names, means := tab.texts("#standings td.name .bot"), tab.texts("#standings td.estimate b")
 	for _, row := range readCSV(t, summary.Run, "standings.csv") {
 		if row["cards"] != "300" {
@@ -76,7 +76,6 @@ func TestStandingsSortFilterAndAgreeWithTheCSV(t *testing.T) {
 	tab.do(chromedp.SendKeys(chromedp.CSS("#standings input"), "CY"))
 	tab.expect("#standings td.name .bot", "cyril")
 
-	tab.press("#head-to-head", "300")
 	for _, row := range readCSV(t, summary.Run, "head-to-head.csv") {
 		if row["cards"] == "300" {
 			tab.expect(fmt.Sprintf(".matrix tbody tr:nth-child(%d) td:nth-of-type(%d) small", slices.Index(names, row["bot"])+1, slices.Index(names, row["other_bot"])+1),
@@ -200,8 +199,8 @@ func TestHostileNamesLogsAndFramesStayText(t *testing.T) {
 	tab := inspect(filepath.Join(out, text.FileName(hostile), "feedback.html"), "#game="+crash.ID)
 	tab.expect("h1", "Feedback for "+hostile)
 	tab.expect("#faults .log", words)
-	tab.do(chromedp.Click(chromedp.CSS(".seat details:has(.log) summary")))
-	tab.expect(".seat .log", "log: "+words)
+	tab.press(".viewer", "Last move")
+	tab.expect(".seat > .log", "log: "+words)
 
 	r, err := replay.Load(summary.Run, crash)
 	check(t, err)
@@ -238,7 +237,7 @@ func TestRunsWithFewOrNoGames(t *testing.T) {
 }
 
 func TestATeamsPageSaysWhichPlaceItShows(t *testing.T) {
-	for want, cells := range map[string][]int{"Place by mean score 3 of 3 bots": {2}, "Place by rating 2 of 3 bots": {2, 3}} {
+	for want, cells := range map[string][]int{"Place, as retired in most games 3 of 3 bots": {2}, "Place by rating 2≈ of 3 bots, and may be luck": {2, 3}} {
 		summary := replaytest.Run(t, replaytest.Setup("clock", cells, 1, "ada", "bo", "crasher"))
 		summary.Ratings[2].Place = 2 // the crasher, which is third in the standings
 		out := t.TempDir()

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"sync"
 )
 
 //go:embed assets
@@ -17,7 +18,7 @@ var assets embed.FS
 // The scripts become one module, so they share their top-level names, and run
 // in this order.
 var (
-	scripts = []string{"js/dom.js", "js/lib/*.js", "js/viewer.js", "js/boards/*.js", "js/sections/*.js", "js/main.js"}
+	scripts = []string{"js/dom.js", "js/lib/*.js", "js/viewer.js", "js/boards/*.js", "js/sections/*.js", "js/live/*.js", "js/main.js"}
 	styles  = []string{"css/theme.css", "css/parts/*.css", "css/boards/*.css"}
 )
 
@@ -26,44 +27,43 @@ var (
 const policy = "default-src 'none'; script-src '%s'; style-src '%s'; img-src data:; " +
 	"base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
-func (p *page) render(w io.Writer) error {
-	layout, err := template.ParseFS(assets, "assets/page.html")
-	if err != nil {
-		return err
-	}
-	script, err := concatenate(scripts)
-	if err != nil {
-		return err
-	}
-	style, err := concatenate(styles)
-	if err != nil {
-		return err
-	}
-	return layout.Execute(w, map[string]any{
-		"Page":   p,
-		"Policy": fmt.Sprintf(policy, digest(script), digest(style)),
-		"Script": template.JS(script),
-		"Style":  template.CSS(style),
-	})
+// A shell is what all pages share.
+type shell struct {
+	layout *template.Template
+	Policy string
+	Script template.JS
+	Style  template.CSS
+	Page   *page
 }
 
-func concatenate(patterns []string) (string, error) {
+var loadShell = sync.OnceValue(func() shell {
+	script, style := concatenate(scripts), concatenate(styles)
+	return shell{
+		layout: template.Must(template.ParseFS(assets, "assets/page.html")),
+		Policy: fmt.Sprintf(policy, digest(script), digest(style)), Script: template.JS(script), Style: template.CSS(style),
+	}
+})
+
+func (p *page) render(w io.Writer) error {
+	s := loadShell()
+	if s.Page = p; p.Kind == "live" {
+		s.Policy += "; connect-src 'self'"
+	}
+	return s.layout.Execute(w, s)
+}
+
+// concatenate reads embedded files, which can't fail.
+func concatenate(patterns []string) string {
 	var all strings.Builder
 	for _, pattern := range patterns {
-		names, err := fs.Glob(assets, "assets/"+pattern)
-		if err != nil {
-			return "", err
-		}
+		names, _ := fs.Glob(assets, "assets/"+pattern)
 		for _, name := range names {
-			content, err := assets.ReadFile(name)
-			if err != nil {
-				return "", err
-			}
+			content, _ := assets.ReadFile(name)
 			all.WriteString("\n")
 			all.Write(content)
 		}
 	}
-	return all.String(), nil
+	return all.String()
 }
 
 func digest(source string) string {

@@ -3,24 +3,24 @@ package report
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"math"
+	"slices"
 	"strings"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/report/replay"
-	"botarena/judge/internal/schedule"
-	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
 
 const (
-	// frameBytes is the text that Everyone is shown of a game. Its seats share as much again.
+	// frameBytes is the frames that Everyone is shown of a game in a page of
+	// many. Its seats share as much again, and so do their notes.
 	frameBytes = 512 << 10
-	// logBytes is how much of the end of a log a team's page shows.
-	logBytes = 8 << 10
+	// logBytes is how much of the end of a log such a page shows.
+	logBytes = 16 << 10
+	// alone multiplies both for a game that has a page to itself.
+	alone = 16
 )
 
 type shownReplay struct {
@@ -28,91 +28,124 @@ type shownReplay struct {
 	Cell    string          `json:"cell"`
 	Deal    string          `json:"deal"`
 	Reasons []replay.Reason `json:"reasons,omitempty"`
+	Ending  string          `json:"ending,omitempty"`
 	Seats   []shownSeat     `json:"seats"`
 	Angles  []angle         `json:"angles"`
 }
 
 type shownSeat struct {
 	Bot   string  `json:"bot,omitempty"`
+	Team  int     `json:"team,omitempty"`
 	Score float64 `json:"score"`
 	Fault *fault  `json:"fault,omitempty"`
-	Log   string  `json:"log,omitempty"`
+	// FaultAt is a moment, as in angle.
+	FaultAt int `json:"faultAt,omitempty"`
+	Fouls   int `json:"fouls,omitempty"`
+	// Notes has [moment, ms, stats, fouls, log] for each request, without empty ends.
+	Notes []json.RawMessage `json:"notes,omitempty"`
+	// Rest is the end of its log, which belongs to no request.
+	Rest []string `json:"rest,omitempty"`
 }
 
-// An angle is a game from one point of view: for its own board, or as text.
+// An angle is a game from one point of view: for its own board, or as frames.
 type angle struct {
 	Seat   int      `json:"seat"`
 	View   any      `json:"view,omitempty"`
 	Frames []string `json:"frames,omitzero"`
+	// Pictures has SVG, by step.
+	Pictures map[int]string `json:"pictures,omitempty"`
+	// Moments has, for each frame, the step that Everyone is at. A view's steps are the same for all.
+	Moments []int `json:"moments,omitempty"`
 }
 
 // addReplay embeds a game, if it still fits.
-func (p *page) addReplay(r *replay.Replay, from int, log string) error {
-	shown, err := encodeReplay(r, from, log)
-	if err == nil && len(shown) <= p.replayRoom {
+func (p *page) addReplay(r *replay.Replay, from int) {
+	if shown := encode(p.newReplay(r, from, 1)); len(shown) <= p.replayRoom {
 		p.Replays, p.replayRoom = append(p.Replays, shown), p.replayRoom-len(shown)
 	}
-	return err
 }
 
-// encodeReplay has every angle for game.Everyone, and for a seat only its own,
-// with its log.
-func encodeReplay(r *replay.Replay, from int, log string) (json.RawMessage, error) {
-	shown := shownReplay{ID: r.ID, Cell: text.Line(r.Setup.Game.Describe(r.Deal.Params)), Deal: text.Line(r.Deal.ID)}
+// newReplay has every angle for game.Everyone, and for a seat only its own.
+// It holds logs only if the replay does.
+func (p *page) newReplay(r *replay.Replay, from, scale int) shownReplay {
+	shown := shownReplay{ID: r.ID, Cell: text.Line(r.Setup.Game.Describe(r.Deal.Params)), Deal: text.Line(r.Deal.ID), Ending: r.HowItEnded()}
 	for _, reason := range r.Reasons {
-		shown.Reasons = append(shown.Reasons, replay.Reason{Bot: text.Line(reason.Bot), What: reason.What})
+		shown.Reasons = append(shown.Reasons, replay.Reason{Bot: p.name(reason.Bot), What: reason.What})
 	}
 	if from == game.Everyone {
-		shown.Angles = append(shown.Angles, newAngle(r, from, frameBytes))
+		shown.Angles = append(shown.Angles, newAngle(r, from, scale*frameBytes))
+	}
+	notes := make([][]replay.Note, len(r.Seats))
+	for _, note := range r.Notes(from) {
+		notes[note.Seat] = append(notes[note.Seat], note)
+	}
+	room := scale * frameBytes
+	if from == game.Everyone {
+		room /= len(r.Seats)
 	}
 	for seat, result := range r.Seats {
-		if !replay.Knows(from, seat) {
-			shown.Seats = append(shown.Seats, shownSeat{Score: result.Score})
+		s := shownSeat{Team: result.Team, Score: result.Score}
+		if replay.Knows(from, seat) {
+			s.Bot, s.Fault, s.Fouls = p.name(result.Bot), newFault(result.Fault, r.Logs != nil), result.Fouls
+			if f := result.Fault; f != nil && f.Request > 0 && f.Request <= len(notes[seat]) {
+				s.FaultAt = notes[seat][f.Request-1].Step
+			}
+			s.addNotes(notes[seat], room, scale*logBytes)
+			shown.Angles = append(shown.Angles, newAngle(r, seat, room))
+		}
+		shown.Seats = append(shown.Seats, s)
+	}
+	return shown
+}
+
+// addNotes adds the first notes that fit, and the last lines of the log that do.
+func (s *shownSeat) addNotes(notes []replay.Note, room, logRoom int) {
+	if !slices.ContainsFunc(notes, func(n replay.Note) bool { return !n.IsEmpty() }) {
+		return
+	}
+	for i := range slices.Backward(notes) {
+		log := notes[i].Log
+		for line := range slices.Backward(log) {
+			if logRoom < 0 {
+				notes[i].Log = log[line+1:]
+				break
+			}
+			if logRoom -= len(log[line]) + len(`"",`); logRoom < 0 {
+				log[line] = "…" + strings.ToValidUTF8(log[line][min(-logRoom, len(log[line])):], "")
+			}
+		}
+	}
+	for _, n := range notes {
+		if n.Request == 0 || room < 0 {
+			s.Rest = append(s.Rest, n.Log...)
 			continue
 		}
-		shown.Seats = append(shown.Seats, shownSeat{text.Line(result.Bot), result.Score, publicFault(result.Fault), log})
-		shown.Angles = append(shown.Angles, newAngle(r, seat, frameBytes/len(r.Seats)))
+		note := encode([]any{n.Step, math.Round(float64(n.Took)/10) / 100, n.Stats, lines(n.Fouls), append([]string{}, n.Log...)})
+		for _, empty := range []string{`,[]]`, `,[]]`, `,""]`} {
+			if short, cut := bytes.CutSuffix(note, []byte(empty)); cut {
+				note = append(short, ']')
+			}
+		}
+		s.Notes, room = append(s.Notes, note), room-len(note)
 	}
-	return json.Marshal(shown)
 }
 
 func newAngle(r *replay.Replay, from, room int) angle {
-	if view := r.Story.View(from); view != nil {
-		return angle{Seat: from, View: view}
+	a := angle{Seat: from, View: r.Story.View(from)}
+	if a.View != nil {
+		return a
 	}
-	frames := r.Frames(from)
-	for i, frame := range frames {
-		if room -= len(frame) + len(`"",`); room < 0 {
-			rest := fmt.Sprintf("%s left out, to keep the page small. “judge replay” prints them all.", text.Count(len(frames)-i, "frame"))
-			return angle{Seat: from, Frames: append(frames[:i], rest)}
-		}
-	}
-	return angle{Seat: from, Frames: frames}
-}
-
-// SeatLog is what one seat printed in a game, or nil. Seats of one name share a
-// file, and an opponent may be another program than the bot of its name.
-func SeatLog(run *store.Run, g schedule.Game, seat int) ([]byte, error) {
-	name := g.Bots[seat].Name
-	log, err := os.ReadFile(run.LogPath(name, g.ID))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	for other, bot := range g.Bots {
-		if other != seat && bot.Name == name {
-			_, log, _ = bytes.Cut(log, fmt.Appendf(nil, "=== seat %d ===\n", seat))
-			log, _, _ = bytes.Cut(log, []byte("=== seat "))
+	a.Pictures = map[int]string{}
+	steps := r.Steps(from)
+	for i, step := range steps {
+		a.Moments = append(a.Moments, step.Moment)
+		if room -= len(step.Text) + len(step.SVG) + len(`"",`); room < 0 {
+			a.Frames = append(a.Frames, fmt.Sprintf("%s left out, to keep the page small. “judge replay” shows more.", text.Count(len(steps)-i, "frame")))
 			break
 		}
+		if a.Frames = append(a.Frames, step.Text); step.SVG != "" {
+			a.Pictures[i] = step.SVG
+		}
 	}
-	return log, err
-}
-
-// logEnd is the end of a seat's log of a game, if it has one.
-func logEnd(r *replay.Replay, seat int) string {
-	log, _ := SeatLog(r.Run, r.Game, seat)
-	if len(log) > logBytes {
-		return "…" + text.Block(strings.ToValidUTF8(string(log[len(log)-logBytes:]), ""))
-	}
-	return text.Block(string(log))
+	return a
 }

@@ -3,6 +3,9 @@
 package report
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -11,7 +14,9 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/report/tables"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/standings"
 	"botarena/judge/internal/store"
@@ -24,23 +29,15 @@ const FileName = "report.html"
 // smallRun is the most games for which a report tries to hold them all.
 const smallRun = 200
 
+// listed is how many cells or values a heading names.
+const listed = 8
+
 // Write replaces the run's report, which is fit to be published: it holds no
 // seed, no path and nothing from a bot's log.
 func Write(run *store.Run, summary *tables.Summary) error {
-	p := newPage(run.Setup, "run", capitalized(run.Setup.Game.Name)+" tournament")
-	p.describeRun(run, summary.Cells, len(summary.Bots))
-	p.nameLeftOut(run.Setup.LeftOut)
-	p.addRatings(summary.Ratings)
-	p.addCells(summary.Cells, run.Setup.Game)
-	for _, bot := range summary.Bots {
-		p.Bots = append(p.Bots, newBot(bot, false))
-		if bot.Guest {
-			p.Guests = append(p.Guests, text.Line(bot.Name))
-		}
-	}
-	for _, bot := range summary.Opponents {
-		bot.Name = tables.OpponentLabel(bot.Name)
-		p.Opponents = append(p.Opponents, newBot(bot, false))
+	p, err := newRunPage(summary, "run")
+	if err != nil {
+		return err
 	}
 	if err := p.addHighlights(run, summary); err != nil {
 		return err
@@ -48,14 +45,58 @@ func Write(run *store.Run, summary *tables.Summary) error {
 	return run.WriteFile(FileName, p.render)
 }
 
+func newRunPage(summary *tables.Summary, kind string) (*page, error) {
+	s := summary.Run.Setup
+	p := newPage(s, kind, cmp.Or(text.Line(s.Title), capitalized(s.Game.Name)+" tournament"))
+	if err := p.useAliases(summary.Run); err != nil {
+		return nil, err
+	}
+	if s.Title != "" {
+		p.Facts = append(p.Facts, capitalized(s.Game.Name))
+	}
+	p.describeRun(summary.Run, summary.Cells, len(summary.Bots))
+	p.nameLeftOut(s.LeftOut)
+	for i, b := range summary.Bots {
+		shown := p.newBot(b)
+		if sweep := s.Bots[i].Sweep; sweep != nil {
+			shown.Sweep = &setup.Sweep{Of: p.name(sweep.Of), Values: sweep.Values}
+		}
+		if p.Bots = append(p.Bots, shown); b.Guest {
+			p.Guests = append(p.Guests, shown.Bot)
+		}
+	}
+	for _, b := range summary.Opponents {
+		shown := p.newBot(b)
+		shown.Bot = tables.OpponentLabel(shown.Bot)
+		p.Opponents = append(p.Opponents, shown)
+	}
+	for _, bots := range [][]bot{p.Bots, p.Opponents} {
+		slices.SortFunc(bots, func(a, b bot) int { return cmp.Compare(a.Bot, b.Bot) })
+	}
+	slices.Sort(p.Guests)
+	p.addRatings(summary.Ratings)
+	p.addCells(summary.Cells, s.Game)
+	return p, nil
+}
+
+// useAliases is for a page that may be posted.
+func (p *page) useAliases(run *store.Run) error {
+	class, err := roster.Of(run)
+	if err == nil {
+		p.alias = class.Alias
+	}
+	return err
+}
+
 // WriteGame writes one game's page. From a seat, it holds only what that seat knew.
 func WriteGame(w io.Writer, r *replay.Replay, from int) error {
 	p := newPage(r.Setup, "game", capitalized(r.Setup.Game.Name)+" replay")
-	shown, err := encodeReplay(r, from, "")
-	if err != nil {
-		return err
+	if r.Run != nil && from == game.Everyone {
+		if err := p.useAliases(r.Run); err != nil {
+			return err
+		}
 	}
-	p.Replays = append(p.Replays, shown)
+	p.Replays = append(p.Replays, encode(p.newReplay(r, from, alone)))
 	return p.render(w)
 }
 
@@ -64,11 +105,11 @@ func WriteGame(w io.Writer, r *replay.Replay, from int) error {
 func WriteTeam(w io.Writer, summary *tables.Summary, bot standings.Bot, replays []*replay.Replay) error {
 	run := summary.Run
 	p := newPage(run.Setup, "team", "Feedback for "+text.Line(tables.Label(bot.Name, bot.Guest)))
-	p.Facts = append(p.Facts, capitalized(run.Setup.Game.Name))
+	p.Facts = append(p.Facts, cmp.Or(text.Line(run.Setup.Title), capitalized(run.Setup.Game.Name)))
 	p.addRatings(slices.DeleteFunc(slices.Clone(summary.Ratings), func(r standings.Rating) bool { return r.Bot != bot.Name }))
 	cells := make([]standings.Cell, len(summary.Cells))
 	for i, cell := range summary.Cells {
-		cells[i] = standings.Cell{Params: cell.Params, Deals: cell.Deals, Games: cell.Games - cell.GuestGames}
+		cells[i] = standings.Cell{Params: cell.Params, HasWins: cell.HasWins, Deals: cell.Deals, Games: cell.Games - cell.GuestGames}
 		for _, standing := range cell.Standings {
 			if standing.Bot == bot.Name {
 				cells[i].Standings = append(cells[i].Standings, standing)
@@ -80,12 +121,13 @@ func WriteTeam(w io.Writer, summary *tables.Summary, bot standings.Bot, replays 
 	}
 	p.describeRun(run, cells, summary.Field(bot))
 	p.addCells(cells, run.Setup.Game)
-	p.Bots = append(p.Bots, newBot(bot, true))
+	p.Bots = append(p.Bots, p.newBot(bot))
 	for _, r := range replays {
 		seat := r.SeatFor(bot.Name)
-		if err := p.addReplay(r, seat, logEnd(r, seat)); err != nil {
+		if err := r.ReadLogs(seat); err != nil {
 			return err
 		}
+		p.addReplay(r, seat)
 	}
 	p.Selection = fmt.Sprintf("%s of its %s, as the bot saw them: its best, its worst, its first fault of each kind, and others from across the run.",
 		text.Number(len(p.Replays)), text.Count(bot.Games, "game"))
@@ -98,6 +140,9 @@ func (p *page) describeRun(run *store.Run, cells []standings.Cell, entrants int)
 		games, deals = games+cell.Games, deals+cell.Deals
 	}
 	p.Entrants = entrants
+	if date := run.Setup.Date; date != "" {
+		p.Facts = append(p.Facts, text.Line(date))
+	}
 	p.Facts = append(p.Facts, text.Count(entrants, "bot"))
 	if p.Gauntlet {
 		p.Facts = append(p.Facts, text.Count(len(run.Setup.Opponents), "opponent"))
@@ -106,20 +151,46 @@ func (p *page) describeRun(run *store.Run, cells []standings.Cell, entrants int)
 	for _, param := range run.Setup.Game.Params {
 		p.Facts = append(p.Facts, describeValues(param.Name, run.Setup.Cells))
 	}
-	if run.Partial {
+	if run.Partial && p.Kind != "running" {
 		p.Notices = append(p.Notices, fmt.Sprintf("These results are partial: they cover %s of %s.", text.Number(run.Played), text.Count(run.Games, "game")))
+	}
+	if run.Partial && games > 0 && len(cells) > 1 {
+		p.Notices = append(p.Notices, describeCoverage(run.Setup, cells))
 	}
 	if run.Shard.Count > 1 {
 		p.Notices = append(p.Notices, fmt.Sprintf("This is %s alone. “judge merge” joins the shards into the whole run.", run.Shard))
 	}
 }
 
+// describeCoverage says which cells a partial run has reached.
+func describeCoverage(s *setup.Setup, cells []standings.Cell) string {
+	var begun, missing []string
+	for i, cell := range cells {
+		if name := text.Line(s.Game.Describe(cell.Params)); cell.Games == 0 {
+			missing = append(missing, name)
+		} else {
+			begun = append(begun, fmt.Sprintf("%s (%s of %s)", name, text.Number(cell.Deals), text.Count(schedule.DealsIn(s, i), "deal")))
+		}
+	}
+	list := func(names []string) string {
+		if len(names) > listed {
+			names = append(names[:listed:listed], text.Number(len(names)-listed)+" more")
+		}
+		return text.And(names)
+	}
+	if missing == nil {
+		return "This page shows " + list(begun) + "."
+	}
+	return "This page shows " + list(begun) + ". It has no games yet for " + list(missing) + "."
+}
+
 // nameLeftOut gives no reasons, since they hold paths.
 func (p *page) nameLeftOut(submissions []setup.LeftOut) {
 	var names []string
 	for _, submission := range submissions {
-		names = append(names, text.Line(submission.Name))
+		names = append(names, p.name(submission.Name))
 	}
+	slices.Sort(names)
 	if len(names) > 0 {
 		p.Notices = append(p.Notices, fmt.Sprintf("%s could not be launched, and played no games: %s.", text.Count(len(names), "submission"), text.And(names)))
 	}
@@ -127,7 +198,6 @@ func (p *page) nameLeftOut(submissions []setup.LeftOut) {
 
 // describeValues says what a parameter was set to, as "cards: 3, 10, 50".
 func describeValues(name string, cells []game.Params) string {
-	const listed = 8
 	values := make([]game.Value, len(cells))
 	for i, cell := range cells {
 		values[i] = cell[name]
@@ -154,7 +224,7 @@ func (p *page) addHighlights(run *store.Run, summary *tables.Summary) error {
 		bestFirst = append(bestFirst, byName[rating.Bot])
 	}
 	for _, bot := range summary.Opponents {
-		bestFirst = append(bestFirst, standings.Bot{Name: tables.OpponentLabel(bot.Name), FaultKinds: bot.FaultKinds})
+		bestFirst = append(bestFirst, standings.Bot{Name: bot.Name, FaultKinds: bot.FaultKinds})
 	}
 	selection := replay.Highlights(bestFirst...)
 	highlights := selection.Len()
@@ -167,13 +237,13 @@ func (p *page) addHighlights(run *store.Run, summary *tables.Summary) error {
 		}
 	}
 	for r, err := range selection.Load(run) {
-		if err == nil {
-			err = p.addReplay(r, game.Everyone, "")
-		}
 		if err != nil {
 			return err
 		}
+		p.addReplay(r, game.Everyone)
 	}
+	// They came in the order of the bots' real names. This goes by their ids.
+	slices.SortFunc(p.Replays, func(a, b json.RawMessage) int { return bytes.Compare(a, b) })
 
 	held := len(p.Replays)
 	if p.Complete = held == summary.Games; p.Complete {

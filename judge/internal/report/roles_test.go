@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"botarena/judge/internal/report"
+	"botarena/judge/internal/report/replay"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/testkit/replaytest"
@@ -34,7 +34,7 @@ func TestASeatsLogHoldsNothingOfANamesakes(t *testing.T) {
 	check(t, os.MkdirAll(run.LogDir("ada"), 0o777))
 	check(t, os.WriteFile(run.LogPath("ada", g.ID), []byte("=== seat 0 ===\nfirst=== seat 2 ===\nlast\n"), 0o666))
 	for seat, want := range []string{"first", "", "last\n"} {
-		if log, err := report.SeatLog(run, g, seat); err != nil || string(log) != want {
+		if log, err := replay.SeatLog(run, g, seat); err != nil || string(log) != want {
 			t.Errorf("seat %d has %q, %v", seat, log, err)
 		}
 	}

@@ -13,11 +13,10 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// A guide is not given the deal: it prompts a seat from that seat's own requests.
+// A guide is not given the deal: it learns its round from the seats' requests.
 type guide struct {
+	round
 	asked [seats]request
-	kept  [seats][]card
-	told  int // moves
 }
 
 // A request is a keep or a turn.
@@ -30,21 +29,26 @@ type request struct {
 }
 
 // Guide implements game.Guided.
-func (Rules) Guide(game.Deal) game.Guide { return &guide{} }
+func (Rules) Guide(game.Deal) game.Guide {
+	return &guide{round: round{layout: layout{Hands: make([]string, seats), Dealt: make([][]card, seats)}}}
+}
 
 // Asked tells the moves that the judge made for retired seats.
 func (g *guide) Asked(seat int, line []byte) (news []game.Move) {
 	var r request
 	json.Unmarshal(line, &r) // the rules wrote it
-	for g.asked[seat] = r; g.told < len(r.Moves); {
-		m := r.Moves[g.told]
+	if r.Type == "keep" {
+		g.Hands[seat], g.Dealt[seat] = strings.Join(r.Hand, ""), r.Cards
+	}
+	for g.asked[seat] = r; len(g.moves) < len(r.Moves); {
+		m := r.Moves[len(g.moves)]
 		news = append(news, g.placed(m.Seat, m.Letter, m.Hour))
 	}
 	return news
 }
 
 func (g *guide) placed(seat int, letter string, hour int) game.Move {
-	g.told++
+	g.place(move{seat, letter[0], hour})
 	return game.Move{Seat: seat, Words: fmt.Sprintf("places %s at %d", letter, hour), Public: true}
 }
 
@@ -53,12 +57,13 @@ func (g *guide) Answered(seat int, reply game.Reply) []game.Move {
 	if r.Type == "turn" {
 		letter, _ := reply.Text("letter")
 		hour, _ := reply.Int("hour")
+		g.chosen[seat]++
 		return []game.Move{g.placed(seat, letter, hour)}
 	}
 	indexes, _ := reply.Indexes("keep", len(r.Cards))
 	var listed []string
 	for _, index := range indexes {
-		if g.kept[seat] = append(g.kept[seat], r.Cards[index]); len(listed) < listedCards {
+		if g.kept[seat] = append(g.kept[seat], r.Cards[index]); len(listed) < offeredCards {
 			listed = append(listed, string(r.Cards[index]))
 		}
 	}

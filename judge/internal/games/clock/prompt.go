@@ -9,7 +9,7 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// offeredCards is how many dealt cards a person is shown.
+// offeredCards is how many cards a terminal lists.
 const offeredCards = 200
 
 // offer lists the cards that a seat may keep.
@@ -65,7 +65,7 @@ func progress(kept []card, r request) string {
 		hourOf[m.Letter] = m.Hour
 	}
 	grid := text.NewGrid("<card", "pays", "<state", "<letters")
-	for _, c := range kept[:min(len(kept), listedCards)] {
+	for _, c := range kept[:min(len(kept), offeredCards)] {
 		chain, state := strings.Split(string(c), "<"), "met"
 		var where []string
 		for i, letter := range chain {
@@ -87,5 +87,5 @@ func progress(kept []card, r request) string {
 		}
 		grid.Add(string(c), strconv.Itoa(payoffs[c.length()]), state, strings.Join(where, ", "))
 	}
-	return grid.String() + unlisted(len(kept)-listedCards)
+	return grid.String() + unlisted(len(kept)-offeredCards)
 }

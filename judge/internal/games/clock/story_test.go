@@ -83,10 +83,10 @@ func TestTheLargestGamesStoryIsSmallAndSaysWhatItLeavesOut(t *testing.T) {
 	outcome, _ := playStub(t, generate(seed.Derive("story"), maxCards), inOrder)
 	data, err := json.Marshal(outcome.Story.View(game.Everyone))
 	frames := strings.Join(outcome.Story.Frames(game.Everyone), "\n")
-	if err != nil || len(data) > 20<<10 || len(frames) > 20<<10 {
+	if err != nil || len(data) > 100<<10 || len(frames) > 200<<10 {
 		t.Errorf("the view takes %d bytes (%v), and the frames %d", len(data), err, len(frames))
 	}
-	if !strings.Contains(frames, "keeps 100,000 of 100,000 cards") || !strings.Contains(frames, "and 99,952 more") {
+	if !strings.Contains(frames, "keeps 100,000 of 100,000 cards") || !strings.Contains(frames, "and 99,000 more") {
 		t.Errorf("the frames don't count the cards left out:\n%s", frames)
 	}
 }

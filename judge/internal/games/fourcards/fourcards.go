@@ -38,22 +38,22 @@ func (Rules) Spec() game.Spec {
 // A round is one game, in progress or finished.
 type round struct {
 	rules
+	limit int // of moves
 	flips []layout
 	// possible has the layouts before each flip, and after the last.
 	possible []layoutSet
 }
 
 func newRound(deal game.Deal) *round {
-	r := &round{rules: rules{cards: deal.Params["cards"].Int(), goal: deal.Params["goal"].String()}}
+	r := &round{rules: rules{cards: deal.Params["cards"].Int(), goal: deal.Params["goal"].String()}, limit: deal.Params["max_moves"].Int()}
 	r.possible = []layoutSet{r.starts()}
 	return r
 }
 
 func (Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	r := newRound(deal)
-	limit := deal.Params["max_moves"].Int()
 	var err error
-	for playing := true; playing && !r.finished() && len(r.flips) < limit; {
+	for playing := true; playing && !r.finished() && len(r.flips) < r.limit; {
 		message := fmt.Appendf(nil, `{"type":"flip","move":%d}`, len(r.flips)+1)
 		if playing, err = game.Ask(table, game.Request{Message: message, Keys: flipKeys}, r.flip); err != nil {
 			return game.Outcome{}, err
@@ -61,7 +61,7 @@ func (Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	}
 	outcome := game.Outcome{Scores: []float64{float64(-len(r.flips))}, Details: [][]game.Value{{game.Int(len(r.flips))}}, Story: r}
 	if !r.finished() {
-		outcome.Scores[0] = float64(-(limit + 1))
+		outcome.Scores[0] = float64(-(r.limit + 1))
 		start, turns := r.goblin()
 		outcome.Note, err = json.Marshal(Note{Start: r.spell(start), Turns: turns})
 	}

@@ -7,15 +7,10 @@ import (
 )
 
 // A guide plays the accepted flips on a round of its own.
-type guide struct {
-	*round
-	limit int
-}
+type guide struct{ *round }
 
 // Guide implements game.Guided.
-func (Rules) Guide(deal game.Deal) game.Guide {
-	return guide{newRound(deal), deal.Params["max_moves"].Int()}
-}
+func (Rules) Guide(deal game.Deal) game.Guide { return guide{newRound(deal)} }
 
 func (guide) Asked(int, []byte) []game.Move { return nil }
 
@@ -25,11 +20,11 @@ func (g guide) Answered(_ int, reply game.Reply) []game.Move {
 }
 
 func (g guide) Intro() string {
-	return g.opening(Step{}) + "\nYou are the gnome, and blind. After each flip, a goblin turns the table as it likes."
+	return g.aim() + "\nYou are the gnome, and blind. After each flip, a goblin turns the table as it likes."
 }
 
 func (g guide) Prompt(int) (board, question string) {
-	board = fmt.Sprintf("Move %d of at most %d.\n%s\n", len(g.flips)+1, g.limit, possibleLine(g.distinct(g.possible[len(g.flips)])))
+	board = fmt.Sprintf("Move %d of at most %d. %s\n%s\n", len(g.flips)+1, g.limit, legend, possibleLine(g.distinct(g.possible[len(g.flips)])))
 	return board, fmt.Sprintf("Corners to flip (like 0 %d, all or none)", g.cards/2)
 }
 

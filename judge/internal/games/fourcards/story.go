@@ -51,6 +51,20 @@ func (r *round) View(seat int) any {
 	return view
 }
 
+// Step is the step of the view, and the frame, that shows the nth request.
+func (*round) Step(_, request int) (step, frame int) { return request, request }
+
+// Ending says how the game ended.
+func (r *round) Ending() string {
+	switch {
+	case r.finished():
+		return fmt.Sprintf("The gnome won in %s.", text.Count(len(r.flips), "move"))
+	case len(r.flips) == r.limit:
+		return fmt.Sprintf("The game reached its limit of %s, and the gnome had not won.", text.Count(r.limit, "move"))
+	}
+	return "The bot was retired before it had won."
+}
+
 func (r *round) steps(seat int) iter.Seq[Step] {
 	return func(yield func(Step) bool) {
 		table, turns := r.goblin()
@@ -114,12 +128,18 @@ func (r *round) Frames(seat int) []string {
 	return frames
 }
 
-func (r *round) opening(start Step) string {
+const legend = "A table reads from corner 0: U is up, D is down."
+
+func (r *round) aim() string {
 	goal := "face up"
 	if r.goal == goalSame {
 		goal = "facing the same way"
 	}
-	frame := fmt.Sprintf("The gnome needs all %d cards %s. A table reads from corner 0: U is up, D is down.", r.cards, goal)
+	return fmt.Sprintf("The gnome needs all %d cards %s.", r.cards, goal)
+}
+
+func (r *round) opening(start Step) string {
+	frame := r.aim() + " " + legend
 	switch {
 	case start.Table == "":
 		return frame

@@ -32,13 +32,13 @@ func (g *guide) Answered(_ int, reply game.Reply) []game.Move {
 }
 
 func (*guide) Intro() string {
-	return "Flip two cards a turn, and find every pair in as few flips as you can.\n" +
-		"A dot is a card that you have not seen, and * one that you have matched."
+	return "Flip two cards a turn, and find every pair in as few flips as you can."
 }
 
 func (g *guide) Prompt(int) (board, question string) {
 	const perRow = 10
 	var out strings.Builder
+	out.WriteString("A dot is a card that you have not seen, and * one that you have matched.\n")
 	for card := 1; card <= len(g.cards); card++ {
 		shown := g.letter(card)
 		if g.matched[shown-'A'] {

@@ -42,6 +42,7 @@ type round struct {
 	flips   []int  // the cards flipped
 	candies []int  // the flips that won one, counting from 1
 	matched [maxPairs]bool
+	limit   int // of flips
 }
 
 func (Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
@@ -49,14 +50,13 @@ func (Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
 	if err != nil {
 		return game.Outcome{}, fmt.Errorf("deal %s: %w", deal.ID, err)
 	}
-	r := &round{cards: cards}
-	limit := deal.Params["max_flips"].Int()
-	for playing := true; playing && !r.finished() && len(r.flips) < limit; {
+	r := &round{cards: cards, limit: deal.Params["max_flips"].Int()}
+	for playing := true; playing && !r.finished() && len(r.flips) < r.limit; {
 		if playing, err = game.Ask(table, game.Request{Message: r.request(), Keys: flipKeys}, r.flip); err != nil {
 			return game.Outcome{}, err
 		}
 	}
-	return r.outcome(limit), nil
+	return r.outcome(), nil
 }
 
 func (r *round) pairs() int           { return len(r.cards) / 2 }
@@ -108,8 +108,8 @@ func (r *round) legal() string {
 	return legal
 }
 
-func (r *round) outcome(limit int) game.Outcome {
-	score, points := -(limit + 1), 0
+func (r *round) outcome() game.Outcome {
+	score, points := -(r.limit + 1), 0
 	if r.finished() {
 		score, points = -len(r.flips), finishPoints
 		if len(r.flips) <= quickFlipsPerPair*r.pairs() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/text"
 )
 
 // maxViewFlips keeps a View under 100 KB.
@@ -37,6 +38,21 @@ func (r *round) View(seat int) any {
 		view.Cards = string(seen)
 	}
 	return view
+}
+
+// Step is the step of the view, and the frame, that shows the nth request.
+func (*round) Step(_, request int) (step, frame int) { return request, (request + 1) / 2 }
+
+// Ending says how the game ended.
+func (r *round) Ending() string {
+	found := fmt.Sprintf("%d of %s found", len(r.candies), text.Count(r.pairs(), "pair"))
+	switch {
+	case r.finished():
+		return fmt.Sprintf("Every pair was found in %s.", text.Count(len(r.flips), "flip"))
+	case len(r.flips) == r.limit:
+		return fmt.Sprintf("The game reached its limit of %s, with %s.", text.Count(r.limit, "flip"), found)
+	}
+	return fmt.Sprintf("The bot was retired, with %s.", found)
 }
 
 // Frames implements game.Story, with a frame for each turn.

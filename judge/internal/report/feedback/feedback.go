@@ -228,7 +228,7 @@ func (t *team) writeReplay(r *replay.Replay) error {
 }
 
 func (t *team) copyLog(g schedule.Game, seat int) error {
-	log, err := report.SeatLog(t.summary.Run, g, seat)
+	log, err := replay.SeatLog(t.summary.Run, g, seat)
 	if err != nil || len(log) == 0 {
 		return err
 	}

@@ -3,6 +3,7 @@ package replay
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"botarena/judge/internal/game"
 )
@@ -26,12 +27,15 @@ type documentSeat struct {
 	Rank    int                   `json:"rank,omitempty"`
 	Details map[string]game.Value `json:"details,omitzero"`
 	Fault   *game.Fault           `json:"fault,omitempty"`
+	Team    int                   `json:"team,omitempty"`
+	Fouls   []game.Foul           `json:"fouls,omitempty"`
 }
 
 type documentExchange struct {
-	Seat  int             `json:"seat"`
-	Sent  json.RawMessage `json:"sent"`
-	Reply json.RawMessage `json:"reply"`
+	Seat  int                `json:"seat"`
+	Sent  json.RawMessage    `json:"sent"`
+	Reply json.RawMessage    `json:"reply"`
+	Stats map[string]float64 `json:"stats,omitempty"`
 }
 
 // WriteJSON writes the game as one line of JSON.
@@ -42,9 +46,10 @@ func (r *Replay) WriteJSON(w io.Writer, from int) error {
 		doc.SeenBy = &from
 	}
 	for seat, result := range r.Seats {
-		entry := documentSeat{Seat: seat, Score: result.Score}
+		entry := documentSeat{Seat: seat, Score: result.Score, Team: result.Team}
 		if Knows(from, seat) {
 			entry.Bot, entry.Rank, entry.Fault, entry.Details = result.Bot, result.Rank, result.Fault, map[string]game.Value{}
+			entry.Fouls = slices.DeleteFunc(slices.Clone(r.Fouls), func(f game.Foul) bool { return f.Seat != seat })
 			for i := range min(len(spec.Details), len(result.Details)) {
 				entry.Details[spec.Details[i]] = result.Details[i]
 			}
@@ -52,7 +57,7 @@ func (r *Replay) WriteJSON(w io.Writer, from int) error {
 		doc.Seats = append(doc.Seats, entry)
 	}
 	for _, exchange := range r.Heard(from) {
-		doc.Exchanges = append(doc.Exchanges, documentExchange{exchange.Seat, exchange.Sent, exchange.Reply})
+		doc.Exchanges = append(doc.Exchanges, documentExchange{exchange.Seat, exchange.Sent, exchange.Reply, exchange.Stats})
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

@@ -15,7 +15,7 @@ const maxTraffic = 48 << 20
 // A Reason is why a game is worth watching.
 type Reason struct {
 	Bot  string `json:"bot"`
-	What string `json:"what"` // "best", "worst", or a kind of fault
+	What string `json:"what"` // "best", "worst", "same" if all its scores are, "foul", or a kind of fault
 }
 
 // A Selection is some of a run's games, each once, the most wanted first.
@@ -32,9 +32,16 @@ func Highlights(bots ...standings.Bot) *Selection {
 		for _, kind := range bot.FaultKinds {
 			s.Add(kind.First.Game, Reason{bot.Name, string(kind.Kind)})
 		}
+		if bot.FirstFoul != nil {
+			s.Add(bot.FirstFoul.Game, Reason{bot.Name, "foul"})
+		}
 	}
 	for _, bot := range bots {
-		if bot.Best != nil {
+		switch {
+		case bot.Best == nil:
+		case bot.Best.Score == bot.Worst.Score:
+			s.Add(bot.Best.Game, Reason{bot.Name, "same"})
+		default:
 			s.Add(bot.Best.Game, Reason{bot.Name, "best"})
 		}
 	}

@@ -27,6 +27,8 @@ type Replay struct {
 	*record.Transcript
 	// Reasons say why it was picked, if it was.
 	Reasons []Reason
+	// Logs are by seat, and nil until the caller sets or reads them.
+	Logs [][]byte
 }
 
 // Load rebuilds a finished game of a run.
@@ -64,30 +66,6 @@ func (r *Replay) Heard(from int) []record.Exchange {
 		}
 	}
 	return heard
-}
-
-// Frames is the game as text that is safe to print, a frame a step. Where the
-// game has none for a point of view, the requests and replies stand in.
-func (r *Replay) Frames(from int) []string {
-	frames := []string{}
-	for _, frame := range r.Story.Frames(from) {
-		frames = append(frames, text.Block(frame))
-	}
-	if len(frames) > 0 {
-		return frames
-	}
-	// The first exchanges are each seat's start, which holds a seed.
-	for _, exchange := range r.Exchanges[len(r.Seats):] {
-		if !Knows(from, exchange.Seat) {
-			continue
-		}
-		frame := fmt.Sprintf("Seat %d is sent  %s", exchange.Seat, Quote(exchange.Sent))
-		if exchange.Reply != nil {
-			frame += "\n   and replies  " + Quote(exchange.Reply)
-		}
-		frames = append(frames, frame)
-	}
-	return frames
 }
 
 // Title names the game, its cell and its deal.

@@ -73,8 +73,8 @@ func TestMessagesStandInForFramesButNeverTheSeed(t *testing.T) {
 		t.Errorf("everyone sees %q", frames)
 	}
 	frames := r.Frames(1)
-	if all := strings.Join(frames, "\n"); len(frames) != 10 || strings.Count(all, "Seat 1 is sent") != 10 || strings.Contains(all, "seed") {
-		t.Errorf("seat 1 should see keep, 8 turns and end, but sees:\n%s", all)
+	if all := strings.Join(frames, "\n"); len(frames) != 11 || strings.Count(all, "Seat 1 is sent") != 10 || strings.Contains(all, "seed") {
+		t.Errorf("seat 1 should see the opening, keep, 8 turns and end, but sees:\n%s", all)
 	}
 }
 

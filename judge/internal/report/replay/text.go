@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,12 +22,16 @@ func (r *Replay) WriteText(w io.Writer, from int, hints func(seat int) string) e
 		fmt.Fprintf(out, ", as seat %d knew it", from)
 	}
 	out.WriteString("\n")
-	frames := r.Frames(from)
-	for i, frame := range frames {
-		if i <= 1 || i == len(frames)-1 {
+	steps, notes := r.Steps(from), r.Notes(from)
+	slices.SortStableFunc(notes, func(a, b Note) int { return a.Frame - b.Frame })
+	for i, step := range steps {
+		if i <= 1 || i == len(steps)-1 {
 			out.WriteString("\n") // sets off the opening and the end
 		}
-		fmt.Fprintln(out, strings.TrimRight(frame, "\n"))
+		fmt.Fprintln(out, strings.TrimRight(step.Text, "\n"))
+		for ; len(notes) > 0 && (notes[0].Frame <= step.Moment || i == len(steps)-1); notes = notes[1:] {
+			out.WriteString(notes[0].String())
+		}
 	}
 	out.WriteString("\n" + r.Ending(from, hints))
 	return out.Flush()
@@ -35,7 +40,13 @@ func (r *Replay) WriteText(w io.Writer, from int, hints func(seat int) string) e
 // Ending is the last part of WriteText: the scores, and each fault.
 func (r *Replay) Ending(from int, hints func(seat int) string) string {
 	ending := r.results(from).String()
+	if how := r.HowItEnded(); how != "" {
+		ending = how + "\n\n" + ending
+	}
 	for seat, result := range r.Seats {
+		if result.Fouls > 0 && Knows(from, seat) {
+			ending += fmt.Sprintf("\nSeat %d (%s) had %s\n%s", seat, text.Line(result.Bot), text.Count(result.Fouls, "foul"), text.Field("the first", result.FirstFoul))
+		}
 		if result.Fault != nil && Knows(from, seat) {
 			ending += fmt.Sprintf("\nSeat %d (%s) was retired %s\n%s%s", seat, text.Line(result.Bot), When(result.Fault.Request), result.Fault.Describe(), hints(seat))
 		}

@@ -3,13 +3,13 @@
 
 const page = JSON.parse(document.getElementById("data").textContent);
 
-function fill(node, attributes, children) {
+function decorate(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name.slice("on".length), value);
     else if (name === "style") for (const [key, v] of Object.entries(value)) node.style.setProperty(key, v);
     else if (value != null && value !== false) node.setAttribute(name, value === true ? "" : value);
   }
-  return put(node, children);
+  return node;
 }
 
 /** Replaces a node's children. Lists are flattened; null and false are skipped. */
@@ -21,11 +21,27 @@ function put(node, ...children) {
 }
 
 function html(tag, attributes = {}, ...children) {
-  return fill(document.createElement(tag), attributes, children);
+  return put(decorate(document.createElement(tag), attributes), children);
 }
 
 function svg(tag, attributes = {}, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return put(decorate(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
+}
+
+/** Draws again, and gives the focus back to the control with the same data-key. */
+function keepingFocus(draw) {
+  const { dataset: { key }, selectionStart } = document.activeElement;
+  draw();
+  const again = key && [...document.querySelectorAll("[data-key]")].find((node) => node.dataset.key === key);
+  if (!again || again === document.activeElement) return;
+  again.focus({ preventScroll: true });
+  if (selectionStart != null) again.setSelectionRange(selectionStart, selectionStart);
+}
+
+/** Attributes that make part of a board work like a button. */
+function pressable(label, press) {
+  const onkeydown = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), press());
+  return { role: "button", tabindex: 0, "aria-label": label, "data-key": label, onclick: press, onkeydown };
 }
 
 const range = (n) => Array.from({ length: n }, (_, i) => i);
@@ -38,11 +54,11 @@ const botName = (name) => html("bdi", { class: "bot" }, botLabel(name));
 function switcher(title, labels, onChoose, chosen = 0) {
   const mostButtons = 8;
   if (labels.length > mostButtons) {
-    const menu = html("select", { onchange: () => onChoose(menu.selectedIndex) },
+    const menu = html("select", { "data-key": title, onchange: () => onChoose(menu.selectedIndex) },
       labels.map((label, i) => html("option", { selected: i === chosen }, label)));
     return html("label", { class: "switcher" }, html("span", {}, title), menu);
   }
-  const buttons = labels.map((label, i) => html("button", { type: "button", onclick: () => { press(i); onChoose(i); } }, label));
+  const buttons = labels.map((label, i) => html("button", { type: "button", "data-key": `${title} ${label}`, onclick: () => { press(i); onChoose(i); } }, label));
   const press = (pressed) => buttons.forEach((button, i) => button.setAttribute("aria-pressed", i === pressed));
   press(chosen);
   return html("div", { class: "switcher", role: "group", "aria-label": title },

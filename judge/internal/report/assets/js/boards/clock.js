@@ -46,7 +46,58 @@ function clockFace(moves) {
     node,
     show(wanted) { step = wanted; draw(); },
     trace(card) { traced = card?.split("<"); draw(); },
+    /** Makes the open hours buttons. */
+    offer(open, choose) {
+      node.setAttribute("role", "group");
+      node.append(...open.map((hour) => {
+        const [a, b, c, d] = [[-0.5, 84], [-0.5, 190], [0.5, 190], [0.5, 84]].map(([by, radius]) => onDial(hour + by, radius));
+        return svg("path", { class: "open-hour", d: `M${a}L${b}A190 190 0 0 1 ${c}L${d}A84 84 0 0 0 ${a}`, ...pressable(`Hour ${hour}`, () => choose(hour)) });
+      }));
+    },
   };
+}
+
+/** A card's text, with the letters in a hand marked. */
+const spelt = (card, hand) => html("span", {}, [...card].map((letter) => (hand.includes(letter) ? html("u", {}, letter) : letter)));
+
+function askToKeep({ hand, cards }, pays, send) {
+  const mostOffered = 1000, chosen = new Set();
+  const keep = html("button", { type: "button", class: "primary", onclick: () => send(chosen.size && chosen.size === cards.length ? "all" : [...chosen].join(" ") || "none") });
+  const buttons = cards.slice(0, mostOffered).map((card, i) => html("button", { type: "button", class: "card", onclick: () => { chosen.delete(i) || chosen.add(i); draw(); } },
+    html("small", {}, i), spelt(card, hand), html("b", {}, signed(pays[(card.length + 1) / 2]))));
+  function draw() {
+    buttons.forEach((button, i) => (button.ariaPressed = chosen.has(i)));
+    put(keep, chosen.size ? `Keep ${count(chosen.size, "card")}` : "Keep no cards");
+  }
+  const choose = (label, change) => cards.length > 0 && html("button", { type: "button", onclick: () => { change(); draw(); } }, label);
+  draw();
+  return [
+    html("p", {}, cards.length ? ["Choose the cards to keep. Your letters are ", spelt(hand.join(" "), hand), "."] : "No cards were dealt."),
+    html("div", { class: "cards offer" }, buttons, cards.length > mostOffered && html("span", { class: "unlisted" }, `and ${decimal(cards.length - mostOffered)} more, not listed`)),
+    html("div", { class: "choices" }, keep, choose("All", () => cards.forEach((_, i) => chosen.add(i))), choose("None", () => chosen.clear())),
+  ];
+}
+
+function askToPlace({ hand, open }, face, panel, send) {
+  let letter;
+  const hint = html("p");
+  const buttons = hand.map((held) => html("button", {
+    type: "button",
+    onclick(event) {
+      choose(held);
+      if (event.detail === 0) face.node.querySelector(".open-hour").focus(); // by keyboard
+    },
+  }, held));
+  function choose(chosen) {
+    letter = chosen;
+    buttons.forEach((button, i) => (button.ariaPressed = hand[i] === letter));
+    face.node.classList.toggle("placing-letter", Boolean(letter));
+    panel.pickOut(letter);
+    put(hint, letter ? ["Now choose an hour for ", html("b", {}, letter), " on the clock."] : "Choose a letter, then an hour on the clock.");
+  }
+  face.offer(open, (hour) => (letter ? send(`${letter} ${hour}`) : buttons[0].focus()));
+  choose(hand.length === 1 ? hand[0] : null);
+  return [hint, html("div", { class: "letters" }, buttons)];
 }
 
 function clockSeat(known, seat, moves, face) {
@@ -54,10 +105,10 @@ function clockSeat(known, seat, moves, face) {
     class: "card", tabindex: 0,
     onpointerenter: () => face.trace(card), onfocus: () => face.trace(card),
     onpointerleave: () => face.trace(null), onblur: () => face.trace(null),
-  }, card);
+  }, spelt(card, known.hand));
   const unlisted = (n) => n > 0 && html("li", { class: "unlisted" }, `and ${decimal(n)} more, not listed`);
   const hand = [...known.hand].map((letter) => html("li", {}, letter));
-  const cards = known.cards.map(({ card }) => chip(card));
+  const cards = known.cards.map(([card]) => chip(card));
   const tally = html("p", { class: "tally" });
   const passed = known.dealt - known.kept;
   const node = [
@@ -71,11 +122,12 @@ function clockSeat(known, seat, moves, face) {
   function show(step) {
     const placed = moves.slice(0, step).map((move) => move.letter);
     hand.forEach((tile, i) => tile.classList.toggle("placed", placed.includes(known.hand[i])));
-    known.cards.forEach(({ card, settled, met, points }, i) => {
-      const status = step < settled ? "open" : met ? "met" : "failed";
-      cards[i].className = `card ${status}${step === settled ? " fresh" : ""}`;
+    known.cards.forEach(([card, settled, points], i) => {
+      const status = step < settled ? "open" : points > 0 ? "met" : "failed", name = `card ${status}${step === settled ? " fresh" : ""}`;
+      if (cards[i].className === name) return;
+      cards[i].className = name;
       cards[i].title = status;
-      put(cards[i], html("i", {}, { open: "○", met: "✓", failed: "✗" }[status]), card, html("b", {}, status !== "open" && signed(points)));
+      put(cards[i], html("i", {}, { open: "○", met: "✓", failed: "✗" }[status]), spelt(card, known.hand), html("b", {}, status !== "open" && signed(points)));
     });
     const met = known.met[step], failed = known.failed[step];
     put(tally, known.kept === 0 ? "Kept no cards." : [
@@ -84,19 +136,21 @@ function clockSeat(known, seat, moves, face) {
       known.retired && known.points[step] > 0 && ", but a retired seat scores at most 0",
     ]);
   }
-  return { node, show };
+  const pickOut = (letter) => cards.forEach((chip, i) => chip.classList.toggle("aside", Boolean(letter) && !known.cards[i][0].includes(letter)));
+  return { node, show, pickOut };
 }
 
-boards.set("clock", ({ moves, seats }) => {
+boards.set("clock", ({ moves, seats, pays }, me) => {
   const face = clockFace(moves);
   const panels = seats.map((known, seat) => known && clockSeat(known, seat, moves, face));
   return {
     last: moves.length,
     stage: face.node,
     seats: panels.map((panel) => panel?.node),
+    ask: (request, send) => (request.type === "keep" ? askToKeep(request, pays, send) : askToPlace(request, face, panels[me], send)),
     show(step) {
       for (const part of [face, ...panels]) part?.show(step);
-      if (step === 0) return "The cards are kept, and seat 0 is to play.";
+      if (step === 0) return "The seats keep their cards, and then seat 0 plays.";
       const { seat, letter, hour, random } = moves[step - 1];
       return [mark(seat), ` Seat ${seat} places `, html("b", {}, letter), " at ", html("b", {}, hour), random && " (retired, so at random)"];
     },

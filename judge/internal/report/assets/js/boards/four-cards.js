@@ -22,7 +22,7 @@ boards.set("four-cards", ({ cards, goal, won, steps, omitted }) => {
   function show(step) {
     const now = steps[step];
     const turned = now.turn ? `The goblin turns it by ${now.turn}` : "The goblin leaves it";
-    if (step === 0) put(stage, figure(now.table ? `A goblin that ${won ? "holds out longest" : "beats this gnome"}` : "The gnome is blind", now.table));
+    if (step === 0) put(stage, figure(now.table ? `A goblin that ${won || page.table?.over === false ? "holds out longest" : "beats this gnome"}` : "The gnome is blind", now.table));
     else put(stage, figure("The gnome flips", now.flipped, now.flip), now.table && now.possible.length > 0 && figure(turned, now.table));
     put(possible,
       html("p", { class: "tally" }, now.possible.length
@@ -34,5 +34,21 @@ boards.set("four-cards", ({ cards, goal, won, steps, omitted }) => {
       step === steps.length - 1 && omitted > 0 && ` (${count(omitted, "later move")} left out)`];
   }
 
-  return { last: steps.length - 1, stage, seats: [possible], show };
+  function ask(_, send) {
+    const chosen = new Set(), choice = figure("Choose the corners to flip");
+    const flip = html("button", { type: "button", class: "primary", "data-key": "flip", onclick: () => send([...chosen].join(" ") || "none") }, "Flip nothing");
+    choice.querySelectorAll("g").forEach((card, corner) => decorate(card, {
+      "aria-pressed": "false",
+      ...pressable(`Corner ${corner}`, () => {
+        if (!chosen.delete(corner)) chosen.add(corner);
+        card.setAttribute("aria-pressed", card.classList.toggle("flipped"));
+        put(flip, chosen.size ? `Flip ${count(chosen.size, "card")}` : "Flip nothing");
+      }),
+    }));
+    choice.querySelector("svg").setAttribute("role", "group");
+    put(stage, choice);
+    return html("div", { class: "choices" }, flip);
+  }
+
+  return { last: steps.length - 1, stage, seats: [possible], show, ask };
 });

@@ -1,8 +1,30 @@
-// The board of any game without one of its own: its text, a frame a step.
+// The board of any game without one of its own: a frame a step.
 
-function framesBoard(frames, seat) {
+/** As an image, a referee's SVG can run no script and load nothing. */
+function picture(source, words, onerror) {
+  if (!/<svg[^>]*\sxmlns\s*=/.test(source)) source = source.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"');
+  return html("img", { class: "picture", alt: words || "The board", src: `data:image/svg+xml;charset=utf-8,${encodeURIComponent(source)}`, onerror });
+}
+
+function framesBoard({ frames, pictures = {} }) {
   const lines = frames.reduce((most, frame) => Math.max(most, frame.split("\n").length), 1);
-  // A referee draws for everyone, and its lines must not wrap. A seat is mostly shown messages.
-  const stage = html("pre", { class: seat === everyone ? "frame" : "frame messages", tabindex: 0, style: { "--lines": lines } });
-  return { last: Math.max(0, frames.length - 1), stage, show: (step) => void put(stage, frames[step] ?? "This game has no frames.") };
+  // A referee's lines must not wrap, and messages must.
+  const messages = frames.some((frame) => /^Seat \d+ is sent /.test(frame));
+  const words = html("pre", { class: messages ? "frame messages" : "frame", tabindex: 0, style: { "--lines": lines } });
+  const easel = Object.keys(pictures).length > 0 && html("div", { class: "easel" });
+  let drawn;
+  return {
+    last: frames.length - 1,
+    stage: [easel, words],
+    show(step) {
+      put(words, frames[step]);
+      if (!easel || drawn === pictures[step]) return;
+      drawn = pictures[step];
+      put(easel, drawn && picture(drawn, frames[step], (event) => event.target.replaceWith(note("This picture is not valid SVG."))));
+    },
+    ask(request) {
+      put(words, `${frames.at(-2)}\n\nYou are sent\n`, html("b", {}, JSON.stringify(request)));
+      requestAnimationFrame(() => (words.scrollTop = words.lastChild.offsetTop - words.offsetTop - words.clientHeight / 2));
+    },
+  };
 }

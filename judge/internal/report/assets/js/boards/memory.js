@@ -23,5 +23,11 @@ boards.set("memory", ({ cards, flips, candies, omitted }, seat) => {
       step === flips.length && omitted > 0 && ` (${count(omitted, "later flip")} left out)`];
   }
 
-  return { last: flips.length, stage: html("ol", { class: "memory" }, tiles), seats: [tally], show };
+  function ask(_, send) {
+    const faceUp = flips.length % 2 ? flips.at(-1) : 0;
+    tiles.forEach((tile, i) => i + 1 !== faceUp && decorate(tile, pressable(`Card ${i + 1}`, () => send(String(i + 1)))));
+    return html("p", {}, faceUp ? ["Find the other ", html("b", {}, cards[faceUp - 1]), "."] : "Choose a card to flip.");
+  }
+
+  return { last: flips.length, stage: html("ol", { class: "memory" }, tiles), seats: [tally], show, ask };
 });

@@ -21,15 +21,17 @@ function chartScales(points, labels) {
   return { x, y: logY ? logScale(ys) : linearScale(ys), logX, logY };
 }
 
-function lineChart({ series, x: xTitle, y: yTitle, labels }) {
+/** Picked has the names of the coloured series, by tone, and may come from an earlier chart. */
+function lineChart({ series, x: xTitle, y: yTitle, labels }, picked = []) {
   const { x, y, logX, logY } = chartScales(series.flatMap((s) => [...s.points, ...(s.fit ?? [])]), labels);
   const colouredAtFirst = series.length <= shapes.length ? series.length : 5;
-  const coloured = range(shapes.length).map((i) => (i < colouredAtFirst ? series[i] : null)); // by tone
+  const coloured = range(shapes.length).map((i) => (picked.length ? series.find((s) => s.name === picked[i]) : i < colouredAtFirst && series[i]) || null);
   const plot = html("div", { class: "plot" });
   const xLabel = (value) => labels?.[value] ?? tickLabel(value);
 
   function draw() {
     const width = plot.clientWidth, height = width < 600 ? 290 : 360;
+    if (width === 0) return; // it has left the page
     const longest = width < 600 ? 12 : 20;
     const clipped = (words) => (words.length > longest ? words.slice(0, longest - 1) + "…" : words);
     const room = letterWidth * extent(x.ticks.map((tick) => clipped(xLabel(tick)).length))[1] + 10;
@@ -69,6 +71,7 @@ function lineChart({ series, x: xTitle, y: yTitle, labels }) {
   function toggle(s) {
     if (coloured.includes(s)) coloured[coloured.indexOf(s)] = null;
     else coloured[coloured.includes(null) ? coloured.indexOf(null) : coloured.length - 1] = s;
+    picked.splice(0, Infinity, ...coloured.map((s) => s?.name));
     draw();
   }
 

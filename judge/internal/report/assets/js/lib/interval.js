@@ -12,8 +12,8 @@ function estimateColumns(title, rows, estimateOf, digits = digitsFor(rows.map((r
     e.mean != null && html("i", { class: "dot", style: at(e.mean) }));
   return [
     numberColumn(title, (row) => estimateOf(row).mean, null, {
-      class: "estimate",
-      show: (row) => [html("b", {}, decimal(estimateOf(row).mean, digits)), estimateOf(row).low != null && html("small", {}, span(estimateOf(row)))],
+      class: "estimate", key: "estimate",
+      show: (row) => [html("b", {}, decimal(estimateOf(row).mean, digits)), estimateOf(row).mean != null && html("small", {}, span(estimateOf(row)))],
     }),
     {
       class: "bars",

@@ -5,7 +5,7 @@ function describedColumns(titles, rows) {
   const withBars = titles.filter((_, i) => sample(i)?.mean != null).length === 1;
   return titles.flatMap((title, i) => {
     if (typeof sample(i) === "number") return numberColumn(title, (row) => row[i], exact);
-    if (sample(i)?.mean != null) return estimateColumns(title, rows, (row) => row[i] ?? {}).slice(0, withBars ? 2 : 1);
+    if (sample(i)?.mean != null) return estimateColumns(title, rows, (row) => row[i] ?? {}).map((column) => ({ ...column, key: i })).slice(0, withBars ? 2 : 1);
     if (sample(i)?.place != null) return { title, class: "placing", value: (row) => row[i]?.place, show: (row) => placeOf(row[i] ?? {}) };
     return { title, class: "words", value: (row) => row[i], show: (row) => html("bdi", {}, row[i]) };
   });
@@ -16,8 +16,8 @@ function chartsSection({ title, note: words, charts = [], columns, rows = [] }, 
     id, label: title,
     content: [
       words && note(words),
-      charts.length > 0 && html("div", { class: "charts" }, charts.map(lineChart)),
-      columns && table(title, describedColumns(columns, rows), rows, { filtered: rows.length > 10 }),
+      charts.length > 0 && html("div", { class: "charts" }, charts.map((chart) => lineChart(chart))),
+      columns && table(`${title} (${id})`, describedColumns(columns, rows), rows, { filtered: rows.length > 10 }),
       rows.some((row) => row.some((value) => value?.unclear)) && note(unclearNote),
     ],
   };

@@ -1,35 +1,50 @@
-// Faults, by bot and kind, with the first of each and its cure.
+// Faults and fouls, by bot and kind, with the first of each and its fix.
 
-function faultText({ what, cure, output }) {
-  return [sentence(what), output && html("pre", { class: "log" }, output), cure && html("span", { class: "cure" }, html("b", {}, "Fix: "), cure + ".")];
+/** Sets what stands between backticks as code. */
+const withCode = (words) => words.split(/`([^`]+)`/).map((part, i) => (i % 2 ? html("code", {}, part) : part));
+
+function faultText({ what, cure, error, output, withheld }) {
+  return [
+    error && !output && [html("code", { class: "error" }, error), " "], withCode(sentence(what)), output && html("pre", { class: "log" }, output),
+    cure && html("span", { class: "cure" }, html("b", {}, "Fix: "), withCode(cure + ".")),
+    withheld && html("span", { class: "cure" }, "What the bot wrote is private: see its feedback, the run’s faults.csv, or ", html("code", {}, "judge replay"), "."),
+  ];
 }
 
 function reproduction({ game, seat }) {
-  if (page.kind === "run") return `judge replay DIR ${game} --seat ${seat} --rerun`;
+  if (page.kind !== "team") return `judge replay DIR ${game} --seat ${seat} --rerun`;
   return page.replays.some((replay) => replay.id === game) && `YOUR-BOT < replays/${game}.jsonl`;
+}
+
+/** Links to the move of a seat's fault or first foul, if the page holds the game. */
+function watchLink({ game, seat, kind }) {
+  const replay = page.replays.find((replay) => replay.id === game);
+  if (!replay) return false;
+  const { faultAt, notes } = replay.seats[seat], moment = kind === "foul" ? notes?.find((n) => n[3]?.length)?.[0] : faultAt;
+  return html("a", { href: replayLink(game, stepAt(replay.angles[0], moment ?? 0)) }, "Watch");
 }
 
 function faultsSection() {
   if (page.cells.length === 0) return false;
   const section = { id: "faults", label: "Faults" };
-  const rows = [...page.bots, ...(page.opponents ?? [])].flatMap(({ bot, games, kinds }) => kinds.map((kind) => ({ bot, games, ...kind }))).sort((a, b) => b.count - a.count);
-  if (rows.length === 0) return { ...section, content: note("None: every reply was legal and in time.") };
-  const held = new Set(page.replays.map((replay) => replay.id));
+  const rows = [...page.bots, ...(page.opponents ?? [])].flatMap(({ bot, games, kinds, fouls }) =>
+    [...kinds, ...(fouls ? [{ ...fouls, kind: "foul", what: fouls.reason || "no reason was given" }] : [])].map((kind) => ({ bot, games, ...kind })));
+  if (rows.length === 0) return { ...section, content: note(page.kind === "running" ? "None so far." : "None: every reply was legal and in time.") };
+  const isFoul = (row) => row.kind === "foul";
   return {
     ...section,
     content: [
-      note("A fault retires a bot for the rest of that game, and ranks it last. ", page.kind === "run" && ["In the commands, ", html("code", {}, "DIR"), " is the run’s folder."]),
+      note("A fault retires a bot for the rest of that game, and ranks it last. ", rows.some(isFoul) && "After a foul, it plays on. ",
+        page.kind !== "team" && ["In the commands, ", html("code", {}, "DIR"), " is the run’s folder."]),
       table("faults", [
-        page.kind === "run" && botColumn,
-        { title: "Fault", value: (row) => row.kind, show: (row) => html("span", { class: "badge bad" }, row.kind) },
-        numberColumn("Games", (row) => row.count, null, { show: (row) => [decimal(row.count), html("small", {}, ` of ${decimal(row.games)}`)] }),
+        page.kind !== "team" && botColumn,
+        { title: "Fault", value: (row) => row.kind, show: (row) => html("span", { class: isFoul(row) ? "badge warm" : "badge bad" }, row.kind) },
+        numberColumn("How often", (row) => row.count, null, { show: (row) => [decimal(row.count), html("small", {}, ` in ${count(row.games, "game")}`)] }),
         {
-          title: "The first time", class: "prose", value: (row) => row.what,
-          show: (row) => [faultText(row), html("div", { class: "actions" },
-            held.has(row.game) && html("a", { href: replayLink(row.game) }, "Watch"),
-            reproduction(row) && html("code", { class: "command" }, reproduction(row)))],
+          title: "The first time", class: "prose", value: (row) => `${row.error ?? ""} ${row.what}`,
+          show: (row) => [faultText(row), html("div", { class: "actions" }, watchLink(row), reproduction(row) && html("code", { class: "command" }, reproduction(row)))],
         },
-      ], rows, { first: 12, stacked: true }),
+      ], rows.sort((a, b) => isFoul(a) - isFoul(b) || b.count - a.count), { first: 12, stacked: true }),
     ],
   };
 }

@@ -14,39 +14,47 @@ function meetings(cell) {
   return met;
 }
 
+const whyUnmet = (other) => (isGuest(other) ? "not counted" : "never met");
+const unmetNote = " “Never met” means that no game so far seats the two together, as happens when a run plays only some lineups.";
+const uncountedNote = " A guest’s games count for it alone.";
 const recordLabel = (record) => record.map((n) => decimal(n)).join("–");
 
 function matrix(standings, met) {
   const leads = met.flat().map(({ lead }) => lead.mean);
   const digits = digitsFor(leads), largest = extent(leads)[1] || 1;
-  const entry = (meeting) => {
-    if (!meeting) return html("td", { class: "blank" });
+  const entry = (a, b) => {
+    const meeting = met[a][b];
+    if (!meeting) return html("td", { class: "blank" }, a !== b && html("span", {}, whyUnmet(standings[b].bot)));
     const { mean, low, high } = meeting.lead;
     const verdict = !meeting.clear ? "doubtful" : mean > 0 ? "ahead" : "behind";
     return html("td", {
       class: verdict, style: { "--strength": Math.abs(mean) / largest },
-      title: low != null && `95% interval: ${signed(low, digits)} to ${signed(high, digits)}`,
+      title: low == null ? "No interval: they met on only one deal" : `95% interval: ${signed(low, digits)} to ${signed(high, digits)}`,
     }, html("b", {}, verdict === "doubtful" && "≈ ", signed(mean, digits)), html("small", {}, recordLabel(meeting.record)));
   };
   return [
     html("div", { class: "panel" }, html("div", { class: "scroller" }, html("table", { class: "matrix", "aria-label": "head to head" },
       html("thead", {}, html("tr", {}, html("td"), standings.map(({ bot }) => html("th", { scope: "col" }, botName(bot))))),
       html("tbody", {}, standings.map(({ bot }, a) =>
-        html("tr", {}, html("th", { scope: "row" }, botName(bot)), standings.map((_, b) => entry(met[a][b])))))))),
-    note("Each row’s lead in mean score over each column, and how often it finished ahead, level and behind. ≈ marks a lead that may be luck."),
+        html("tr", {}, html("th", { scope: "row" }, botName(bot)), standings.map((_, b) => entry(a, b)))))))),
+    note("Each row’s lead in mean score over each column, and how often it finished ahead, level and behind. ≈ marks a lead that may be luck.",
+      standings.some(({ bot }, b) => !isGuest(bot) && met.some((row, a) => a !== b && !row[b])) && unmetNote, page.guests && uncountedNote),
   ];
 }
 
-function opponents(met) {
-  const rows = met.filter(Boolean);
+function opponents(standings, met, chosen) {
+  const rows = standings.map(({ bot }, i) => met[i] ?? (i !== chosen && { bot, lead: {}, record: [] })).filter(Boolean);
+  const verdict = ({ bot, lead, clear }) => (lead.mean == null ? whyUnmet(bot) : !clear ? "≈ may be luck" : lead.mean > 0 ? "better" : "worse");
   return [
     table("head to head", [
       { ...botColumn, title: "Against" },
-      { title: "Verdict", value: (row) => (!row.clear ? "≈ may be luck" : row.lead.mean > 0 ? "better" : "worse"), class: "place" },
+      { title: "Verdict", value: verdict, class: "place" },
       ...estimateColumns("Lead in score", rows, (row) => row.lead),
       ...["Ahead", "Level", "Behind"].map((title, i) => numberColumn(title, (row) => row.record[i])),
     ], rows, { first: 15 }),
-    note("The chosen bot’s lead in mean score over each other bot, with its 95% interval, and how often it finished ahead, level and behind."),
+    note("The chosen bot’s lead in mean score over each other bot, and how often it finished ahead, level and behind. Bars are 95% intervals.",
+      rows.some(({ lead }) => lead.mean != null && lead.low == null) && " Two bots that met on only one deal have no interval.",
+      rows.some((row) => verdict(row) === "never met") && unmetNote, page.guests && uncountedNote),
   ];
 }
 
@@ -60,7 +68,7 @@ function headToHeadSection() {
       return [
         cell.standings.length <= mostInMatrix
           ? matrix(cell.standings, met)
-          : chooser("Bot", cell.standings.map(({ bot }) => botLabel(bot)), (i) => opponents(met[i])),
+          : chooser("Bot", cell.standings.map(({ bot }) => botLabel(bot)), (i) => opponents(cell.standings, met[i], i)),
         page.gauntlet && note("The bots never met. Two are compared by their scores on the same deal, in the same seat, against the same opponents."),
       ];
     }),

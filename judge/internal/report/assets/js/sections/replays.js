@@ -1,15 +1,31 @@
 // The viewer, and the list of the games that the page holds.
 
+/** Best and worst go by score, over all cells. A game in which the bot was retired is nobody's best. */
+function reasonLabel({ bot, what }, replay) {
+  const retired = replay.seats.some((seat) => seat.bot === bot && seat.fault);
+  const label = {
+    best: retired ? "highest score, though retired" : "best score", worst: "worst score", same: "same score in every game",
+    illegal: "first illegal reply", malformed: "first malformed reply", memory: "first time over the memory limit",
+  }[what] ?? `first ${what}`;
+  return page.kind === "team" ? label : `${bot}: ${label}`;
+}
+
+/** The top score in a game: of the bots that the filter names, if it names any. */
+function topScore({ seats }, wanted) {
+  const known = seats.filter(({ bot }) => bot), named = known.filter(({ bot }) => bot.toLowerCase().includes(wanted));
+  return extent((named.length ? named : known).map(({ score }) => score))[1];
+}
+
 function replaysSection() {
   if (page.cells.length === 0) return false;
   // The best games come first, and the viewer opens on the leader's.
   const places = new Map(page.ratings.map(({ bot }, i) => [bot, i]));
-  const order = (replay) => Math.min(places.size, ...(replay.reasons ?? []).filter(({ what }) => what === "best").map(({ bot }) => places.get(bot)));
-  const replays = [...page.replays].sort((a, b) => order(a) - order(b));
-  const why = (replay) => (replay.reasons ?? []).map(({ bot, what }) => (page.kind === "team" ? what : `${bot}: ${what}`)).join(", ");
-  const seated = ({ bot, score, fault }, seat) => bot && html("span", {},
-    page.seats > 1 && mark(seat), " ", page.kind === "run" && botName(bot), " ", html("b", {}, exact(score)),
-    page.kind === "team" && page.seats > 1 && ` in seat ${seat}`,
+  const order = ({ reasons = [] }) => Math.min(places.size + !reasons.length, ...reasons.filter(({ what }) => what === "best").map(({ bot }) => places.get(bot)));
+  const replays = [...page.replays].sort((a, b) => order(a) - order(b) || collator.compare(dealLabel(a), dealLabel(b)));
+  const why = (replay) => replay.reasons?.map((reason) => reasonLabel(reason, replay)).join("; ");
+  const seated = ({ bot, score, fault }, seat, { length }) => bot && html("span", {},
+    length > 1 && mark(seat), " ", page.kind === "run" && botName(bot), " ", html("b", {}, exact(score)),
+    page.kind === "team" && length > 1 && ` in seat ${seat}`,
     fault && [" ", html("span", { class: "badge bad" }, fault.kind)]);
   return {
     id: "replays", label: "Replays",
@@ -17,15 +33,16 @@ function replaysSection() {
       note(page.selection, page.kind === "run" && !page.complete &&
         [" For any other: ", html("code", { class: "command" }, "judge replay DIR GAME --html game.html")]),
       replays.length > 0 && [
-        viewer(replays),
+        linkedViewer(replays),
         table("games", [
           { title: "Game", value: (row) => row.id, show: (row) => html("a", { href: replayLink(row.id) }, html("code", {}, row.id.slice(0, 9))) },
           { title: "Deal", class: "deal", value: dealLabel },
           {
-            title: "Scores", value: (row) => row.seats.map(({ bot, fault }) => `${bot ?? ""} ${fault?.kind ?? ""}`).join(" "),
+            title: "Scores", class: "scores", hint: "Sorts by the top score, or by that of the bot in the filter", value: topScore,
+            words: (row) => row.seats.map(({ bot, fault }) => `${bot ?? ""} ${fault?.kind ?? ""}`).join(" "),
             show: (row) => html("div", { class: "lineup" }, row.seats.map(seated)),
           },
-          { title: "Chosen as", class: "why", value: (row) => why(row) || null },
+          { title: "Chosen as", class: "why", value: why, show: (row) => why(row) ?? (page.complete ? "" : "a sample") },
         ], replays, { first: 10, stacked: true }),
       ],
     ],

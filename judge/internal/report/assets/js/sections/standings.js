@@ -3,22 +3,24 @@
 const mostPlaceColumns = 6;
 
 function placeOf({ place, unclear, moreDeals }) {
-  const doubt = "The run can’t tell this bot from the next" + (moreDeals ? `; about ${count(moreDeals, "more deal")} would settle it` : "");
+  const doubt = "This place may be luck" + (moreDeals ? `; about ${count(moreDeals, "more deal")} would settle it` : "");
   return [decimal(place), html("abbr", { title: unclear && doubt }, unclear && "≈")];
 }
 
 const placeColumn = { title: "#", hint: "Place", class: "place", value: (row) => row.place, show: placeOf };
 const faultsColumn = numberColumn("Faults", (row) => row.faults, (n) => (n ? html("span", { class: "badge bad" }, decimal(n)) : "0"));
 const unclearNote = "≈ marks a bot that the run can’t tell from the next one: their order may be luck.";
+const retiredNote = "A bot that was retired in most games of a cell is placed after all that were not, whatever its mean score. ";
 const guestNote = "A guest has the place that it would take. Its games count for it alone, and the other bots’ places and marks pass over it. ";
 
-function resultColumns(rows) {
+function resultColumns(rows, hasWins) {
   return [
-    page.seats > 1 && numberColumn("Wins", (row) => row.wins, percent, { hint: "A win shared by k seats counts 1/k" }),
-    page.seats > 1 && numberColumn("Mean rank", (row) => row.rank, (rank) => decimal(rank, 2)),
+    hasWins && numberColumn("Wins", (row) => row.wins, percent, { hint: "A win shared by k seats counts 1/k" }),
+    hasWins && numberColumn("Mean rank", (row) => row.rank, (rank) => decimal(rank, 2)),
     numberColumn("Games", (row) => row.games),
     faultsColumn,
-    rows.some((row) => row.moreDeals) &&
+    rows.some((row) => row.fouls) && numberColumn("Fouls", (row) => row.fouls ?? 0),
+    page.kind !== "team" && rows.some((row) => row.moreDeals) &&
       numberColumn("Deals to settle", (row) => row.moreDeals, (n) => (n ? `+${decimal(n)}` : ""), { hint: "About how many more deals would tell it from the next bot" }),
   ];
 }
@@ -27,10 +29,11 @@ function cellStandings(cell) {
   const rows = cell.standings;
   const named = (row) => [botName(row.bot), row.retired && html("small", { class: "below" }, "retired in most games")];
   return [
-    table("standings", [placeColumn, { ...botColumn, show: named }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns(rows)], rows),
+    table("standings", [placeColumn, { ...botColumn, show: named }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns(rows, cell.hasWins)], rows),
     note(`${count(cell.games, "game")} on ${count(cell.deals, "deal")}. `,
       cell.deals > 1 ? "Bars are 95% intervals, with the deal as the sample. " : "Intervals need two deals. ",
       page.guests && guestNote,
+      rows.some((row) => row.retired) && retiredNote,
       rows.some((row) => row.unclear) && unclearNote),
   ];
 }
@@ -42,7 +45,7 @@ function overallStandings() {
   const placeIn = (cell) => {
     const standings = new Map(cell.standings.map((standing) => [standing.bot, standing]));
     return {
-      title: [html("small", { class: "above" }, paramsTitle()), cellLabel(cell)], hint: "Place in that cell", class: "placing",
+      title: [html("small", { class: "above" }, paramsTitle()), cellLabel(cell)], key: cellName(cell), hint: "Place in that cell", class: "placing",
       value: (row) => standings.get(row.bot)?.place, show: (row) => placeOf(standings.get(row.bot) ?? {}),
     };
   };
@@ -54,43 +57,48 @@ function overallStandings() {
     note("Ratings are on an Elo-like scale, fitted to who finished ahead of whom in every game. Bars are 95% intervals. ",
       page.guests && guestNote,
       cells.length > 0 && `Beside them is each bot’s place by mean score, for each setting of ${paramsTitle()}. `,
-      cells.some((cell) => cell.standings.some((row) => row.unclear)) && unclearNote),
+      [rows, ...cells.map((cell) => cell.standings)].flat().some((row) => row.unclear) && unclearNote),
   ];
 }
 
 function standingsSection() {
   const section = { id: "standings", label: "Standings" };
   if (page.cells.length === 0) return { ...section, content: note("No game has been played yet.") };
-  const choices = page.cells.map((cell) => [cellLabel(cell) || "Mean score", () => cellStandings(cell)]);
-  if (page.ratings.some((rating) => rating.place)) {
-    if (variedParams.length) choices.unshift(["All", overallStandings]);
-    else choices.push(["Rating", overallStandings]);
-  }
-  return { ...section, content: chooser(paramsTitle() || "By", choices.map(([label]) => label), (i) => choices[i][1]()) };
+  const single = page.cells.length === 1 && isRated();
+  return {
+    ...section,
+    content: single
+      ? chooser("By", ["Mean score", "Rating"], (i) => (i ? overallStandings() : cellStandings(page.cells[0])))
+      : following(() => [
+        page.cells.length > 1 && html("p", { class: "which" }, chosenCell() ? `For ${cellName(chosenCell())}` : `Over all settings of ${paramsTitle()}`),
+        chosenCell() ? cellStandings(chosenCell()) : overallStandings(),
+      ]),
+  };
 }
 
 function teamSection() {
-  const [{ place, rating }] = page.ratings;
+  const [overall] = page.ratings, { place, rating } = overall;
   const rows = page.cells.map((cell, order) => ({ ...cell.standings[0], order, label: cellLabel(cell) }));
   const figure = (label, value, detail) => html("div", { class: "figure panel" }, html("small", {}, label), html("b", {}, value), html("small", {}, detail));
+  const placeFigure = (label, row) => figure(label, placeOf(row), [`of ${count(page.entrants, "bot")}`, row.unclear && ", and may be luck"]);
   const [{ games, faults }] = page.bots;
-  const among = `of ${count(page.entrants, "bot")}`;
+  const retired = (row) => row.retired && html("small", { class: "below" }, "retired in most games");
   return {
     id: "standings", label: "Standing",
     content: [
       html("div", { class: "figures" },
-        rows.length === 1
-          ? figure("Place by mean score", decimal(rows[0].place), among)
-          : place && figure("Place by rating", decimal(place), among),
+        rows.length === 1 ? placeFigure(rows[0].retired ? "Place, as retired in most games" : "Place by mean score", rows[0]) : place && placeFigure("Place by rating", overall),
         place && figure("Rating", decimal(rating.mean), rating.low != null && `${decimal(rating.low)} to ${decimal(rating.high)}`),
         figure("Faults", decimal(faults), `in ${count(games, "game")}`)),
       table("standings", [
-        variedParams.length > 0 && { title: paramsTitle(), value: (row) => row.order, show: (row) => html("b", {}, row.label) },
-        { ...placeColumn, title: "Place" }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns([]),
+        variedParams().length > 0 && { title: paramsTitle(), value: (row) => row.order, show: (row) => html("b", {}, row.label) },
+        { ...placeColumn, title: "Place", show: (row) => [placeOf(row), retired(row)] },
+        ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns(rows, page.cells.some((cell) => cell.hasWins)),
       ], rows, { filtered: rows.length > 10 }),
-      note("The table’s places go by mean score. ",
+      note(rows.some((row) => row.retired) ? [retiredNote, "Within each group, places go by mean score. "] : "The table’s places go by mean score. ",
         place && "The rating counts who finished ahead of whom, by however little, so it can put bots in another order. ",
-        "Ranges and bars are 95% intervals. ", rows.some((row) => row.unclear) && unclearNote),
+        "Ranges and bars are 95% intervals. ",
+        [overall, ...rows].some((row) => row.unclear) && "≈ marks a place that may be luck: the run can’t tell this bot from the one above or below it."),
     ],
   };
 }

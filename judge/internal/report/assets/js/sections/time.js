@@ -8,7 +8,7 @@ function limitColumn(title, key, format) {
     const share = limit ? used / limit : 0;
     return html("div", { class: share >= nearLimit && "near" }, share >= nearLimit && "▲ ", format(used),
       html("i", { class: "meter", style: { "--used": `${100 * Math.min(share, 1)}%` } }));
-  });
+  }, { key });
 }
 
 function timeSection() {
