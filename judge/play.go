@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -10,6 +11,7 @@ import (
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/command/play"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/report/replay"
 )
 
 func playCommand() *cli.Command {
@@ -19,7 +21,7 @@ func playCommand() *cli.Command {
 		ArgsUsage: "BOT…",
 		Description: "Each BOT takes the next seat, and random fills the rest. A BOT is a file or folder, a builtin's kind,\n" +
 			"a name from --arena, or me: you, at the keyboard. The exit status is 1 if you leave before the end.\n\n" +
-			"Examples:\n  judge play my_bot.py greedy\n  judge play me champion greedy --set cards=5\n" +
+			"Examples:\n  judge play my_bot.py greedy\n  judge play me champion greedy --set cards=5 --web\n" +
 			"  judge play --arena arena.yaml alice bob carol --deal 7 --html game.html",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "game", Usage: "play the game `G`", DefaultText: "clock"},
@@ -30,6 +32,7 @@ func playCommand() *cli.Command {
 			&cli.StringFlag{Name: "deal", Usage: "play deal `N`, or the one with that id in a deals file", DefaultText: "the first"},
 			switchFlag("json", "print the game as JSON, as replay does"),
 			&cli.StringFlag{Name: "html", Usage: "write the game's own page to `FILE`, or to stdout for -", TakesFile: true},
+			switchFlag("web", "show the game in a browser, where me plays too"),
 			&cli.StringFlag{Name: "adapter", Usage: "with `course`, the bots given by path are players for the COMS 4444 simulator"},
 			&cli.StringFlag{Name: "python", Usage: "run .py bots with `COMMAND`", DefaultText: "python3", TakesFile: true},
 		},
@@ -37,7 +40,7 @@ func playCommand() *cli.Command {
 	}
 }
 
-func playGame(c *cli.Context) (err error) {
+func playGame(c *cli.Context) error {
 	if err := expectArguments(c, 1, -1); err != nil {
 		return err
 	}
@@ -53,44 +56,64 @@ func playGame(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	table, err := play.Open(c.Context, play.Options{
+	options := play.Options{
 		Setting: command.Setting{Game: c.String("game"), Arena: c.String("arena"), Seed: seed, Python: c.String("python")},
 		Bots:    c.Args().Slice(), Adapter: c.String("adapter"), Set: c.StringSlice("set"), Deal: c.String("deal"),
 		Session: playOptions(c), BuildLog: console,
-	})
-	if err != nil {
-		return err
 	}
-	defer func() { err = errors.Join(err, table.Close()) }()
-	return playInTerminal(c, table)
-}
-
-func playInTerminal(c *cli.Context, table *play.Table) error {
-	// Where stdout takes a document, the rest goes to stderr: for bots alone, just their logs.
+	// Where stdout takes a document, the rest goes to stderr.
 	aside := c.App.Writer
 	if c.Bool("json") || c.String("html") == "-" {
 		aside = console
 	}
-	screen := aside
-	if aside == console && !table.HasPerson() {
-		screen = io.Discard
+	if c.Bool("web") {
+		err = playInBrowser(c, options, aside)
+	} else {
+		err = playInTerminal(c, options, aside)
 	}
-	terminal := play.NewTerminal(table, play.NewKeyboard(os.Stdin), screen)
-	r, logs, err := table.Play(c.Context, terminal)
 	if errors.Is(err, play.ErrLeft) {
 		console.Say("You left before the game ended.")
 		return errNegative
-	} else if err != nil {
+	}
+	return err
+}
+
+func playInBrowser(c *cli.Context, options play.Options, aside io.Writer) error {
+	web := &play.Web{Options: options, Say: console.Say, Finished: func(r *replay.Replay) error {
+		fmt.Fprintf(aside, "\n%s\n%s", r.Title(), r.Ending(game.Everyone, func(int) string { return "" }))
+		return writePlayed(c, *r, aside)
+	}}
+	return web.Play(c.Context)
+}
+
+func playInTerminal(c *cli.Context, options play.Options, aside io.Writer) (err error) {
+	table, err := play.Open(c.Context, options)
+	if err != nil {
 		return err
 	}
-	if terminal.Finish(r, logs); screen == io.Discard {
-		play.WriteLogs(aside, r, logs)
+	defer func() { err = errors.Join(err, table.Close()) }()
+	screen := aside
+	if aside == console && !table.HasPerson() {
+		screen = io.Discard // beside a document, bots alone show just their logs
 	}
+	terminal := play.NewTerminal(table, play.NewKeyboard(os.Stdin), screen)
+	r, err := table.Play(c.Context, terminal)
+	if err != nil {
+		return err
+	}
+	if terminal.Finish(r); screen == io.Discard {
+		play.WriteLogs(aside, r)
+	}
+	return writePlayed(c, *r, aside)
+}
+
+// writePlayed writes what --json and --html ask for.
+func writePlayed(c *cli.Context, r replay.Replay, aside io.Writer) (err error) {
 	if c.Bool("json") {
 		err = r.WriteJSON(c.App.Writer, game.Everyone)
 	}
-	if c.IsSet("html") {
-		err = errors.Join(err, writeGamePage(c, r, game.Everyone, aside))
+	if r.Logs = nil; c.IsSet("html") { // the page may be posted
+		err = errors.Join(err, writeGamePage(c, &r, game.Everyone, aside))
 	}
 	return err
 }

@@ -41,16 +41,26 @@ func (v *Terminal) Reply(ctx context.Context, _ []byte, mistake *game.Fault) ([]
 		case word == "?" || word == "help":
 			v.printf("\n%s\n\n%s", v.guide.Intro(), board)
 			continue
-		case strings.HasPrefix(typed, "{"):
-			return []byte(typed), nil
 		}
-		reply, err := v.guide.Read(seat, typed)
+		reply, err := read(v.guide, seat, typed)
 		if err == nil {
 			v.printf("\n")
-			return json.Marshal(reply)
+			return reply, nil
 		}
 		v.printf("Try again: %v.\n", err)
 	}
+}
+
+// read turns what a person typed into a reply. Any game takes JSON.
+func read(guide game.Guide, seat int, typed string) ([]byte, error) {
+	if strings.HasPrefix(typed, "{") {
+		return []byte(typed), nil
+	}
+	reply, err := guide.Read(seat, typed)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(reply)
 }
 
 const longestLine = 1 << 20

@@ -31,6 +31,8 @@ type Table struct {
 	// Person is the seat of Me, or game.Everyone if only bots play. It is the
 	// point of view from which the game may be shown until it ends.
 	Person int
+	// champion names that bot as Options.Bots would, or is empty if the game has none.
+	champion string
 }
 
 // Open chooses the game. The caller closes the table.
@@ -47,6 +49,12 @@ func Open(ctx context.Context, options Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	champion := ""
+	if s.Bot("champion") != nil {
+		champion = "champion"
+	} else if s.Referee == nil {
+		champion = "builtin:champion"
+	}
 	options.Session.Jobs = 1
 	session, err := command.Open(ctx, s, options.Session)
 	if err != nil {
@@ -55,7 +63,7 @@ func Open(ctx context.Context, options Options) (*Table, error) {
 	if err := prepare(ctx, session, bots, person, options.BuildLog); err != nil {
 		return nil, errors.Join(err, session.Close())
 	}
-	return &Table{Session: session, Game: deal.Seat(bots), Person: person}, nil
+	return &Table{Session: session, Game: deal.Seat(bots), Person: person, champion: champion}, nil
 }
 
 // A Viewer shows a game while it is played, and answers for Me.
@@ -65,17 +73,20 @@ type Viewer interface {
 }
 
 // Play plays the game, and returns it with each seat's log.
-func (t *Table) Play(ctx context.Context, viewer Viewer) (*replay.Replay, [][]byte, error) {
+func (t *Table) Play(ctx context.Context, viewer Viewer) (*replay.Replay, error) {
 	match := t.Match(t.Game)
 	if t.HasPerson() {
 		match.Seats[t.Person].Person = viewer
 	}
 	result, err := t.Engine.Play(ctx, match, viewer.Watch)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	r, err := replay.New(t.Setup, t.Game, result.Record)
-	return r, result.Logs, err
+	if err == nil {
+		r.Logs = result.Logs
+	}
+	return r, err
 }
 
 // HasPerson reports whether Me has a seat.

@@ -1,16 +1,13 @@
 package play
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/mattn/go-runewidth"
 
-	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/report/replay"
 	"botarena/judge/internal/text"
@@ -21,18 +18,14 @@ type Terminal struct {
 	table    *Table
 	out      io.Writer
 	keyboard *Keyboard
-	guide    game.Guide
-	// unjudged are the replies that the rules may yet refuse.
-	unjudged  []engine.Event
+	follower
 	nameWidth int
 }
 
 // NewTerminal writes the game's heading.
 func NewTerminal(t *Table, keyboard *Keyboard, out io.Writer) *Terminal {
-	v := &Terminal{table: t, out: out, keyboard: keyboard, guide: &jsonGuide{asked: map[int][]byte{}}}
-	if rules, ok := t.Rules.(game.Guided); ok {
-		v.guide = rules.Guide(t.Game.Deal)
-	}
+	v := &Terminal{table: t, out: out, keyboard: keyboard}
+	v.follower = follower{guide: t.guide(), tell: v.show}
 	var seats []string
 	for seat, b := range t.Game.Bots {
 		seats = append(seats, fmt.Sprintf("%d %s", seat, text.Line(b.Name)))
@@ -49,42 +42,11 @@ func (v *Terminal) printf(format string, args ...any) {
 	io.WriteString(v.out, text.Block(fmt.Sprintf(format, args...)))
 }
 
-// Watch implements Viewer.
-func (v *Terminal) Watch(e engine.Event) {
-	switch e.Kind {
-	case engine.Replied:
-		v.unjudged = append(v.unjudged, e)
-	case engine.Retired:
-		v.unjudged = slices.DeleteFunc(v.unjudged, func(reply engine.Event) bool { return reply.Seat == e.Seat })
-		v.show(game.Move{Seat: e.Seat, Words: fmt.Sprintf("is retired (%s): %s", e.Fault.Kind, text.Line(e.Fault.What))}, "")
-	case engine.Sent:
-		v.accept()
-		var line struct{ Type string }
-		if json.Unmarshal(e.Line, &line); line.Type != "start" && line.Type != "end" {
-			for _, move := range v.guide.Asked(e.Seat, e.Line) {
-				v.show(move, "")
-			}
-		}
+func (v *Terminal) show(move game.Move, charged time.Duration) {
+	took := ""
+	if charged > 0 {
+		took = millis(charged)
 	}
-}
-
-// accept shows the replies that the rules have moved on from.
-func (v *Terminal) accept() {
-	for _, e := range v.unjudged {
-		var reply game.Reply
-		json.Unmarshal(e.Line, &reply) // the engine wrote it
-		took := ""
-		if e.Seat != v.table.Person {
-			took = millis(e.Took)
-		}
-		for _, move := range v.guide.Answered(e.Seat, reply) {
-			v.show(move, took)
-		}
-	}
-	v.unjudged = nil
-}
-
-func (v *Terminal) show(move game.Move, took string) {
 	if move.Public || replay.Knows(v.table.Person, move.Seat) {
 		name := runewidth.FillRight(text.Line(v.table.Game.Bots[move.Seat].Name), v.nameWidth)
 		v.printf("seat %d  %s %10s  %s\n", move.Seat, name, took, strings.ReplaceAll(move.Words, "\n", "\n      "))
@@ -94,9 +56,9 @@ func (v *Terminal) show(move game.Move, took string) {
 func millis(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
 
 // Finish shows how the game ended. Nothing is secret any more.
-func (v *Terminal) Finish(r *replay.Replay, logs [][]byte) {
+func (v *Terminal) Finish(r *replay.Replay) {
 	v.accept()
-	WriteLogs(v.out, r, logs)
+	WriteLogs(v.out, r)
 	frames := r.Story.Frames(game.Everyone)
 	if _, guided := v.table.Rules.(game.Guided); guided {
 		frames = frames[max(len(frames)-1, 0):] // the moves have been told
@@ -121,8 +83,8 @@ func (v *Terminal) Finish(r *replay.Replay, logs [][]byte) {
 }
 
 // WriteLogs writes what each bot printed.
-func WriteLogs(w io.Writer, r *replay.Replay, logs [][]byte) {
-	for seat, log := range logs {
+func WriteLogs(w io.Writer, r *replay.Replay) {
+	for seat, log := range r.Logs {
 		if log := strings.TrimRight(text.Block(string(log)), "\n"); log != "" {
 			fmt.Fprintf(w, "\nLog of seat %d (%s):\n  %s\n", seat, text.Line(r.Seats[seat].Bot), strings.ReplaceAll(log, "\n", "\n  "))
 		}
