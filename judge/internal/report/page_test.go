@@ -17,7 +17,6 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/report"
-	"botarena/judge/internal/report/feedback"
 	"botarena/judge/internal/report/replay"
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/schedule"
@@ -193,8 +192,7 @@ func TestHostileNamesLogsAndFramesStayText(t *testing.T) {
 		t.Errorf("the standings name %q", shown)
 	}
 
-	out := t.TempDir()
-	check(t, feedback.Write(t.Context(), summary, out))
+	out := writeFeedback(t, summary)
 	crash := summary.Bots[slices.IndexFunc(summary.Bots, func(b standings.Bot) bool { return b.Faults > 0 })].FaultKinds[0].First.Game
 	tab := inspect(filepath.Join(out, text.FileName(hostile), "feedback.html"), "#game="+crash.ID)
 	tab.expect("h1", "Feedback for "+hostile)
@@ -240,8 +238,7 @@ func TestATeamsPageSaysWhichPlaceItShows(t *testing.T) {
 	for want, cells := range map[string][]int{"Place, as retired in most games 3 of 3 bots": {2}, "Place by rating 2≈ of 3 bots, and may be luck": {2, 3}} {
 		summary := replaytest.Run(t, replaytest.Setup("clock", cells, 1, "ada", "bo", "crasher"))
 		summary.Ratings[2].Place = 2 // the crasher, which is third in the standings
-		out := t.TempDir()
-		check(t, feedback.Write(t.Context(), summary, out))
+		out := writeFeedback(t, summary)
 		openTab(t, filepath.Join(out, "crasher", "feedback.html"), "").expect(".figure:first-child > *", want)
 	}
 }

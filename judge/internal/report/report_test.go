@@ -11,7 +11,9 @@ import (
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/report"
+	"botarena/judge/internal/report/feedback"
 	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
@@ -31,6 +33,15 @@ func writeReport(t testing.TB, summary *tables.Summary) string {
 	t.Helper()
 	check(t, report.Write(summary.Run, summary))
 	return summary.Run.Path(report.FileName)
+}
+
+func writeFeedback(t testing.TB, summary *tables.Summary) string {
+	t.Helper()
+	class, err := roster.Of(summary.Run)
+	check(t, err)
+	out := t.TempDir()
+	check(t, feedback.Write(t.Context(), summary, class, out))
+	return out
 }
 
 func readReport(t testing.TB, summary *tables.Summary) string {
