@@ -1,10 +1,14 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/urfave/cli/v2"
 
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/command/check"
+	"botarena/judge/internal/command/conformance"
 )
 
 func checkCommand() *cli.Command {
@@ -14,19 +18,39 @@ func checkCommand() *cli.Command {
 		ArgsUsage: "BOT",
 		Description: "BOT is a bot's file or folder, a builtin's kind or, with --arena, the name of one of its bots.\n" +
 			"It plays in the real sandbox. The exit status is 1 if a step fails.\n\n" +
-			"Examples:\n  judge check my_bot.py\n  judge check --game memory ./recall\n  judge check --arena arena.yaml alice",
+			"Examples:\n  judge check my_bot.py\n  judge check --game memory ./recall\n  judge check --arena arena.yaml alice\n  judge check --referee arena.yaml",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "game", Usage: "play the game `G`", DefaultText: "clock"},
-			&cli.StringFlag{Name: "adapter", Usage: "with `course`, BOT is a player for the COMS 4444 simulator"},
+			&cli.StringFlag{Name: "adapter", Usage: "run BOT through `ADAPTER`: class for a Python class in a game of the kit, or course for a COMS 4444 Clock player"},
 			&cli.StringFlag{Name: "arena", Usage: "take the game, grid, limits, sandbox and Python from `FILE`", TakesFile: true},
 			&cli.StringFlag{Name: "python", Usage: "run a .py bot with `COMMAND`", DefaultText: "python3", TakesFile: true},
 			&cli.BoolFlag{Name: "strict", Usage: "fail on a warning too"},
+			&cli.BoolFlag{Name: "referee", Usage: "test the referee of the arena file that is given in place of BOT"},
 		},
 		Action: checkBot,
 	}
 }
 
+func checkReferee(c *cli.Context) error {
+	for _, flag := range []string{"game", "adapter", "arena", "python"} {
+		if c.IsSet(flag) {
+			return fmt.Errorf("--referee takes all it needs from an arena: leave --%s out, and write judge check --referee arena.yaml", flag)
+		}
+	}
+	if c.NArg() != 1 {
+		return errors.New("--referee needs one arena file, as in: judge check --referee arena.yaml")
+	}
+	passed, err := conformance.Run(c.Context, c.Args().First(), c.App.Writer, console)
+	if err == nil && !passed {
+		return errNegative
+	}
+	return err
+}
+
 func checkBot(c *cli.Context) error {
+	if c.Bool("referee") {
+		return checkReferee(c)
+	}
 	if err := expectArguments(c, 1, 1); err != nil {
 		return err
 	}

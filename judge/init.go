@@ -19,6 +19,9 @@ func initCommand() *cli.Command {
 		ArgsUsage: "[DIR]",
 		Description: "Writes into DIR, or into this folder, and never over a file that is already there.\n\n" +
 			"Example:\n  judge init clock-class\n  judge run clock-class/arena.yaml",
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "referee", Usage: "write the Python kit and a small game of its own, to grow or to replace with a simulator"},
+		},
 		Action: initFolder,
 	}
 }
@@ -29,7 +32,11 @@ func initFolder(c *cli.Context) error {
 	}
 	dir := cmp.Or(c.Args().First(), ".")
 	say := func(words ...any) { fmt.Fprintln(c.App.Writer, text.Line(fmt.Sprint(words...))) }
-	result, err := starter.Write(c.Context, dir)
+	write := func(dir string) (starter.Result, error) { return starter.Write(c.Context, dir) }
+	if c.Bool("referee") {
+		write = starter.WriteReferee
+	}
+	result, err := write(dir)
 	for _, path := range result.Written {
 		say("wrote ", filepath.Join(dir, path))
 	}
@@ -40,6 +47,12 @@ func initFolder(c *cli.Context) error {
 		return err
 	}
 	say()
+	if c.Bool("referee") {
+		say("Change the rules in: ", text.Command(filepath.Join(dir, starter.Referee)))
+		say("Test them:           ", text.Command("judge", "check", "--referee", filepath.Join(dir, starter.Arena)))
+		say("Play a tournament:   ", text.Command("judge", "run", filepath.Join(dir, starter.Arena)))
+		return nil
+	}
 	if !result.Python && slices.Contains(result.Written, starter.Arena) {
 		say("There is no working python3 here, so the arena has builtin bots alone.")
 	}

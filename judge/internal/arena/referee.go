@@ -49,6 +49,9 @@ func (l *loader) readReferee(ctx context.Context, node *yaml.Node) {
 }
 
 func (l *loader) buildReferee(ctx context.Context, words []string) error {
+	if l.NoBuild {
+		return nil
+	}
 	var log strings.Builder
 	referee := &setup.Bot{Name: "the referee", Build: words}
 	if err := bot.Build(ctx, &setup.Setup{File: l.setup.File, Bots: []*setup.Bot{referee}}, &log)[referee]; err != nil {

@@ -54,7 +54,7 @@ func Write(ctx context.Context, dir string) (Result, error) {
 	if result.Python {
 		starter = withPython
 	}
-	for _, file := range []struct{ path, content string }{
+	err := result.write(dir, []file{
 		{Arena, strings.Replace(arenaPattern, "@STARTER@", starter, 1)},
 		{"arena.schema.json", schema.Arena},
 		{"bots/README.md", dropFolderNote},
@@ -62,7 +62,14 @@ func Write(ctx context.Context, dir string) (Result, error) {
 		{"starter-bots/go/go.mod", "module mybot\n\ngo 1.22\n"},
 		{"starter-bots/go/main.go", asProgram(sample("go/greedy/bot/main.go"))},
 		{"starter-bots/go/strategy.go", asProgram(sample("go/greedy/bot/strategy.go"))},
-	} {
+	})
+	return result, err
+}
+
+type file struct{ path, content string }
+
+func (result *Result) write(dir string, files []file) error {
+	for _, file := range files {
 		path := filepath.Join(dir, file.path)
 		switch err := create(path, file.content); {
 		case err == nil:
@@ -70,10 +77,10 @@ func Write(ctx context.Context, dir string) (Result, error) {
 		case errors.Is(err, fs.ErrExist):
 			result.Kept = append(result.Kept, file.path)
 		default:
-			return result, fmt.Errorf("%s can't be written (%v): name another folder", path, textfile.Cause(err))
+			return fmt.Errorf("%s can't be written (%v): name another folder", path, textfile.Cause(err))
 		}
 	}
-	return result, nil
+	return nil
 }
 
 func sample(name string) string {

@@ -136,14 +136,16 @@ func (r *round) parseAsk(o object) ([]game.Request, *Error) {
 
 func (r *round) parseRequest(o object) (game.Request, *Error) {
 	var (
-		seat    whole
-		message object
-		keys    []string
+		seat     whole
+		message  object
+		keys     []string
+		sameMove bool
 	)
 	if wrong := o.read("a request", requestExample,
 		field{"seat", &seat, "a whole number", false},
 		field{"message", &message, "an object", false},
 		field{"keys", &keys, "a list of the keys that it reads from the reply", false},
+		field{"same_move", &sameMove, "true or false", true},
 	); wrong != nil {
 		return game.Request{}, wrong
 	}
@@ -161,7 +163,7 @@ func (r *round) parseRequest(o object) (game.Request, *Error) {
 	var compact bytes.Buffer
 	_ = json.Compact(&compact, o["message"]) // it has been parsed already
 	slices.Sort(keys)
-	return game.Request{Seat: int(seat), Message: compact.Bytes(), Keys: slices.Compact(keys)}, nil
+	return game.Request{Seat: int(seat), Message: compact.Bytes(), Keys: slices.Compact(keys), SameMove: sameMove}, nil
 }
 
 func (r *round) checkSeat(seat whole) *Error {

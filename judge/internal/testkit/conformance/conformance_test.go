@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"testing"
 
+	suite "botarena/judge/internal/command/conformance"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
@@ -35,6 +35,9 @@ func TestNothingHiddenLeaks(t *testing.T) { passes(t, checkSecrecy) }
 // checkRepeatable plays a deal on new processes, and again on ones that have
 // played another deal first.
 func checkRepeatable(s *subject) error {
+	if err := suite.Repeats(s.rules, s.play(s.deal(1), s.strong, nil)); err != nil {
+		return err
+	}
 	untimed := func(result *engine.Result) string {
 		for seat := range result.Record.Seats {
 			result.Record.Seats[seat].Timing = record.Timing{}
@@ -53,9 +56,6 @@ func checkRepeatable(s *subject) error {
 	return nil
 }
 
-// junk is illegal for every key of every game's replies. "" leaves the key out.
-var junk = []string{"", "null", "true", `"\u001b"`, "-1", "0.5", "1e9", "1e999", "[-1]", "[[0]]", "[0,0]", `{"a":1}`}
-
 // checkFaults spoils each request of a game in turn, in every way.
 func checkFaults(s *subject) error {
 	deal := s.deal(1)
@@ -64,30 +64,20 @@ func checkFaults(s *subject) error {
 		return err
 	}
 	ceilings := s.ceilings(deal)
-	for n, e := range clean.exchanges {
-		spoilt := []game.Reply{nil}
-		for _, key := range slices.Sorted(maps.Keys(e.reply)) {
-			for _, value := range junk {
-				reply := maps.Clone(e.reply)
-				if reply[key] = []byte(value); value == "" {
-					delete(reply, key)
-				}
-				spoilt = append(spoilt, reply)
-			}
+	for _, slip := range suite.Slips(clean, suite.Junk) {
+		got, retired := s.play(deal, s.strong, &slip), []int{slip.Seat}
+		if slip.All {
+			retired = slices.Sorted(maps.Keys(got.Faults))
 		}
-		for _, bad := range spoilt {
-			got := s.play(deal, s.strong, func(i int, reply game.Reply) game.Reply {
-				if i == n {
-					return bad
-				}
-				return reply
-			})
-			if err := errors.Join(s.checkOutcome(got, e.seat), checkPenalty(got, e.seat, ceilings[e.seat])); err != nil {
-				return fmt.Errorf("after the reply %s to request %d: %w", must(json.Marshal(bad)), n, err)
+		err := s.checkOutcome(got, retired...)
+		for seat, fault := range got.Faults {
+			if fault.What == "" || fault.Kind != game.Crash && fault.Fix == "" {
+				return fmt.Errorf("the fault %+v doesn't say what was wrong and what is legal", *fault)
 			}
+			err = errors.Join(err, suite.NoGain(got, seat, ceilings[seat]))
 		}
-		if err := s.checkAllCrash(deal, clean.exchanges[:n+1], ceilings); err != nil {
-			return fmt.Errorf("when all crash from request %d on: %w", n, err)
+		if err != nil {
+			return fmt.Errorf("when %s: %w", slip, err)
 		}
 	}
 	return nil
@@ -99,37 +89,19 @@ func (s *subject) ceilings(deal game.Deal) []float64 {
 	for seat := range ceilings {
 		lineup := slices.Repeat([]string{s.strong}, len(ceilings))
 		lineup[seat] = s.weak
-		ceilings[seat] = s.playLineup(deal, lineup, nil).outcome.Scores[seat]
+		ceilings[seat] = s.playLineup(deal, lineup, nil).Outcome.Scores[seat]
 	}
 	return ceilings
 }
 
-func (s *subject) checkAllCrash(deal game.Deal, script []exchange, ceilings []float64) error {
-	got := s.replay(deal, script)
-	retired := slices.Sorted(maps.Keys(got.faults))
-	err := s.checkOutcome(got, retired...)
-	for _, seat := range retired {
-		err = errors.Join(err, checkPenalty(got, seat, ceilings[seat]))
-	}
-	return err
-}
-
 // checkOutcome checks a game in which exactly these seats should be retired.
-func (s *subject) checkOutcome(got *table, retired ...int) error {
-	spec, outcome := s.setup.Game, got.outcome
-	if got.err != nil {
-		return fmt.Errorf("the game failed: %w", got.err)
+func (s *subject) checkOutcome(got *suite.Game, retired ...int) error {
+	spec, outcome := s.setup.Game, got.Outcome
+	if err := suite.Ended(spec, got); err != nil {
+		return err
 	}
-	if seats := slices.Sorted(maps.Keys(got.faults)); !slices.Equal(seats, retired) {
+	if seats := slices.Sorted(maps.Keys(got.Faults)); !slices.Equal(seats, retired) {
 		return fmt.Errorf("seats %v were retired, want %v", seats, retired)
-	}
-	if len(outcome.Scores) != spec.Seats || len(outcome.Details) != spec.Seats {
-		return fmt.Errorf("%d seats got scores %v and details %v", spec.Seats, outcome.Scores, outcome.Details)
-	}
-	for seat, score := range outcome.Scores {
-		if math.IsNaN(score) || math.IsInf(score, 0) || len(outcome.Details[seat]) != len(spec.Details) {
-			return fmt.Errorf("seat %d got score %v and details %v", seat, score, outcome.Details[seat])
-		}
 	}
 	if outcome.Note != nil && !json.Valid(outcome.Note) || len(outcome.Story.Frames(game.Everyone)) == 0 {
 		return errors.New("the game has a broken note or no frames")
@@ -142,35 +114,26 @@ func (s *subject) checkOutcome(got *table, retired ...int) error {
 	return nil
 }
 
-func checkPenalty(got *table, seat int, ceiling float64) error {
-	fault := got.faults[seat]
-	switch {
-	case got.err != nil || fault == nil:
-		return nil // checkOutcome reports these
-	case fault.What == "" || fault.Kind != game.Crash && fault.Fix == "":
-		return fmt.Errorf("the fault %+v doesn't say what was wrong and what is legal", *fault)
-	case got.outcome.Scores[seat] > ceiling:
-		return fmt.Errorf("seat %d gained by a fault: it scored %v, and weak legal play scores %v", seat, got.outcome.Scores[seat], ceiling)
-	}
-	return nil
-}
-
 // checkSecrecy compares, at each request, a seat's messages in twin games.
 func checkSecrecy(s *subject) error {
 	twinsDiffered := false
 	for number := 1; number <= 2; number++ {
 		deal := s.deal(number)
-		clean := s.play(deal, s.strong, nil).exchanges
+		whole := s.play(deal, s.strong, nil)
+		if err := suite.SeedHidden(s.setup.Game, whole); err != nil {
+			return err
+		}
+		clean := whole.Exchanges
 		for n := range clean {
 			otherDeal, script := s.twin(s.t, s, deal, slices.Clone(clean[:n+1]))
 			base, other := s.replay(deal, clean[:len(script)]), s.replay(otherDeal, script)
-			if err := errors.Join(base.err, other.err); err != nil {
+			if err := errors.Join(base.Err, other.Err); err != nil {
 				return err
 			}
-			seat := script[len(script)-1].seat
+			seat := script[len(script)-1].Seat
 			for i, e := range clean[:len(script)] {
-				if e.seat == seat && !bytes.Equal(e.message, other.exchanges[i].message) {
-					return fmt.Errorf("seat %d can tell twin games apart:\n%s\n%s", seat, e.message, other.exchanges[i].message)
+				if e.Seat == seat && !bytes.Equal(e.Message, other.Exchanges[i].Message) {
+					return fmt.Errorf("seat %d can tell twin games apart:\n%s\n%s", seat, e.Message, other.Exchanges[i].Message)
 				}
 			}
 			twinsDiffered = twinsDiffered || !sameStory(base, other, game.Everyone)
@@ -187,8 +150,8 @@ func checkSecrecy(s *subject) error {
 	return nil
 }
 
-func sameStory(a, b *table, seat int) bool {
-	x, y := a.outcome.Story, b.outcome.Story
+func sameStory(a, b *suite.Game, seat int) bool {
+	x, y := a.Outcome.Story, b.Outcome.Story
 	return slices.Equal(x.Frames(seat), y.Frames(seat)) && reflect.DeepEqual(x.View(seat), y.View(seat))
 }
 

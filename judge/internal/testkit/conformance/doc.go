@@ -6,5 +6,6 @@
 //   - a seat's messages don't depend on what is hidden from it;
 //   - its traffic fits the schemas.
 //
+// They add to the checks of judge check --referee what only a fixture can tell.
 // A new game is found by itself, and needs an entry in fixtures_test.go.
 package conformance

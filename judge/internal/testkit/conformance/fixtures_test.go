@@ -40,17 +40,17 @@ func anotherDeal(_ *testing.T, s *subject, deal game.Deal, sofar []exchange) (ga
 // clockTwin gives the other two seats other cards, has them keep all of those,
 // and swaps as many of their unplayed letters as it can.
 func clockTwin(_ *testing.T, s *subject, deal game.Deal, sofar []exchange) (game.Deal, []exchange) {
-	me := sofar[len(sofar)-1].seat
+	me := sofar[len(sofar)-1].Seat
 	hands, dealt := make([][]string, 3), make([][]string, 3)
-	for _, e := range s.play(deal, s.strong, nil).exchanges[:3] {
-		hands[e.seat], dealt[e.seat] = field[[]string](e.message, "hand"), field[[]string](e.message, "cards")
+	for _, e := range s.play(deal, s.strong, nil).Exchanges[:3] {
+		hands[e.Seat], dealt[e.Seat] = field[[]string](e.Message, "hand"), field[[]string](e.Message, "cards")
 	}
 	played := map[string]bool{}
 	for i, e := range sofar {
-		if letter, err := e.reply.Text("letter"); err == nil {
+		if letter, err := e.Reply.Text("letter"); err == nil {
 			played[letter] = true
-		} else if e.seat != me {
-			sofar[i].reply = game.Reply{"keep": []byte("[0,1,2,3,4,5,6,7,8,9]")}
+		} else if e.Seat != me {
+			sofar[i].Reply = game.Reply{"keep": []byte("[0,1,2,3,4,5,6,7,8,9]")}
 		}
 	}
 	left, right := hands[(me+1)%3], hands[(me+2)%3]
@@ -70,11 +70,11 @@ func clockTwin(_ *testing.T, s *subject, deal game.Deal, sofar []exchange) (game
 
 // memoryTwin moves every card that has not been seen.
 func memoryTwin(_ *testing.T, s *subject, deal game.Deal, sofar []exchange) (game.Deal, []exchange) {
-	view := must(json.Marshal(s.play(deal, s.strong, nil).outcome.Story.View(game.Everyone)))
+	view := must(json.Marshal(s.play(deal, s.strong, nil).Outcome.Story.View(game.Everyone)))
 	cards := []byte(field[string](view, "cards"))
 	var unseen []int
 	for i := range cards {
-		if !slices.ContainsFunc(sofar[:len(sofar)-1], func(e exchange) bool { return must(e.reply.Int("card")) == i+1 }) {
+		if !slices.ContainsFunc(sofar[:len(sofar)-1], func(e exchange) bool { return must(e.Reply.Int("card")) == i+1 }) {
 			unseen = append(unseen, i)
 		}
 	}
@@ -88,7 +88,7 @@ func memoryTwin(_ *testing.T, s *subject, deal game.Deal, sofar []exchange) (gam
 // fourCardsTwin changes the gnome's own flips, and so the tables that are possible.
 func fourCardsTwin(t *testing.T, s *subject, deal game.Deal, sofar []exchange) (game.Deal, []exchange) {
 	for i := range sofar {
-		sofar[i].reply = game.Reply{"flip": []byte("[]")}
+		sofar[i].Reply = game.Reply{"flip": []byte("[]")}
 	}
 	return anotherDeal(t, s, deal, sofar)
 }
@@ -103,10 +103,10 @@ func cluedoTwin(t *testing.T, s *subject, deal game.Deal, sofar []exchange) (gam
 func goofspielTwin(t *testing.T, s *subject, deal game.Deal, sofar []exchange) (game.Deal, []exchange) {
 	last := sofar[len(sofar)-1]
 	for i, e := range sofar {
-		if e.ask == last.ask {
-			hand := field[[]int](e.message, "hand")
-			next := (slices.Index(hand, must(e.reply.Int("card"))) + 1) % len(hand)
-			sofar[i].reply = game.Reply{"card": fmt.Append(nil, hand[next])}
+		if e.Ask == last.Ask {
+			hand := field[[]int](e.Message, "hand")
+			next := (slices.Index(hand, must(e.Reply.Int("card"))) + 1) % len(hand)
+			sofar[i].Reply = game.Reply{"card": fmt.Append(nil, hand[next])}
 		}
 	}
 	return s.lookalike(t, deal, sofar, "prize")

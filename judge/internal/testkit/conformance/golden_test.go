@@ -25,7 +25,7 @@ func TestSeedOneKeepsItsDeals(t *testing.T) {
 		t.Run(fmt.Sprint(c.game, c.cell), func(t *testing.T) {
 			s := newSubject(t, c.game)
 			s.setCell(c.cell)
-			if got := s.replay(s.deal(c.deal), nil).outcome.Story.Frames(game.Everyone)[0]; !strings.HasSuffix(got, c.want) {
+			if got := s.replay(s.deal(c.deal), nil).Outcome.Story.Frames(game.Everyone)[0]; !strings.HasSuffix(got, c.want) {
 				t.Errorf("got %q", got)
 			}
 		})

@@ -44,7 +44,7 @@ func TestTheChecksCatchFlawedGames(t *testing.T) {
 		check      func(*subject) error
 		play       func(game.Rules, game.Deal, game.Table) (game.Outcome, error)
 	}{
-		{"memory", "two records", checkRepeatable, func(g game.Rules, deal game.Deal, table game.Table) (game.Outcome, error) {
+		{"memory", "with the same seed", checkRepeatable, func(g game.Rules, deal game.Deal, table game.Table) (game.Outcome, error) {
 			played++
 			deal.Seed = deal.Seed.Sub(fmt.Sprint(played))
 			return g.Play(deal, table)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	suite "botarena/judge/internal/command/conformance"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
 	"botarena/judge/internal/setup"
@@ -106,12 +107,7 @@ func TestRefereeTrafficFitsTheSchemas(t *testing.T) {
 		program, read := tapped(s.setup.Referee.Program, t.TempDir())
 		s.useReferee(program)
 		for _, third := range []game.Reply{nil, {}} {
-			must(0, s.play(s.deal(1), s.strong, func(n int, reply game.Reply) game.Reply {
-				if n == 2 {
-					return third
-				}
-				return reply
-			}).err)
+			must(0, s.play(s.deal(1), s.strong, &suite.Slip{Request: 2, Reply: third}).Err)
 		}
 		in, out := read()
 		delete(schemas.unused, "foul") // neither game has fouls
@@ -125,12 +121,12 @@ func TestRefereeTrafficFitsTheSchemas(t *testing.T) {
 func TestSchemasRefuseJunkReplies(t *testing.T) {
 	eachGame(t, func(t *testing.T, s *subject) {
 		own := loadSchemas(t, s.setup.Game.Name)
-		for _, e := range s.play(s.deal(1), s.strong, nil).exchanges {
-			for key := range e.reply {
+		for _, e := range s.play(s.deal(1), s.strong, nil).Exchanges {
+			for key := range e.Reply {
 				for _, value := range []string{"null", "-1", `"?"`, "[0,0]"} {
-					reply := maps.Clone(e.reply)
+					reply := maps.Clone(e.Reply)
 					reply[key] = []byte(value)
-					if line := must(json.Marshal(reply)); own.validate(field[string](e.message, "type")+"-reply", line) == nil {
+					if line := must(json.Marshal(reply)); own.validate(field[string](e.Message, "type")+"-reply", line) == nil {
 						t.Fatalf("the schema accepts %s", line)
 					}
 				}

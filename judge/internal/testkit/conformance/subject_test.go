@@ -68,7 +68,10 @@ type subject struct {
 func eachGame(t *testing.T, test func(*testing.T, *subject)) {
 	names := games.Names()
 	for _, path := range must(filepath.Glob(testkit.Path("examples", "*", "referee.py"))) {
-		names = append(names, filepath.Base(filepath.Dir(path)))
+		// A game of the kit has no bots/, and goes through judge check --referee in kit.txtar.
+		if _, err := os.Stat(filepath.Join(filepath.Dir(path), "bots")); err == nil {
+			names = append(names, filepath.Base(filepath.Dir(path)))
+		}
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) { test(t, newSubject(t, name)) })

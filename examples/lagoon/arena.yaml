@@ -1,0 +1,5 @@
+game: {run: [python3, referee.py], files: [engine.py, judge_kit.py]}
+deals: 5
+seatings: rotate
+bots:
+  - {path: players/, adapter: class, files: [models/]}

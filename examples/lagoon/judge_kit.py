@@ -1,0 +1,1 @@
+../../judge/internal/bot/kit/judge_kit.py

@@ -1,0 +1,78 @@
+package conformance
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/game/jsonline"
+	"botarena/judge/internal/text"
+)
+
+// Junk is illegal for every key in the judge's own games. "" leaves the key out.
+var Junk = []string{"", "null", "true", `"\u001b"`, "-1", "0.5", "1e9", "1e999", "[-1]", "[[0]]", "[0,0]", `{"a":1}`}
+
+// A Slip spoils one request of a game.
+type Slip struct {
+	Request int // among the game's, from 0
+	Seat    int
+	Reply   game.Reply // nil is a crash
+	// All has every seat crash from there on.
+	All bool
+
+	rank int // the lower, the likelier to find something new
+}
+
+// Slips lists, for each request of a game, a crash, a crash of all seats, and
+// each junk value for each key. Crashes and new kinds of request come first.
+func Slips(clean *Game, junk []string) (slips []Slip) {
+	met := map[string]int{}
+	for n, e := range clean.Exchanges {
+		kind := fmt.Sprint(e.Keys, slices.Sorted(maps.Keys(e.Reply)))
+		for key, value := range jsonline.Members(e.Message) {
+			if key == "type" || key == "name" {
+				kind += string(value)
+			}
+		}
+		rank := met[kind]
+		met[kind]++
+		slips = append(slips, Slip{n, e.Seat, nil, false, min(rank, 1)}, Slip{n, e.Seat, nil, true, min(rank, 2)})
+		for _, key := range slices.Sorted(maps.Keys(e.Reply)) {
+			for _, value := range junk {
+				reply := maps.Clone(e.Reply)
+				if reply[key] = []byte(value); value == "" {
+					delete(reply, key)
+				}
+				slips = append(slips, Slip{n, e.Seat, reply, false, 3 * rank})
+			}
+		}
+	}
+	slices.SortStableFunc(slips, func(a, b Slip) int { return cmp.Compare(a.rank, b.rank) })
+	return slips
+}
+
+// In is answer with the slip put in.
+func (s Slip) In(answer Answer) Answer {
+	return func(n int, request game.Request) game.Reply {
+		if s.All && n >= s.Request {
+			return nil
+		}
+		if reply := answer(n, request); n != s.Request {
+			return reply
+		}
+		return s.Reply
+	}
+}
+
+func (s Slip) String() string {
+	switch {
+	case s.All:
+		return fmt.Sprintf("every seat crashes from request %d on", s.Request+1)
+	case s.Reply == nil:
+		return fmt.Sprintf("seat %d crashes at request %d", s.Seat, s.Request+1)
+	}
+	reply := jsonline.Object(slices.Sorted(maps.Keys(s.Reply)), s.Reply)
+	return fmt.Sprintf("seat %d replies %s to request %d", s.Seat, text.Clip(string(reply), quoteBytes), s.Request+1)
+}

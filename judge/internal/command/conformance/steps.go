@@ -1,0 +1,172 @@
+package conformance
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/games/external"
+	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// plan spreads a few games over the cells, the deals and the bots.
+func (c *checker) plan() {
+	bots, cells := c.setup.AllBots(), len(c.setup.Cells)
+	for i := range cleanGames {
+		cell := i * (cells - 1) / (cleanGames - 1)
+		deal, taken := schedule.Generated(c.setup, cell, i+1), 0
+		if c.setup.FileDeals != nil {
+			for deal = range schedule.Deals(c.setup, cell) {
+				if taken++; taken > i {
+					break
+				}
+			}
+		}
+		seated := make([]*setup.Bot, c.setup.Game.SeatsIn(deal.Params))
+		for seat := range seated {
+			seated[seat] = bots[(i+seat)%len(bots)]
+		}
+		c.planned = append(c.planned, deal.Seat(seated))
+	}
+}
+
+// tapped is rules that play through a Game, whose replies come from the real table.
+type tapped struct {
+	game.Rules
+	tamper func(Answer) Answer
+	got    *Game
+	err    error // the table's
+}
+
+func (t *tapped) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
+	t.got = Play(t.Rules, deal, t.tamper(func(_ int, request game.Request) game.Reply {
+		replies, err := table.Ask(request)
+		if err != nil {
+			t.err = err
+			return nil
+		}
+		reply := maps.Clone(replies[0])
+		for key, value := range reply {
+			reply[key] = bytes.Clone(value) // the table uses its space again
+		}
+		return reply
+	}))
+	if t.err != nil {
+		return game.Outcome{}, t.err
+	}
+	return t.got.Outcome, t.got.Err
+}
+
+// live plays a game with its real bots.
+func (c *checker) live(planned schedule.Game, tamper func(Answer) Answer) (*Game, error) {
+	match := c.session.Match(planned)
+	tap := &tapped{Rules: match.Rules, tamper: tamper}
+	match.Rules = tap
+	_, err := c.session.Play(c.ctx, match, nil)
+	if _, flaw := errors.AsType[*external.Error](err); err != nil && !flaw {
+		err = ownError{err}
+	}
+	return tap.got, err
+}
+
+func (c *checker) playGames() (string, error) {
+	c.plan()
+	var clean []*Game
+	requests, seats, retired := 0, 0, 0
+	for _, planned := range c.planned {
+		g, err := c.live(planned, func(answer Answer) Answer { return answer })
+		if err != nil {
+			return "", err
+		}
+		clean = append(clean, g)
+		requests, seats, retired = requests+len(g.Exchanges), seats+len(planned.Bots), retired+len(g.Faults)
+	}
+	if retired == seats {
+		first := c.planned[0].Bots[0].Name
+		return "", ownError{fmt.Errorf("every bot was retired, so there are no legal replies to spoil: %s, since %s; list a bot that passes judge check", first, clean[0].Faults[0].What)}
+	}
+	c.clean = clean
+	return fmt.Sprintf("%s and %s with the arena's bots; %s retired", text.Count(len(clean), "game"), text.Count(requests, "request"), text.Count(retired, "seat")), nil
+}
+
+func (c *checker) sameSeed() (string, error) {
+	fresh, err := external.Open(c.ctx, c.setup.Referee)
+	if err != nil {
+		return "", err
+	}
+	defer fresh.Close()
+	for _, rules := range []game.Rules{fresh, c.session.Rules} {
+		for _, g := range slices.Backward(c.clean) {
+			if err := Repeats(rules, g); err != nil {
+				return "", err
+			}
+		}
+	}
+	return "each game came out the same in another order, in a new process and in a used one", nil
+}
+
+// spoil plays slips, with the recorded replies around them, while there is time.
+func (c *checker) spoil(games []*Game, slipsOf func(*Game) []Slip, check func(clean, got *Game, slip Slip) error) (string, error) {
+	tried, all := 0, 0
+	for _, clean := range games {
+		slips, deadline := slipsOf(clean), time.Now().Add(stepTime/time.Duration(len(games)))
+		all += len(slips)
+		for _, slip := range slips {
+			if time.Now().After(deadline) || c.ctx.Err() != nil {
+				break
+			}
+			tried++
+			if err := check(clean, Play(c.session.Rules, clean.Deal, slip.In(clean.Recorded())), slip); err != nil {
+				return "", fmt.Errorf("when %s, %w", slip, err)
+			}
+		}
+	}
+	if tried < all {
+		return fmt.Sprintf("%s of %s spoilt games (all that fit in %v)", text.Number(tried), text.Number(all), stepTime), nil
+	}
+	return text.Count(all, "spoilt game"), nil
+}
+
+func (c *checker) badReplies() (string, error) {
+	// Some of these are legal in some games, which is no matter here.
+	junk := slices.Concat(Junk, []string{"0", "1000000", `""`, `"x"`, "[]", "{}"})
+	fullest := slices.MinFunc(c.clean, func(a, b *Game) int { return len(a.Faults) - len(b.Faults) })
+	tried, err := c.spoil([]*Game{fullest}, func(g *Game) []Slip { return Slips(g, junk) }, func(_, got *Game, _ Slip) error {
+		return Ended(c.setup.Game, got)
+	})
+	return "it finished " + tried + ", with junk or no reply at a request", err
+}
+
+func (c *checker) noGain() (string, error) {
+	slipsOf := func(g *Game) []Slip {
+		return slices.DeleteFunc(Slips(g, []string{`{"a":1}`}), func(s Slip) bool { return s.All || g.Faults[s.Seat] != nil })
+	}
+	tried, err := c.spoil(c.clean, slipsOf, func(clean, got *Game, slip Slip) error {
+		legal := clean.Outcome.Scores[slip.Seat]
+		if NoGain(got, slip.Seat, legal) == nil {
+			return nil
+		}
+		// The others' recorded replies may no longer fit, so their bots have the last word.
+		got, err := c.live(c.planned[slices.Index(c.clean, clean)], slip.In)
+		if err != nil {
+			return err
+		}
+		return NoGain(got, slip.Seat, legal)
+	})
+	return "in " + tried + ", no retired seat scored more than it had by playing on", err
+}
+
+func (c *checker) secretSeed() (string, error) {
+	for _, g := range c.clean {
+		if err := SeedHidden(c.setup.Game, g); err != nil {
+			return "", err
+		}
+	}
+	return "no request, and no frame for a seat, holds the seed", nil
+}

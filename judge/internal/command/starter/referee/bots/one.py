@@ -1,0 +1,3 @@
+class Player:
+    def pick(self, top: int, last: list[int]) -> int:
+        return 1

@@ -1,0 +1,1 @@
+../../../bot/kit/judge_kit.py
