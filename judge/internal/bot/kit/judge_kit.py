@@ -586,7 +586,8 @@ class Link:
         return error
 
     def exchange(self, head: Message, body: Message) -> Message:
-        game, seat, reply = self.game, self.seat, None
+        game, seat = self.game, self.seat
+        reply: Message | None = None
         if seat not in game.retired:
             try:
                 message = {**head, **pack(self.codec.encode(body))}

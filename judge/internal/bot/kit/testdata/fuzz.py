@@ -1,6 +1,15 @@
 """Feeds the referee's decoder mutants of true replies. None may hang, run code or make a forbidden type."""
 
-import collections, dataclasses, enum, json, pickle, random, sys, types, uuid, zlib
+# ruff: noqa: BLE001, S112
+
+import collections
+import dataclasses
+import enum
+import json
+import random
+import sys
+import uuid
+import zlib
 from fractions import Fraction
 
 sys.path.insert(0, ".")
