@@ -1,0 +1,76 @@
+package bot
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/testkit"
+)
+
+// made readies a bot whose Makefile runs commands.
+func made(t *testing.T, commands string) (*setup.Bot, error) {
+	for _, tool := range []string{"make", "cc"} {
+		if _, err := exec.LookPath(tool); err != nil || runtime.GOOS != "linux" {
+			t.Skip("skipped: it needs Linux and " + tool)
+		}
+	}
+	files{"team/Makefile": "all:\n\t" + commands + "\n", "team/a.c": "int main(void) {}"}.Write(t)
+	return (&Resolver{}).Open(t.Context(), &setup.Setup{}, "team", "")
+}
+
+func TestABuildIsHeldToItsLimits(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	testkit.Enter(t, nil)
+	defer func(usual time.Duration) { buildTime = usual }(buildTime)
+	for _, c := range []struct {
+		commands, want string
+		time           time.Duration
+	}{
+		{"head -c 20000000 /dev/zero", "16 MiB printed", buildTime},
+		{"truncate -s 2G large", "limit", buildTime},
+		{"sleep 60", "1 seconds", time.Second},
+	} {
+		buildTime = c.time
+		if _, err := made(t, c.commands); err == nil || !strings.Contains(err.Error(), c.want) || len(BuildLog(err)) > 5*buildLogKept {
+			t.Errorf("%s: got %v, want %q", c.commands, err, c.want)
+		}
+	}
+}
+
+func TestABuildSeesNoOtherAndLeavesNoTraps(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	dir := testkit.Enter(t, files{"secret": "a secret"})
+	first, err := made(t, "cc -o bot a.c && ln -s bot inner && ln -s "+dir+"/secret outer && mkfifo pipe")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, kept := range map[string]bool{"inner": true, "outer": false, "pipe": false} {
+		if _, err := os.Lstat(filepath.Join(first.Program.Dir, name)); (err == nil) != kept {
+			t.Errorf("%s: got %v, want it kept: %v", name, err, kept)
+		}
+	}
+	for _, commands := range []string{"cp " + first.Program.Argv[0] + " bot", "cc -o bot a.c && touch " + first.Program.Dir + "/note", "cc -o bot a.c && touch ../../../" + outcomeName} {
+		if _, err := made(t, commands); BuildLog(err) == "" {
+			t.Errorf("%s: got %v, want a failed build", commands, err)
+		}
+	}
+}
+
+func TestABrokenCompilerBlamesNoTeam(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	dir := testkit.Enter(t, files{"tools/bin/cc*": "#!/bin/sh\necho 'error: no libc' >&2; exit 1\n", "a.c": "int main(void) {}"})
+	for path, want := range map[string]string{dir + "/tools/bin": "can't build even an empty program", dir: "cc was not found"} {
+		t.Setenv("PATH", path)
+		_, err := (&Resolver{}).Open(t.Context(), &setup.Setup{}, "a.c", "")
+		if _, ok := errors.AsType[Unavailable](err); !ok || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

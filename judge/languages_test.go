@@ -1,0 +1,25 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestEveryLanguagePlays(t *testing.T) {
+	if os.Getenv("JUDGE_SLOW_TESTS") == "" {
+		t.Skip("skipped: it compiles for a minute; set JUDGE_SLOW_TESTS=1")
+	}
+	rustup := cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(os.Getenv("HOME"), ".rustup"))
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/languages",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, "RUSTUP_HOME="+rustup, "XDG_CACHE_HOME="+filepath.Join(env.WorkDir, "cache"), "JUDGE_SANDBOX_AT_MOST="+os.Getenv("JUDGE_SANDBOX_AT_MOST"))
+			return nil
+		},
+	})
+}
