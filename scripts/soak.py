@@ -36,6 +36,7 @@ SOUND: dict[str, dict[str, object]] = {
     "pondering": {"run": ["./testbot", "ponder", "0"]},
     "leaving": {"run": ["./testbot", "leave", "9"]},
     "keeping": {"run": ["./testbot", "keep-all", "1"]},
+    "threaded": {"run": ["./testbot", "threads", "8", "40"]},
     "plain": {"run": ["./testbot"]},
 }
 # Each with the fault that it must get.

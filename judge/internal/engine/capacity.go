@@ -38,6 +38,8 @@ const (
 // cores is how many there are to share. It is read before fit changes GOMAXPROCS.
 var cores = int(min(int64(runtime.GOMAXPROCS(0)), machine.Cores()))
 
+var freeTasks = machine.Tasks // tests stand in for it
+
 // A capacity is how the machine is divided.
 type capacity struct {
 	jobs   int // games at once
@@ -50,7 +52,7 @@ type capacity struct {
 func fit(o Options) (c capacity, err error) {
 	c = divideCores(o, cores)
 	c.fitDescriptors(o)
-	if err := c.fitTasks(o, machine.Tasks(int64(c.jobs*o.Seats+1)*sandbox.MaxThreads)); err != nil {
+	if err := c.fitTasks(o, freeTasks(int64(c.jobs*o.Seats+1)*sandbox.MaxThreads)); err != nil {
 		return c, err
 	}
 	if o.Cores == 0 {

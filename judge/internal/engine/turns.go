@@ -22,19 +22,17 @@ type pace struct {
 type streak struct{ atomic.Int32 }
 
 // A phase says how long a streak must be for a bot to be asked without a pause
-// for the others, and to be asked together with others.
+// for the others, and to be asked together with others; and what is quick.
 type phase struct {
 	streak             func(*pace) *streak
 	unpaused, together int32
+	quick              time.Duration
 }
 
 var (
-	starting = phase{func(p *pace) *streak { return &p.starts }, 4, 4}
-	moving   = phase{func(p *pace) *streak { return &p.moves }, 32, 256}
+	starting = phase{func(p *pace) *streak { return &p.starts }, 4, 4, 25 * time.Millisecond}
+	moving   = phase{func(p *pace) *streak { return &p.moves }, 32, 256, 10 * time.Millisecond}
 )
-
-// slack is how much longer than the others run on a reply can take and still be quick.
-const slack = 5 * time.Millisecond
 
 func (e *Engine) paceOf(bot *setup.Bot) *pace {
 	known, found := e.paces.Load(bot)
@@ -90,7 +88,7 @@ func (t *table) turn(in phase, seats []int) error {
 		if s.call.Conn.Crowded() {
 			s.pace.crowded.Store(true)
 		}
-		if streak := in.streak(s.pace); s.call.Took > t.group.PauseOthersAfter+slack {
+		if streak := in.streak(s.pace); s.call.Took > in.quick {
 			streak.Store(0)
 		} else if streak.Load() < in.together {
 			streak.Add(1)

@@ -10,10 +10,10 @@ import (
 
 const (
 	// A monitor may use one part in allowanceParts of a core, and allowanceSaved at once.
-	allowanceParts = 25
+	allowanceParts = 50
 	allowanceSaved = 5 * time.Millisecond
-	// crowd is the most threads that a monitor can share a core with and still run in time.
-	crowd = 64
+	// maxDebt is how far ahead of its allowance it may get by answering the program.
+	maxDebt = 2 * time.Second
 )
 
 // An allowance keeps a program from using other programs' cores through its

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
 	"botarena/judge/internal/setup"
 )
@@ -94,7 +95,7 @@ func (p path) open(t testing.TB, config testConfig) testBox {
 		}
 		t.Skipf("this machine offers %s, not %s", got, p.method)
 	}
-	return testBox{box, Limits{Memory: config.Memory}}
+	return testBox{Sandbox: box, limits: Limits{Memory: config.Memory}}
 }
 
 type testConfig struct {
@@ -106,9 +107,10 @@ type testConfig struct {
 type testBox struct {
 	*Sandbox
 	limits Limits
+	cores  affinity.Set
 }
 
-func (b testBox) Start(p *setup.Program) (*Process, error) { return b.Sandbox.Start(p, b.limits) }
+func (b testBox) Start(p *setup.Program) (*Process, error) { return b.StartOn(b.cores, p, b.limits) }
 
 func each(t *testing.T, paths []path, config testConfig, test func(*testing.T, testBox)) {
 	for _, p := range paths {

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"runtime"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -12,11 +13,13 @@ import (
 )
 
 // A running program is checked every pollInterval, and one that has been idle for
-// idleAfter, as in a pool, every idleInterval.
+// idleAfter, as in a pool, every idleInterval. One that is costly to check may go
+// unchecked for a further maxPostponed.
 const (
 	pollInterval = 50 * time.Millisecond
 	idleInterval = 200 * time.Millisecond
 	idleAfter    = time.Second
+	maxPostponed = time.Second
 )
 
 // newTasksPerCheck is how many new processes and threads bring on an early count.
@@ -30,7 +33,8 @@ type monitor struct {
 	cores             affinity.Set
 	allowance         allowance
 	all               *taskCount
-	threads           int // at the last check
+	threads           int           // at the last check
+	checkCost         time.Duration // of the last that found the tree active
 	paused            bool
 	active, nextCheck time.Time
 	rootCPU           time.Duration // at the last check
@@ -56,16 +60,18 @@ func (m *monitor) watch() Cap {
 	m.allowance.cpu = threadCPU()
 	defer m.allowance.move(affinity.Any)
 	for {
-		heeded, wake := events, m.nextCheck
-		if rest := m.allowance.settle(m.cores, m.threads > crowd || m.paused); rest.After(time.Now()) {
-			heeded, wake, program.Revents = events[:2], rest, 0
-		} else if time.Now().After(m.nextCheck) {
+		rest := m.allowance.settle(m.cores, m.paused || m.crowded())
+		heeded, wake := events, m.nextCheck.Add(min(later(rest, m.nextCheck).Sub(m.nextCheck), maxPostponed))
+		if time.Until(rest) > maxDebt {
+			heeded, program.Revents = events[:2], 0
+		}
+		if time.Now().After(wake) {
 			if exceeded := m.check(); exceeded != "" {
 				return exceeded
 			}
 			continue
 		}
-		if n, _ := unix.Poll(heeded, max(int(time.Until(wake).Milliseconds()), 0)+1); n <= 0 {
+		if n, _ := unix.Poll(heeded, max(int(min(time.Until(wake), idleInterval).Milliseconds()), 0)+1); n <= 0 {
 			continue
 		}
 		if ended.Revents != 0 {
@@ -89,6 +95,11 @@ func (m *monitor) watch() Cap {
 	}
 }
 
+// crowded reports whether a check could take too long on the program's own cores.
+func (m *monitor) crowded() bool {
+	return m.threads > MaxProcesses || time.Duration(m.threads)*m.checkCost > 2*pollInterval
+}
+
 func (m *monitor) answerJudge() (exceeded Cap, kill bool) {
 	var r request
 	if _, err := m.slot.receive(&r); err != nil {
@@ -102,7 +113,7 @@ func (m *monitor) answerJudge() (exceeded Cap, kill bool) {
 	case opTally, opUsage:
 		var times tree.Times
 		measure := func() { exceeded, times = m.check(), m.tree.Times() }
-		if m.paused && m.threads > crowd {
+		if m.paused && m.checkCost > time.Millisecond/4 {
 			m.allowance.exempt(m.cores, measure)
 		} else {
 			measure()
@@ -141,11 +152,12 @@ func (m *monitor) answerJudge() (exceeded Cap, kill bool) {
 // check measures the tree if it has run, and returns the cap that it exceeds.
 func (m *monitor) check() (exceeded Cap) {
 	if !m.tree.Idle() {
-		sample := m.tree.Sample()
+		before, sample := threadCPU(), m.tree.Sample()
 		if m.paused {
 			m.tree.Stop() // one process may have woken or started another as it stopped
 		}
 		exceeded, m.rootCPU, m.active = m.exceeded(sample), sample.RootCPU, time.Now()
+		m.checkCost = threadCPU() - before
 	}
 	interval := pollInterval
 	if time.Since(m.active) > idleAfter {
@@ -212,6 +224,7 @@ func (m *monitor) finish(exceeded Cap) Exit {
 		scratch.ClearSetID(m.limits.Output)
 	}
 	exit := Exit{Code: end.Status.ExitStatus(), Exceeded: exceeded, CPU: end.CPU, PeakMemory: max(m.peak, end.Peak)}
+	exit.Refused = strings.Join(m.refused(), ",")
 	if end.Status.Signaled() {
 		exit.Signal = end.Status.Signal()
 	}

@@ -19,6 +19,8 @@ type Exit struct {
 	NotStarted string
 	// Exceeded names the cap for which the sandbox killed it, if any.
 	Exceeded Cap
+	// Refused lists the kinds of call that the sandbox refused it, such as "network", with commas between.
+	Refused string
 	// CPU and PeakMemory cover its children too.
 	CPU        time.Duration
 	PeakMemory int64

@@ -70,13 +70,17 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 	clock := newStallDetector()
 	defer clock.stop()
 	for _, call := range calls {
+		// A new program's usage starts from zero, which saves asking for it. And a
+		// crowded one is measured only while paused, on its own cores.
+		call.watch.watching, call.Conn.asked = !call.Conn.asked, true
+		if call.Conn.paused && call.Conn.Crowded() {
+			call.watch.note(call.Conn.pausedAt)
+		}
 		call.Conn.Resume()
 		call.Line = call.Conn.write(call.Line)
 		if call.Last {
 			call.Conn.process.CloseStdin()
 		}
-		// A new program's usage starts from zero, which saves asking for it.
-		call.watch.watching, call.Conn.asked = !call.Conn.asked, true
 		call.collect()
 	}
 	for waited := time.Duration(0); slices.ContainsFunc(calls, (*Call).pending); {

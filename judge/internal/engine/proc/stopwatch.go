@@ -53,8 +53,7 @@ func (w *stopwatch) charged() time.Duration {
 
 func (w *stopwatch) remaining(allowed time.Duration) time.Duration { return allowed - w.charged() }
 
-func (w *stopwatch) sample(conn *Conn) sandbox.Usage {
-	usage := conn.usage()
+func (w *stopwatch) note(usage sandbox.Usage) sandbox.Usage {
 	if !w.watching {
 		w.watching, w.baseline, w.unwatched = true, usage, w.attended
 	}
@@ -64,8 +63,11 @@ func (w *stopwatch) sample(conn *Conn) sandbox.Usage {
 
 // final is the charge for a call that was answered.
 func (w *stopwatch) final(conn *Conn, slow bool) time.Duration {
-	if slow && w.watching {
-		w.sample(conn)
+	if conn.Crowded() {
+		conn.Pause()
+		w.note(conn.pausedAt)
+	} else if slow && w.watching {
+		w.note(conn.usage())
 	}
 	return w.charged()
 }
@@ -76,7 +78,7 @@ func (w *stopwatch) expired(conn *Conn, allowed time.Duration, slow bool) verdic
 	if w.remaining(allowed) > 0 && !stretched && (w.watching || !slow) {
 		return running
 	}
-	usage := w.sample(conn)
+	usage := w.note(conn.usage())
 	switch {
 	case w.remaining(allowed) <= 0 && w.unwatched+w.cpu >= allowed:
 		return computing

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -35,10 +36,28 @@ func (t *Tree) walk() (members []member, tooMany bool) {
 	return members, false
 }
 
-// Idle reports whether the tree is one process that has not run since the last
-// sample. It is much cheaper than a sample.
+// stopThreads stops each thread of the last sample. A process's own signal goes
+// to one of them, and the others would run on until that one got a core.
+func (t *Tree) stopThreads() {
+	for _, m := range t.sampled.members {
+		if len(m.tids) == 1 {
+			continue
+		}
+		if group, _ := unix.Getpgid(m.pid); group == t.Root { // the pid may have been reused
+			for _, tid := range m.tids {
+				unix.Tgkill(m.pid, tid, unix.SIGSTOP)
+			}
+		}
+	}
+}
+
+// Idle reports whether the tree has not run since the last sample. It is much
+// cheaper than a sample.
 func (t *Tree) Idle() bool {
-	return len(t.sampled.members) == 1 && ProcessCPU(t.Root) == t.sampled.RootCPU
+	if len(t.sampled.members) == 1 {
+		return ProcessCPU(t.Root) == t.sampled.RootCPU
+	}
+	return t.sampled.still && !slices.ContainsFunc(t.sampled.members, func(m member) bool { return ProcessCPU(m.pid) != t.cpu.last[m.pid] })
 }
 
 // Sample measures the tree.
@@ -62,6 +81,7 @@ func (t *Tree) Sample() Sample {
 			write(procPath(m.pid, "oom_score_adj"), "1000")
 		}
 	}
+	s.still = maps.Equal(cpu, t.cpu.last)
 	t.cpu.update(cpu)
 	t.sampled, t.timed = s, false
 	return s

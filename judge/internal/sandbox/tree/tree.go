@@ -42,6 +42,7 @@ type Sample struct {
 	RootCPU time.Duration
 
 	members []member
+	still   bool  // none had run since the sample before, so this one missed nothing
 	tables  int64 // the part of Memory that is page tables
 }
 
@@ -83,7 +84,10 @@ func (c *counter) update(now map[int]time.Duration) time.Duration {
 
 // Stop stops the whole tree, except that a process that has left the group is
 // missed if the last sample found only the root.
-func (t *Tree) Stop() { t.signal(unix.SIGSTOP) }
+func (t *Tree) Stop() {
+	t.signal(unix.SIGSTOP)
+	t.stopThreads()
+}
 
 // Continue undoes Stop.
 func (t *Tree) Continue() { t.signal(unix.SIGCONT) }

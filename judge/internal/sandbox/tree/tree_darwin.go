@@ -12,6 +12,8 @@ import (
 
 const maxrssUnit = 1
 
+func (t *Tree) stopThreads() {}
+
 func killOrphans() time.Duration { return 0 }
 
 func (t *Tree) walk() (members []member, tooMany bool) {

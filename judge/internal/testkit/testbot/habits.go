@@ -84,7 +84,7 @@ var habits = map[string]func(*turn){
 		}
 		fmt.Fprintln(os.Stderr, "searched", began.UnixMicro(), time.Now().UnixMicro(), (cpuTime() - before).Microseconds())
 	},
-	// It leaves that many threads computing, and keeps the judge waiting a little.
+	// It leaves that many threads computing for a second in all, and keeps the judge waiting a little.
 	"threads": func(t *turn) {
 		count, _ := strconv.Atoi(t.argument)
 		runtime.GOMAXPROCS(count + 1)
@@ -95,7 +95,7 @@ var habits = map[string]func(*turn){
 				runtime.LockOSThread()
 				started.Done()
 				started.Wait()
-				compute(lifetime)
+				compute(time.Second)
 			}()
 		}
 		started.Wait()

@@ -1,0 +1,20 @@
+package proc
+
+import (
+	"testing"
+	"time"
+)
+
+func TestOnlySleepCountsAsASuspend(t *testing.T) {
+	log, before := sleepLog{total: timeAsleep()}, time.Now().Add(-time.Millisecond)
+	if log.since(before, timeAsleep()) {
+		t.Error("a step of the date alone was taken for a suspend")
+	}
+	slept := log.total + time.Minute
+	if !log.since(before, slept) || !log.since(before, slept) {
+		t.Error("a suspend was not seen by every game")
+	}
+	if log.since(time.Now(), slept) {
+		t.Error("a suspend spoiled a later game")
+	}
+}

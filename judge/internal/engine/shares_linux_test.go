@@ -1,0 +1,73 @@
+package engine_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"botarena/judge/internal/engine"
+	"botarena/judge/internal/sandbox/affinity"
+	"botarena/judge/internal/setup"
+)
+
+func openWith(t *testing.T, s *setup.Setup, options engine.Options) arena {
+	options.Seats, options.Sandbox = 3, setup.SandboxAuto
+	e, err := engine.Open(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { e.Close() })
+	return arena{t, s, e}
+}
+
+func TestGamesHaveTheirOwnCores(t *testing.T) {
+	if runtime.GOMAXPROCS(0) < 2 || runtime.NumCPU() < 2 {
+		t.Skip("there is only one core")
+	}
+	a := openWith(t, clockSetup(3, patient), engine.Options{Jobs: 2, Cores: 1})
+	logger := bot("cores", "0")
+	var got []affinity.Set
+	for range 2 {
+		worker := a.engine.NewWorker()
+		defer worker.Close()
+		logs := a.playWith(worker, a.game(1, logger, logger, logger)).Logs
+		_, list, _ := strings.Cut(strings.TrimSpace(string(logs[0])), "cores: ")
+		if got = append(got, affinity.Set(list)); list == "" || !isOneCore(list) || string(logs[2]) != string(logs[0]) {
+			t.Errorf("a game's bots logged %q, want one core", logs)
+		}
+	}
+	if got[0] == got[1] {
+		t.Errorf("both games were on core %s", got[0])
+	}
+}
+
+func TestSeatsThatAreAskedAtOnceThinkInTurn(t *testing.T) {
+	t.Parallel()
+	a := open(t, clockSetup(3, patient))
+	for request, name := range []string{"start", "keep"} {
+		searcher := bot("search", fmt.Sprint(request), "30ms")
+		var ended int64
+		for seat, log := range a.play(a.game(1, searcher, searcher, searcher)).Logs {
+			var from, to int64
+			if _, err := fmt.Sscanf(string(log), "--- stderr ---\nsearched %d %d", &from, &to); err != nil || from < ended {
+				t.Errorf("at %s, seat %d began %d µs before the last had ended (%v)", name, seat, ended-from, err)
+			}
+			ended = to
+		}
+	}
+}
+
+func TestABotThatTakesTheLastThreadsGetsNoSecondChance(t *testing.T) {
+	engine.LimitTasks(t, 120)
+	var warnings []string
+	a := openWith(t, clockSetup(3, patient), engine.Options{Jobs: 1, Warn: func(w string) { warnings = append(warnings, w) }})
+	// The crash follows the hog's end, and so may be its doing.
+	seats := a.play(a.game(1, bot("threads", "1", "90"), bot("crash", "4"), bot())).Record.Seats
+	if all := strings.Join(warnings, "\n"); !strings.Contains(all, "ulimit -u leaves room for only 120") || strings.Count(all, "played again") != 1 {
+		t.Errorf("the warnings are:\n%s", all)
+	}
+	if hog := seats[0].Fault; hog == nil || !strings.Contains(hog.What, "more than its part") || seats[1].Fault == nil || seats[2].Fault != nil {
+		t.Errorf("the faults are %+v, %+v and %+v", hog, seats[1].Fault, seats[2].Fault)
+	}
+}

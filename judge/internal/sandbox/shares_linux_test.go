@@ -1,0 +1,90 @@
+package sandbox
+
+import (
+	"errors"
+	"runtime"
+	"testing"
+	"time"
+
+	"botarena/judge/internal/sandbox/affinity"
+	"botarena/judge/internal/setup"
+)
+
+func TestAProgramStartsOnItsCoresAndStaysThere(t *testing.T) {
+	if runtime.NumCPU() < 2 {
+		t.Skip("there is only one core")
+	}
+	p := python(t, sayWarm+`import os
+os.sched_setaffinity(0, range(1024))
+print(*os.sched_getaffinity(0))
+input()`)
+	core := affinity.Any.One()
+	each(t, mainPaths[:2], testConfig{}, func(t *testing.T, box testBox) {
+		box.cores = core
+		warmed := false
+		eventually(t, "it starts warm", func() bool {
+			for _, p := range []*setup.Program{cold(p), p} {
+				s := start(t, box, p)
+				warmed = s.line() == "True"
+				if got := s.line(); got != string(core) {
+					t.Fatalf("it may run on %s, want %s; warm: %v", got, core, warmed)
+				}
+			}
+			return warmed
+		})
+	})
+}
+
+func TestPauseStopsACrowdOfThreadsAtOnce(t *testing.T) {
+	p := python(t, `
+import hashlib, threading, time
+data, go = bytes(16 << 20), threading.Event()
+def spin():
+    go.wait()
+    hashlib.sha256(data)
+for _ in range(60):
+    threading.Thread(target=spin).start()
+go.set()
+time.sleep(0.05)
+print("spinning")
+input()`)
+	box := confined[0].open(t, testConfig{})
+	box.cores = affinity.Any.One()
+	s := start(t, box, p)
+	s.line()
+	s.Pause()
+	before := s.Usage().CPU
+	time.Sleep(300 * time.Millisecond)
+	if used := s.Usage().CPU - before; used > 25*time.Millisecond {
+		t.Errorf("it used %v while paused", used)
+	}
+}
+
+func TestAMonitorThatHasSpentItsAllowanceMovesOrRests(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	core, a := affinity.Any.One(), allowance{cpu: threadCPU()}
+	defer a.move(affinity.Any)
+	if a.settle(core, false); a.on != affinity.Any {
+		t.Error("it moved before it had done anything")
+	}
+	a.cpu -= time.Second
+	if rest := a.settle(core, false); a.on != core || !rest.IsZero() {
+		t.Errorf("it is on %q, and rests until %v", a.on, rest)
+	}
+	if rest := time.Until(a.settle(core, true)); a.on != affinity.Any || rest < allowanceParts*time.Second/2 {
+		t.Errorf("kept off its cores, it is on %q, and rests for %v", a.on, rest)
+	}
+}
+
+func TestAKillForWantOfMemoryIsAShortageOnlyForGamesUnderWay(t *testing.T) {
+	box, began := off.open(t, testConfig{}), time.Now()
+	s := start(t, box, shell("exit 1"))
+	box.memory.kills-- // as if the system had counted one more
+	if err := s.Shortage(began); !errors.Is(err, ErrNoSpace) {
+		t.Errorf("got %v", err)
+	}
+	if err := s.Shortage(time.Now()); err != nil {
+		t.Errorf("a later game got %v", err)
+	}
+}
