@@ -52,6 +52,7 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", testkit.Path())
+			env.Setenv("XDG_CACHE_HOME", env.WorkDir+"/.cache")
 			env.Vars = append(env.Vars, goEnv...)
 			return nil
 		},

@@ -24,6 +24,7 @@ func runCommand() *cli.Command {
 			"Example: judge run arena.yaml --seed 2",
 		Flags: playFlags(
 			&cli.StringFlag{Name: "out", Usage: "put the run in `DIR`", DefaultText: "results/<arena>/seed-<seed>", TakesFile: true},
+			switchFlag("web", "show the standings in a browser as they settle"),
 			switchFlag("dry-run", "check the arena, and count the games that are played, to go and discarded"),
 			&cli.StringFlag{Name: "for", Usage: "play whole deals until `TIME` is up, as in 30m or 8h, or the arena's deals run out"},
 			switchFlag("fresh", "move the folder's old run aside and start again"),
@@ -57,6 +58,7 @@ func runArena(c *cli.Context) error {
 		Prepare: bot.Options{NoBuild: c.Bool("no-build"), Warn: console.Warn, Log: console},
 		Shard:   shard,
 		Fresh:   c.Bool("fresh"),
+		Web:     c.Bool("web"),
 		Again:   c.StringSlice("again"),
 	}
 

@@ -20,7 +20,11 @@ func DryRun(ctx context.Context, s *setup.Setup, options Options) (string, error
 	if err != nil {
 		return "", err
 	}
+	unbuilt := bot.Foresee(ctx, s, options.Prepare.Warn)
 	lines := []string{Describe(s, options.Shard)}
+	if len(unbuilt) > 0 {
+		lines = append(lines, "Still to be built, and counted as if that works: "+names(unbuilt)+".")
+	}
 	if old, err := store.Open(options.Dir); err == nil { // Run explains a folder that is no run
 		defer old.Close()
 		if !schedule.Measure(s).TooLarge() {

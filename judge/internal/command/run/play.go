@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/command"
+	"botarena/judge/internal/command/web"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/games/external"
 	"botarena/judge/internal/schedule"
@@ -49,6 +50,19 @@ func (p *player) play(ctx context.Context, budget *budget) (err error) {
 		p.console.Warn(warning)
 	}
 	return err
+}
+
+// serve starts the run's live page.
+func (p *player) serve(budget *budget) (*web.Run, error) {
+	before, all := p.run.Played, p.run.Games
+	if budget != nil {
+		all = 0
+	}
+	page, err := web.WatchRun(p.run.Dir, all, func() int { return before + int(p.played.Load()) })
+	if err == nil {
+		p.console.Say("The standings so far are at %s", page.URL)
+	}
+	return page, err
 }
 
 func (p *player) playPending(ctx context.Context) error {

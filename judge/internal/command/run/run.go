@@ -13,6 +13,7 @@ import (
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/command"
+	"botarena/judge/internal/command/web"
 	"botarena/judge/internal/games/external"
 	"botarena/judge/internal/report"
 	"botarena/judge/internal/report/roster"
@@ -43,6 +44,8 @@ type Options struct {
 	Again []string
 	// For, if set, plays as many whole deals as fit in that time.
 	For time.Duration
+	// Web shows the standings in a browser as they settle.
+	Web bool
 }
 
 // Run plays the games that the folder doesn't hold yet, and publishes the
@@ -87,6 +90,13 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	}
 	announce(run, options.Console)
 	p := &player{session: session, run: run, console: options.Console}
+	var page *web.Run
+	if options.Web {
+		if page, err = p.serve(budget); err != nil {
+			return err
+		}
+		defer page.Close()
+	}
 	if err := p.play(ctx, budget); err != nil && ctx.Err() == nil {
 		next := "finished games are kept, and the same command goes on from there"
 		if _, ok := errors.AsType[*external.Error](err); ok {
@@ -105,6 +115,9 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	}
 	if err := options.publish(run); err != nil {
 		return explainDisk(err)
+	}
+	if page != nil {
+		page.Finish(ctx)
 	}
 	if err := p.setAside.err(run); err != nil && ctx.Err() == nil {
 		return err
