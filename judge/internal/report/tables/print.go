@@ -140,8 +140,16 @@ func legend(cells []standings.Cell, ratings []standings.Rating) (legend string) 
 func (s *Summary) leftOut() string {
 	all := s.Run.Setup.LeftOut
 	out := fmt.Sprintf("Left out, and so in no table: %s\n", text.Count(len(all), "submission"))
+	var reasons []string
+	names := map[string][]string{}
 	for _, submission := range all {
-		out += "  " + text.Line(submission.Name+": "+submission.Reason) + "\n"
+		if names[submission.Reason] == nil {
+			reasons = append(reasons, submission.Reason)
+		}
+		names[submission.Reason] = append(names[submission.Reason], submission.Name)
+	}
+	for _, reason := range reasons {
+		out += "  " + text.Line(text.And(names[reason])+": "+reason) + "\n"
 	}
 	return out
 }

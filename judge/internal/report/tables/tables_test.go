@@ -297,3 +297,10 @@ func TestAFailureMidwayKeepsTheOldTables(t *testing.T) {
 		t.Error("games.csv changed")
 	}
 }
+
+func TestAReasonForLeavingOutIsSaidOnce(t *testing.T) {
+	s := runtest.Setup(1, 1, "a")
+	s.LeftOut = []setup.LeftOut{{Name: "b", Reason: "no rustc"}, {Name: "c", Reason: "empty"}, {Name: "d", Reason: "no rustc"}}
+	_, w := play(t, s, fixed(nil))
+	w.says(t, "", "  b and d: no rustc\n  c: empty\n")
+}
