@@ -75,7 +75,9 @@ func (r *Result) fill(data []byte, heading string) error {
 		}
 		return len(columnsNamed(cells, heading)) > 0 && len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" })) > 1
 	})
-	if errors.Is(err, csvfile.ErrNoHeader) {
+	if len(widest) < 2 && errors.Is(err, csvfile.ErrNoHeader) {
+		return errors.New("it is empty, or not a CSV file: export the gradebook again")
+	} else if errors.Is(err, csvfile.ErrNoHeader) {
 		return fmt.Errorf("it has no column %q: give --column one of %s", heading, text.Clip(strings.Join(widest, ", "), 600))
 	} else if err != nil {
 		return err

@@ -87,9 +87,10 @@ func columnsAmong(header, headings []string) (columns []int) {
 	return columns
 }
 
-// moodleColumn is the first column that has a heading, if most of it is identifiers, or -1.
+// moodleColumn is the column named Identifier, or else the first, if most of it is identifiers. Otherwise it is -1.
 func moodleColumn(file *csvfile.File) int {
 	column, balance := slices.IndexFunc(file.Header.Cells(), func(cell string) bool { return cell != "" }), 0
+	column = append(columnsAmong(file.Header.Cells(), []string{"identifier"}), column)[0]
 	for _, row := range file.Rows {
 		if participant.MatchString(row.Cell(column)) {
 			balance++

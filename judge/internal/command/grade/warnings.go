@@ -38,6 +38,9 @@ func warnings(run *store.Run, class *roster.Class, sc scale, tallies map[string]
 			warn("%s sets the scale, but was retired in %s of %s, which moves every grade", anchor.Bot, text.Number(retired), text.Count(games, "game"))
 		}
 	}
+	if len(class.Students) == 0 {
+		warn("no %s with the columns student and team lists any students beside the bots, so each bot has a row", roster.FileName)
+	}
 	if class.Outdated != "" {
 		warn("the folder of bots has changed since this run, so students and lateness come from %s: make any edits there", class.Outdated)
 	}

@@ -58,7 +58,7 @@ func Read(path string) (*Roster, error) {
 func Parse(path string, data []byte) (*Roster, error) {
 	file, err := csvfile.Parse(data, func(cells []string) bool { return column(cells, "student") >= 0 && column(cells, "team") >= 0 })
 	if errors.Is(err, csvfile.ErrNoHeader) {
-		err = errors.New("it has no header with the columns student and team: start it with the line " + strings.Join(headings, ","))
+		err = fmt.Errorf("%w with the columns student and team: start it with the line %s", err, strings.Join(headings, ","))
 	} else if err == nil {
 		_, err = textfile.Decode(data)
 	}
@@ -80,7 +80,7 @@ func Parse(path string, data []byte) (*Roster, error) {
 	for _, row := range file.Rows {
 		cell := func(heading string) string { return norm.NFC.String(row.Cell(columns[heading])) }
 		s := &Student{Name: cell("student"), ID: cell("id"), Team: cell("team"), Alias: cell("alias"), Problem: cell("problem"), row: row}
-		if s.Name+s.ID+s.Team == "" || s.Name == header[columns["student"]] && s.Team == header[columns["team"]] {
+		if s.ID+s.Team == "" && (NameKey(s.Name) == "" || NameKey(s.Name) == "total") || s.Name == header[columns["student"]] && s.Team == header[columns["team"]] {
 			continue
 		}
 		if cells := row.Cells(); len(cells) > len(header) && strings.Join(cells[len(header):], "") != "" {

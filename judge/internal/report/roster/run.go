@@ -16,6 +16,7 @@ import (
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
+	"botarena/judge/internal/text/csvfile"
 )
 
 const (
@@ -118,11 +119,13 @@ func readLive(s *setup.Setup) (joined *Roster, stamp []byte, err error) {
 		if _, err := os.Stat(path); err != nil || ofOpponents[folder] {
 			continue
 		}
+		imports, _ := os.ReadFile(filepath.Join(folder, ImportsName)) // a roster may be written by hand
 		r, err := Read(path)
-		if err != nil {
+		if errors.Is(err, csvfile.ErrNoHeader) && imports == nil {
+			continue // some other list, which must not stop a run
+		} else if err != nil {
 			return nil, nil, err
 		}
-		imports, _ := os.ReadFile(filepath.Join(folder, ImportsName)) // a roster may be written by hand
 		fmt.Fprintf(digest, "%q %q\n", folder, imports)
 		joined = cmp.Or(joined, New())
 		joined.join(r, plays)
