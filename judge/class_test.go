@@ -42,7 +42,7 @@ func TestAnInventedClassPlaysWithNoHandWork(t *testing.T) {
 	judge("import", "moodle.zip")
 	for _, sandbox := range []string{"", "landlock4"} {
 		t.Setenv("JUDGE_SANDBOX_AT_MOST", sandbox)
-		if _, log := judge("run", "arena.yaml", "--out", "run"+sandbox); strings.Contains(log, "Built") != (sandbox == "") {
+		if _, log := judge("run", "arena.yaml", "--out", "run"+sandbox); strings.Contains(log, "Building") != (sandbox == "") {
 			t.Errorf("only the first run should build:\n%s", log)
 		}
 		var result grade.Result
