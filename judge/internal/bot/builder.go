@@ -198,6 +198,9 @@ func (b *builder) build(ctx context.Context, j *job, output string) (o outcome, 
 	place := func(path string) string { return placeIn(output, j.recipe, path) }
 	program := j.tools.program(j.recipe.Command, place(j.recipe.Dir))
 	err = os.MkdirAll(program.Dir, 0o755)
+	if i := slices.Index(program.Argv, "-o") + 1; i > 0 && i < len(program.Argv) && filepath.IsLocal(program.Argv[i]) {
+		err = cmp.Or(err, os.MkdirAll(filepath.Dir(filepath.Join(program.Dir, program.Argv[i])), 0o755)) // it holds no source, so no copy would make it
+	}
 	for _, source := range j.recipe.Sources {
 		err = cmp.Or(err, copyTree(ctx, j.copy+source, place(source)))
 	}
@@ -207,7 +210,7 @@ func (b *builder) build(ctx context.Context, j *job, output string) (o outcome, 
 	if copied, _ := versionOf(ctx, j.recipe, place); copied != j.version {
 		return o, cmp.Or(ctx.Err(), errors.New("its files changed while they were read: run the command again"))
 	}
-	if j.recipe.Command[0] == "make" {
+	if j.recipe.Command[0] == "make" && j.recipe.Language != "" {
 		err = removePrograms(output)
 	}
 	goCache := filepath.Join(output, "go-cache")

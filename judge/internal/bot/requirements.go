@@ -49,7 +49,7 @@ func UnmetRequirements(ctx context.Context, bots []*setup.Bot) map[*setup.Bot]st
 }
 
 func requirementsOf(b *setup.Bot) (lines []string) {
-	if b.Hash == "" || !isFolder(b.Path) {
+	if b.Hash == "" || b.Recipe != nil || !isFolder(b.Path) { // what a build made must never be asked
 		return nil
 	}
 	e, _ := EntryOf(b.Path)

@@ -2,19 +2,19 @@ package check
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"botarena/judge/internal/bot"
-	"botarena/judge/internal/command/starter"
 	"botarena/judge/internal/setup"
+	samplebots "botarena/sample-bots"
 )
 
 // starters fingerprints what a team may have begun with: the bots that judge
 // init writes, the builtins, and the arena's bots outside the class.
 func (b *bench) starters(ctx context.Context) ([]fingerprint, error) {
-	bots, err := b.writeStarters(ctx, filepath.Join(b.session.Bots.Copies.Dir, "starters"))
+	bots, err := b.writeStarters(filepath.Join(b.session.Bots.Copies.Dir, "starters"))
 	if err != nil {
 		return nil, err
 	}
@@ -46,24 +46,26 @@ func (b *bench) starters(ctx context.Context) ([]fingerprint, error) {
 	})
 }
 
+// pythonStarters are the samples that serve, or have served, as a game's starter.
+var pythonStarters = map[string]string{"clock": "python/greedy.py", "memory": "python/memory/two_rounds.py", "four-cards": "python/four-cards/random_bot.py"}
+
 // writeStarters writes out the game's starters, in the languages that the class uses.
-func (b *bench) writeStarters(ctx context.Context, dir string) (bots []*setup.Bot, err error) {
-	if b.setup.Referee != nil || b.setup.Game.Name != "clock" {
+func (b *bench) writeStarters(dir string) (bots []*setup.Bot, err error) {
+	if b.setup.Referee != nil {
 		return nil, nil
 	}
-	var used []string
+	used := map[string]bool{}
 	for _, submission := range b.setup.Bots {
 		entry, _ := bot.EntryOf(submission.Path)
-		used = append(used, entry.Language)
+		used[entry.Language] = true
 	}
-	if _, err := starter.Write(ctx, dir); err != nil {
+	if err := os.CopyFS(dir, samplebots.Starters); err != nil {
 		return nil, err
 	}
-	entries, err := os.ReadDir(filepath.Join(dir, "starter-bots"))
-	for _, found := range entries {
-		path := filepath.Join(dir, "starter-bots", found.Name())
-		if entry, err := bot.EntryOf(path); err == nil && slices.Contains(used, entry.Language) {
-			bots = append(bots, &setup.Bot{Name: "the " + entry.Language + " starter", Path: path})
+	names, err := fs.Glob(samplebots.Starters, "starters/"+b.setup.Game.Name+"/*/*")
+	for _, name := range append(names, pythonStarters[b.setup.Game.Name]) {
+		if entry, _ := bot.EntryOf(filepath.Join(dir, name)); name != "" && used[entry.Language] {
+			bots = append(bots, &setup.Bot{Name: "the " + entry.Language + " starter", Path: entry.File})
 		}
 	}
 	return bots, err
