@@ -13,7 +13,6 @@ import (
 	"botarena/judge/internal/command/tune/search"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game/seed"
-	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store/journal"
@@ -90,12 +89,12 @@ func (p *player) play(ctx context.Context, settings []search.Setting, deals []in
 				if err != nil {
 					return nil, err
 				}
-				seat := game.Seats[g.Only[0]]
-				o.Scores, counted = append(o.Scores, seat.Score), counted+1
+				score, fault := g.Outcome(game.Seats, variant.Name)
+				o.Scores, counted = append(o.Scores, score), counted+1
 				fmt.Fprintf(moves, "%s", game.Play.Replies)
-				if f := faultOf(game, g.Only); f != "" {
+				if fault != nil {
 					o.Faults++
-					p.fault = p.describe(settings[i]) + ": " + f
+					p.fault = fmt.Sprintf("%s: %s: %s", p.describe(settings[i]), fault.Kind, fault.Detail())
 				}
 			}
 			o.Moves = moves.Sum64()
@@ -104,14 +103,4 @@ func (p *player) play(ctx context.Context, settings []search.Setting, deals []in
 	}
 	p.games.Store(counted)
 	return outcomes, ctx.Err()
-}
-
-// faultOf describes the first fault in some seats, if there is one.
-func faultOf(game *record.Record, seats []int) string {
-	for _, seat := range seats {
-		if f := game.Seats[seat].Fault; f != nil {
-			return string(f.Kind) + ": " + f.Detail()
-		}
-	}
-	return ""
 }

@@ -89,7 +89,7 @@ func newResult(p *player, found *search.Result, budget int) *Result {
 		Format: format, Bot: p.bot.Name, Tested: map[string]value{}, Start: map[string]value{},
 		Verdict: test.Verdict, Difference: test.Gain.Value, Deals: test.Deals, Faults: test.Faults, StartFaults: test.StartFaults,
 		Games: int(p.games.Load()), MaxGames: budget, Settings: found.Tried, Crashed: found.Crashed, Fault: p.fault,
-		Opponents: []string{}, env: maps.Clone(p.env), rejected: test.Verdict == compare.Worse || test.Faults > 0,
+		Opponents: []string{}, env: maps.Clone(p.env), rejected: test.Failed,
 	}
 	r.Low, r.High = test.Gain.Ends()
 	for i, parameter := range p.parameters {
@@ -105,7 +105,7 @@ func newResult(p *player, found *search.Result, budget int) *Result {
 	if r.Best = r.Tested; r.rejected {
 		r.Best = r.Start
 	}
-	if p.session.Setup.MostSeats() > 1 {
+	if p.trial.HasOpponents() {
 		for _, b := range p.trial.Opponents {
 			r.Opponents = append(r.Opponents, b.Name)
 		}
@@ -123,7 +123,9 @@ func (r *Result) Print(w io.Writer) error {
 	if notices := r.notices(); len(notices) > 0 {
 		sections = append(sections, strings.Join(notices, "\n")+"\n")
 	}
-	if !r.rejected {
+	if r.rejected {
+		sections = append(sections, "Keep the starting values.\n")
+	} else {
 		lines := "To use the choice, put this in the bot's entry:\n    env:\n"
 		for _, name := range slices.Sorted(maps.Keys(r.env)) {
 			lines += fmt.Sprintf("      %s: %s\n", inYAML(name), inYAML(r.env[name]))
@@ -194,10 +196,12 @@ func (r *Result) conclusion() []string {
 	switch {
 	case r.Faults > 0:
 		meaning = fmt.Sprintf("With the choice, the bot was retired in %s of the test: mend it, and tune again.", text.Count(r.Faults, "game"))
+	case r.Verdict == compare.Better && (r.Low == nil || *r.Low <= 0):
+		meaning = "The choice plays, where the starting values mostly get the bot retired."
 	case r.Verdict == compare.Better:
 		meaning = "The choice scores more than the starting values, beyond luck."
 	case r.Verdict == compare.Worse:
-		meaning = "The choice scores less than the starting values, so keep those."
+		meaning = "The choice scores less than the starting values."
 	case r.Verdict == compare.Same:
 		meaning = "Any difference from the starting values is too small to count."
 	}

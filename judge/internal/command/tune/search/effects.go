@@ -38,46 +38,43 @@ func (s *search) effect(parameter int, choice Setting) Effect {
 			settings = append(settings, setting)
 		}
 	}
-	e, covariance := Effect{Unread: s.unread(parameter), Crashes: len(settings) <= len(values)}, s.scores.covariance(settings)
+	e, covariance := Effect{Crashes: len(settings) <= len(values)}, s.scores.covariance(settings)
 	var lowest, highest float64
 	for i := 1; i < len(settings); i++ {
 		gain, deviation := s.scores.mean(settings[i])-s.scores.mean(choice), s.scores.unit*math.Sqrt(doubt(covariance, i))
-		if e.Unread {
-			gain, deviation = 0, 0
-		}
 		e.Curve = append(e.Curve, Point{settings[i][parameter], gain, gain - 2*deviation, gain + 2*deviation})
 		e.Matters = e.Matters || math.Abs(gain) > 3*deviation // not 2, since any point may do it
 		lowest, highest = min(lowest, gain), max(highest, gain)
 	}
-	e.Size = highest - lowest
+	if e.Unread = s.compared[parameter] && !s.read[parameter] && !e.Matters; !e.Unread {
+		e.Size = highest - lowest
+	}
 	return e
 }
 
-func (s *search) unread(parameter int) bool { return s.compared[parameter] && !s.read[parameter] }
-
 // withTwins replaces the end of a batch by settings that differ from another in
 // one parameter alone, for those that have not yet been seen to change a move.
-func (s *search) withTwins(batch []Setting, number int) []Setting {
+// The last batch tries the summit with the starting value, which would be kept.
+func (s *search) withTwins(batch []Setting, number int, last bool) []Setting {
 	var twins []Setting
 	for turn := range s.space {
 		i := (turn + number*(len(batch)/2)) % len(s.space) // small batches take turns
-		if s.read[i] || len(twins) >= len(batch)/2 {
+		p := s.space[i]
+		if s.read[i] || len(p.Values) == 1 || len(twins) >= len(batch)/2 {
 			continue
 		}
-		original, last := batch[s.random.IntN((len(batch)+1)/2)], len(s.space[i].Values)-1
-		value := s.random.IntN(last + 1)
-		if s.space[i].Ordered {
-			value = number % 2 * last
+		original, value := batch[s.random.IntN((len(batch)+1)/2)], s.random.IntN(len(p.Values))
+		if last && p.Start >= 0 {
+			original, value = batch[0], p.Start
+		} else if p.Ordered {
+			value = number % 2 * (len(p.Values) - 1)
 		}
 		if value == original[i] {
-			value = (value + 1) % (last + 1)
-			if original[i] == 0 {
-				value = last
-			}
+			value = (value + (len(p.Values)+1)/2) % len(p.Values)
 		}
 		twins = append(twins, original.with(i, value))
 	}
-	return distinct(append(batch[:len(batch)-len(twins)], twins...))
+	return distinct(slices.Concat(batch[:len(batch)-len(twins)], twins))
 }
 
 // compareMoves notes what two settings show of a parameter, if they differ in it alone.

@@ -21,40 +21,20 @@ type observation struct {
 }
 
 // A model is a Gaussian process over settings: a smooth surface, a rough one,
-// and a curve for each parameter alone.
+// a bowl, and a curve for each parameter alone.
 type model struct {
 	space space
 	// weights are fitted. After the named ones, each parameter has one for how
 	// fast the surfaces change along it, and one for the size of its own curve.
 	weights []float64
+	axes    [][]float64 // see turn
 
 	data         []observation
+	places       []place // of the data
 	centre, unit float64 // of the values; the weights are in units squared
 	factor       mat.Cholesky
 	solved       mat.VecDense // the covariance's inverse, times the values
 	squares      []float64    // scratch, for distances
-}
-
-const (
-	smoothWeight = iota
-	roughWeight
-	noiseWeight
-	shortfallWeight
-	namedWeights
-)
-
-const (
-	roughness  = 16 // how much faster the rough surface changes, squared
-	curveSpeed = 8  // the same for a parameter's own curve
-	levelPrior = 4  // the variance of the overall level
-)
-
-// prior gives a weight's likely value, and the standard deviation of its logarithm.
-func prior(weight int) (likely, spread float64) {
-	if weight < namedWeights {
-		return [...]float64{2, 0.01, 0.01, 0.003}[weight], 2
-	}
-	return [...]float64{0.3, 0.02}[(weight-namedWeights)%2], 1.5
 }
 
 func newModel(sp space) *model {
@@ -65,38 +45,16 @@ func newModel(sp space) *model {
 	return m
 }
 
-// kernel is the covariance of two settings before any game. It adds its
-// derivative by each weight's logarithm, times pull, to slopes unless that is nil.
-func (m *model) kernel(a, b Setting, pull float64, slopes []float64) float64 {
-	m.space.distances(a, b, m.squares)
-	own := m.weights[namedWeights:]
-	var distance, curves float64
-	for i, square := range m.squares {
-		distance += own[2*i] * square
-		curve := own[2*i+1] / (1 + curveSpeed*square)
-		if curves += curve; slopes != nil {
-			slopes[namedWeights+2*i+1] += pull * curve
-		}
-	}
-	far, near := 1/(1+distance), 1/(1+roughness*distance)
-	smooth, rough := m.weights[smoothWeight]*far*far, m.weights[roughWeight]*near*near
-	if slopes != nil {
-		slopes[smoothWeight] += pull * smooth
-		slopes[roughWeight] += pull * rough
-		for i, square := range m.squares {
-			slopes[namedWeights+2*i] -= 2 * pull * (smooth*far + roughness*rough*near) * own[2*i] * square
-		}
-	}
-	return levelPrior + smooth + rough + curves
-}
-
 // observe replaces the data, and keeps the weights.
 func (m *model) observe(data []observation) {
 	values := mat.NewVecDense(len(data), nil)
 	for i, o := range data {
 		values.SetVec(i, o.value)
 	}
-	m.data = data
+	m.data, m.places = data, nil
+	for _, o := range data {
+		m.places = append(m.places, m.place(o.setting))
+	}
 	if m.centre, m.unit = stat.PopMeanStdDev(values.RawVector().Data, nil); !(m.unit > 1e-12*math.Abs(m.centre)) {
 		m.unit = 1
 	}
@@ -104,7 +62,7 @@ func (m *model) observe(data []observation) {
 	for i, a := range data {
 		values.SetVec(i, (a.value-m.centre)/m.unit)
 		for j, b := range data[:i+1] {
-			k := m.kernel(a.setting, b.setting, 0, nil)
+			k := m.kernel(m.places[i], m.places[j], 0, nil)
 			if a.batch == b.batch {
 				k += m.scaled(a.luck)
 			}
@@ -160,7 +118,7 @@ func (m *model) slopes() []float64 {
 				slopes[noiseWeight] += pull * m.weights[noiseWeight]
 				slopes[shortfallWeight] += pull * m.weights[shortfallWeight] * m.scaled(a.shortfall*a.shortfall)
 			}
-			m.kernel(a.setting, m.data[j].setting, pull, slopes)
+			m.kernel(m.places[i], m.places[j], pull, slopes)
 		}
 	}
 	return slopes
@@ -168,9 +126,9 @@ func (m *model) slopes() []float64 {
 
 // mean is the value that the model expects of a setting.
 func (m *model) mean(s Setting) float64 {
-	sum := 0.0
-	for i, o := range m.data {
-		sum += m.kernel(s, o.setting, 0, nil) * m.solved.AtVec(i)
+	sum, here := 0.0, m.place(s)
+	for i, there := range m.places {
+		sum += m.kernel(here, there, 0, nil) * m.solved.AtVec(i)
 	}
 	return m.centre + m.unit*sum
 }
@@ -178,16 +136,18 @@ func (m *model) mean(s Setting) float64 {
 // covariance is the doubt that is left about some settings, in the model's units.
 func (m *model) covariance(settings []Setting) *mat.Dense {
 	known := mat.NewDense(len(m.data), len(settings), nil)
-	for i, o := range m.data {
-		for j, s := range settings {
-			known.Set(i, j, m.kernel(o.setting, s, 0, nil))
+	places := make([]place, len(settings))
+	for j, s := range settings {
+		places[j] = m.place(s)
+		for i, there := range m.places {
+			known.Set(i, j, m.kernel(there, places[j], 0, nil))
 		}
 	}
 	m.factor.RawU().(*mat.TriDense).SolveTo(known, true, known)
 	var left mat.Dense
 	left.Mul(known.T(), known)
 	left.Apply(func(i, j int, explained float64) float64 {
-		return m.kernel(settings[i], settings[j], 0, nil) - explained
+		return m.kernel(places[i], places[j], 0, nil) - explained
 	}, &left)
 	return &left
 }

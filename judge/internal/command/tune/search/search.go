@@ -83,7 +83,7 @@ type search struct {
 func Run(p Problem) (*Result, error) {
 	s := &search{
 		Problem: p, space: p.Parameters, random: rand.New(rand.NewChaCha8(p.Seed)),
-		testDeals: max(p.Budget/10, min(stats.WarmUp, p.Budget/4)),
+		testDeals: max(p.Budget*3/40, min(stats.WarmUp, p.Budget/4)),
 		scores:    newModel(p.Parameters), crashes: newModel(p.Parameters), crashed: map[string]bool{},
 		compared: make([]bool, len(p.Parameters)), read: make([]bool, len(p.Parameters)),
 	}
@@ -91,11 +91,11 @@ func Run(p Problem) (*Result, error) {
 		s.testDeals = min(s.testDeals, p.Deals/2)
 	}
 	s.left = p.Budget - 2*s.testDeals
-	width := min(12+2*len(s.space), 48)
+	width := min(8+2*len(s.space), 48)
 	batches := min(max(s.left/width, spreadBatches+1), mostBatches)
 	for number := range batches {
 		share := s.left / (batches - number)
-		if err := s.play(s.nextBatch(number, min(width, share)), number, share); err != nil {
+		if err := s.play(s.nextBatch(number, min(width, share), number == batches-1), number, share); err != nil {
 			return nil, err
 		}
 		s.learn()
@@ -118,7 +118,7 @@ func Run(p Problem) (*Result, error) {
 	return result, err
 }
 
-func (s *search) nextBatch(number, size int) []Setting {
+func (s *search) nextBatch(number, size int, last bool) []Setting {
 	batch := s.space.spread(size, s.random)
 	if start := s.space.start(); start != nil && number == 0 {
 		batch[0] = start
@@ -128,8 +128,8 @@ func (s *search) nextBatch(number, size int) []Setting {
 			batch = s.choose(summit, size)
 		}
 	}
-	if number < twinBatches {
-		return s.withTwins(batch, number)
+	if number < twinBatches || last {
+		return s.withTwins(batch, number, last)
 	}
 	return distinct(batch)
 }
@@ -240,6 +240,7 @@ func (s *search) learn() {
 	for i, most := 0, slices.Max(means); i < len(means); i++ {
 		s.scored[i].shortfall = most - means[i]
 	}
+	s.scores.turn()
 	s.scores.fit(s.scored, steps)
 	if len(s.crashed) > 0 {
 		s.crashes.fit(s.tried, steps)
@@ -259,7 +260,7 @@ func (s *search) choice() Setting {
 		best = s.top(s.played())
 	}
 	for i, p := range s.space {
-		if best != nil && s.unread(i) && p.Start >= 0 && s.allowed(best.with(i, p.Start)) {
+		if best != nil && s.effect(i, best).Unread && p.Start >= 0 && s.allowed(best.with(i, p.Start)) {
 			best = best.with(i, p.Start)
 		}
 	}

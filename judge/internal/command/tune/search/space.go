@@ -86,22 +86,6 @@ func (sp space) start() (s Setting) {
 	return s
 }
 
-// distances fills in the square of how far apart a and b are in each
-// parameter, where a whole range is 1.
-func (sp space) distances(a, b Setting, squares []float64) {
-	for i := range sp {
-		switch p := &sp[i]; {
-		case a[i] == b[i]:
-			squares[i] = 0
-		case p.Ordered:
-			d := float64(a[i]-b[i]) / float64(len(p.Values)-1)
-			squares[i] = d * d
-		default:
-			squares[i] = 0.5
-		}
-	}
-}
-
 // spread draws n settings that cover each parameter evenly: a Latin hypercube.
 func (sp space) spread(n int, random *rand.Rand) []Setting {
 	settings := make([]Setting, n)

@@ -15,6 +15,8 @@ type Test struct {
 	// Deals is 0 if the choice is the starting values.
 	Deals               int
 	Faults, StartFaults int
+	// Failed says to keep the starting values, for their scores or their fewer faults.
+	Failed bool
 }
 
 // test has a fixed length, which gives a narrower interval than one that may stop early.
@@ -31,6 +33,7 @@ func (s *search) test(choice Setting) (Test, error) {
 		return Test{}, err
 	}
 	var gains stats.Mean
+	var moreFaults stats.Signs
 	seats := make([]stats.Mean, len(outcomes[1][0].Scores))
 	for deal, start := range outcomes[1] {
 		gain := 0.0
@@ -40,6 +43,7 @@ func (s *search) test(choice Setting) (Test, error) {
 			}
 			seats[seat].Add(1, score)
 		}
+		moreFaults.Add(outcomes[0][deal].Faults, start.Faults)
 		gains.Add(len(start.Scores), gain)
 	}
 	variance := 0.0
@@ -53,15 +57,20 @@ func (s *search) test(choice Setting) (Test, error) {
 		t.Gain = stats.Estimate{Value: t.Gain.Value}
 	}
 	switch gain := t.Gain; {
+	case moreFaults.Clear() && moreFaults.Leaning() > 0:
+		t.Verdict = compare.Worse
+	case t.Faults > 0: // a choice that crashes is never good
+	case moreFaults.Clear() && 2*t.StartFaults > gains.Games: // a retired bot's 0 may be the higher score
+		t.Verdict = compare.Better
 	case !gain.Bounded:
 	case gain.High < 0:
 		t.Verdict = compare.Worse
-	case t.Faults > 0:
 	case gain.Low > 0:
 		t.Verdict = compare.Better
 	case -margin <= gain.Low && gain.High <= margin && len(deals) >= stats.WarmUp:
 		t.Verdict = compare.Same
 	}
+	t.Failed = t.Faults > 0 && t.Faults >= t.StartFaults || t.Verdict == compare.Worse && t.StartFaults == 0
 	return t, nil
 }
 
