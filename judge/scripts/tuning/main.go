@@ -9,15 +9,18 @@ import (
 	"fmt"
 	"log"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"botarena/judge/internal/command/compare"
 )
 
 var (
-	seeds = flag.Int("seeds", 20, "invented games of each kind")
+	seeds = flag.Int("seeds", 10, "invented games of each kind")
 	first = flag.Int("first", 1, "the first seed; try changes to the method on others than the docs'")
 )
 
@@ -37,6 +40,21 @@ func must(err error) {
 	}
 }
 
+// each measures some seeds, on all cores.
+func each(count int, measure func(seed int) float64) []float64 {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	results := make([]float64, count)
+	for i := range results {
+		group.Go(func() error {
+			results[i] = measure(*first + i)
+			return nil
+		})
+	}
+	must(group.Wait())
+	return results
+}
+
 // gaps prints the mean share of the gap that each method closes, with its standard error.
 func gaps() {
 	fmt.Println("| game | parameters | `judge tune` | SPSA | random search |\n| --- | --- | --- | --- | --- |")
@@ -46,13 +64,11 @@ func gaps() {
 	}
 	for _, shape := range shapes {
 		for _, size := range []int{2, 4, 8} {
-			measure := func(m method, first int) (mean, standardError float64) {
-				var shares []float64
-				for number := range *seeds {
-					g := invent(shape, size, first+number)
-					shares = append(shares, 100*g.closed(m(g, 4000)))
-				}
-				mean, deviation := stat.MeanStdDev(shares, nil)
+			measure := func(m method) (mean, standardError float64) {
+				mean, deviation := stat.MeanStdDev(each(*seeds, func(number int) float64 {
+					g := invent(shape, size, number)
+					return 100 * g.closed(m(g, 4000))
+				}), nil)
 				return mean, stat.StdErr(deviation, float64(*seeds))
 			}
 			fmt.Printf("| %s | %d |", shape, size)
@@ -60,7 +76,7 @@ func gaps() {
 			for _, versions := range [][]method{{tune}, spsas(), randomSearches()} {
 				var results [][2]float64
 				for _, m := range versions {
-					mean, standardError := measure(m, *first)
+					mean, standardError := measure(m)
 					results = append(results, [2]float64{mean, standardError})
 				}
 				best := slices.MaxFunc(results, func(a, b [2]float64) int { return slices.Compare(a[:], b[:]) })
@@ -80,16 +96,16 @@ func verdicts() {
 	}{
 		{"normal", 40, 50, (*rand.Rand).NormFloat64},
 		{"skewed", 100, 50, (*rand.Rand).ExpFloat64},
-		{"normal", 4000, 10, (*rand.Rand).NormFloat64},
+		{"normal", 4000, 4, (*rand.Rand).NormFloat64},
 	} {
-		better, trials := 0, c.times**seeds
-		for number := range trials {
-			g := invent("bowl", 2, *first+number)
+		trials := each(c.times**seeds, func(number int) float64 {
+			g := invent("bowl", 2, number)
 			g.loss, g.noise = func([]float64) float64 { return 0 }, c.noise
 			if _, test := g.tune(c.games); test.Verdict == compare.Better {
-				better++
+				return 1
 			}
-		}
-		fmt.Printf("%s noise, %d games: better in %d of %d\n", c.name, c.games, better, trials)
+			return 0
+		})
+		fmt.Printf("%s noise, %d games: better in %.0f of %d\n", c.name, c.games, floats.Sum(trials), len(trials))
 	}
 }

@@ -68,7 +68,7 @@ func Run(ctx context.Context, s *setup.Setup, word string, budget int, options c
 		return p.play(ctx, settings, deals)
 	}
 	if games.Len() > 0 {
-		console.Say("%s has %s, which are not played again", shown(dir), text.Count(games.Len(), "game"))
+		console.Say("%s holds %s: any that are needed are not played again", shown(dir), text.Count(games.Len(), "game"))
 	}
 	began := time.Now()
 	stop := console.Watch(func(width int) string {

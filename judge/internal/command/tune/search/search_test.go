@@ -1,0 +1,167 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"botarena/judge/internal/command/compare"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/testkit"
+)
+
+// A toy is a game of numbers. Its score is NaN where the bot crashes.
+type toy struct {
+	ranges        []setup.Range
+	start         []float64
+	score         func(x []float64, deal int) float64
+	noise         float64
+	budget, deals int
+}
+
+var percent = setup.Range{Max: 100, Whole: true}
+
+// run also checks the budget, and that the test's deals are its own.
+func (g toy) run(t interface{ Fatalf(string, ...any) }) ([]float64, *Result, error) {
+	p, seen, left := Problem{Budget: g.budget, Deals: g.deals}, map[int]bool{}, g.budget
+	for i, r := range g.ranges {
+		p.Parameters = append(p.Parameters, NewParameter(r, fmt.Sprint(g.start[i])))
+	}
+	numbers := func(s Setting) []float64 {
+		x := slices.Clone(g.start)
+		for i, value := range s {
+			x[i], _ = strconv.ParseFloat(p.Parameters[i].Values[value], 64)
+		}
+		return x
+	}
+	p.Play = func(settings []Setting, deals []int) ([][]Outcome, error) {
+		outcomes, isTest := make([][]Outcome, len(settings)), settings[len(settings)-1] == nil
+		for _, deal := range deals {
+			if left -= len(settings); left < 0 || isTest && seen[deal] || g.deals > 0 && deal > g.deals {
+				t.Fatalf("deal %d, with %d of the budget left", deal, left)
+			}
+			seen[deal] = true
+			for i, s := range settings {
+				score := g.score(numbers(s), deal)
+				o := Outcome{Scores: []float64{0}, Faults: 1}
+				if !math.IsNaN(score) {
+					o = Outcome{Moves: math.Float64bits(score)}
+					o.Scores = []float64{score + float64(deal%7) + g.noise*rand.New(rand.NewPCG(o.Moves, uint64(deal))).NormFloat64()}
+				}
+				outcomes[i] = append(outcomes[i], o)
+			}
+		}
+		return outcomes, nil
+	}
+	result, err := Run(p)
+	if err != nil {
+		return nil, nil, err
+	}
+	return numbers(result.Choice), result, nil
+}
+
+func TestFindsTheTopInEachKindOfParameter(t *testing.T) {
+	g := toy{
+		ranges: []setup.Range{percent, {Min: 1e-5, Max: 1}, {Choices: []string{"7", "1", "3"}}, percent},
+		start:  []float64{10, 0.5, 7, 33}, noise: 1, budget: 2000,
+		score: func(x []float64, _ int) float64 {
+			return -math.Pow((x[0]-70)/20, 2) - math.Pow(math.Log10(x[1])+3, 2)/2 - math.Abs(x[2]-3)
+		},
+	}
+	x, result, _ := g.run(t)
+	if g.score(x, 0) < -0.2 || x[3] != 33 || result.Test.Verdict != compare.Better {
+		t.Errorf("chose %v: %+v", x, result.Test)
+	}
+	for i, e := range result.Effects {
+		if e.Matters != (i < 3) || e.Unread != (i == 3) {
+			t.Errorf("parameter %d: matters %v, unread %v", i, e.Matters, e.Unread)
+		}
+	}
+	if _, again, _ := g.run(t); !reflect.DeepEqual(result, again) {
+		t.Error("a second search ended otherwise")
+	}
+}
+
+func TestFindsANarrowWindowOnAPlain(t *testing.T) {
+	x, result, _ := toy{ranges: []setup.Range{percent}, start: []float64{0}, noise: 1, budget: 1000, score: func(x []float64, _ int) float64 {
+		return 3 * max(0, 1-math.Floor(math.Abs(x[0]-60)/5))
+	}}.run(t)
+	if math.Abs(x[0]-60) >= 5 || result.Effects[0].Unread {
+		t.Errorf("chose %v, unread %v", x, result.Effects[0].Unread)
+	}
+}
+
+func TestCrashes(t *testing.T) {
+	// Every score is below a retired bot's 0, and rises towards the crashes.
+	g := toy{ranges: []setup.Range{percent, percent}, start: []float64{90, 0}, noise: 1, budget: 1000}
+	crashing := func(when func(x []float64, deal int) bool) toy {
+		g.score = func(x []float64, deal int) float64 {
+			if when(x, deal) {
+				return math.NaN()
+			}
+			return x[0]/10 + x[1]/100 - 50
+		}
+		return g
+	}
+	x, result, _ := crashing(func(x []float64, _ int) bool { return x[0] > 60 }).run(t)
+	if x[0] > 60 || x[0] < 54 || result.Test.Verdict != compare.Better || result.Test.Failed || !result.Effects[0].Crashes {
+		t.Errorf("at a cliff, chose %v: %+v", x, result.Test)
+	}
+	_, result, _ = crashing(func(x []float64, deal int) bool { return x[1] > 0 && deal == 1 }).run(t)
+	if result.Test.Verdict == compare.Better || !result.Test.Failed {
+		t.Errorf("after a crash in the test: %+v", result.Test)
+	}
+	if _, _, err := crashing(func([]float64, int) bool { return true }).run(t); !errors.Is(err, ErrAllCrashed) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnySmallProblemEndsWithFiniteFigures(t *testing.T) {
+	kinds := []setup.Range{percent, {Max: 1, Whole: true}, {Min: -1e-9, Max: 1e-9}, {Choices: []string{"0"}}, {Choices: []string{"1", "2"}}}
+	testkit.Check(t, func(t *rapid.T) {
+		size, crashEvery := rapid.SampledFrom([]float64{0, 1e-9, 1, 1e12}).Draw(t, "size"), rapid.IntRange(2, 200).Draw(t, "crashes")
+		g := toy{
+			ranges: rapid.SliceOfN(rapid.SampledFrom(kinds), 1, 4).Draw(t, "ranges"), start: make([]float64, 4),
+			budget: rapid.IntRange(MinBudget, 70).Draw(t, "budget"), deals: rapid.SampledFrom([]int{0, MinDeals, 15}).Draw(t, "deals"),
+			score: func(x []float64, deal int) float64 {
+				if (deal+int(x[0]))%crashEvery == 0 {
+					return math.NaN()
+				}
+				return size * x[0]
+			},
+		}
+		_, result, err := g.run(t)
+		if err != nil {
+			return
+		}
+		sum := result.Test.Gain.Low + result.Test.Gain.High
+		for _, e := range result.Effects {
+			for _, p := range e.Curve {
+				sum += p.Low + p.High
+			}
+		}
+		if math.IsNaN(sum) || math.IsInf(sum, 0) {
+			t.Fatalf("got %+v", result)
+		}
+	})
+}
+
+func TestValuesOfARange(t *testing.T) {
+	for want, r := range map[string]setup.Range{
+		"7: -3 -2 0 3":                         {Min: -3, Max: 3, Whole: true},
+		"1001: -1 -0.998 0 1":                  {Min: -1, Max: 1},
+		"1001: 0 1000000 500000000 1000000000": {Max: 1e9, Whole: true},
+	} {
+		v := NewParameter(r, "").Values
+		if got := fmt.Sprintf("%d: %s %s %s %s", len(v), v[0], v[1], v[len(v)/2], v[len(v)-1]); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
