@@ -213,14 +213,17 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) (prog *prepared, err
 
 func (sp *spawner) planView(prog *prepared, own, hidden []string) view.Plan {
 	plan := view.Plan{Copy: prog.Copy, Output: prog.limits.Output, Proc: sp.landlockABI > 0, Executable: access.Real(prog.Argv[0])}
-	live := slices.Concat(sp.system, prog.Runtime, prog.Files, prog.Argv[:1])
+	system, live := sp.granted, slices.Concat(prog.Runtime, prog.Files, prog.Argv[:1])
 	if prog.Copy != "" {
 		plan.Copied = access.Grant(own, hidden)
+		if slices.ContainsFunc(system.Paths(), func(path string) bool { return access.Overlaps(path, prog.Files) }) {
+			system, live = access.Set{}, slices.Concat(sp.system, live)
+		}
 		live = slices.DeleteFunc(live, func(path string) bool { return access.WithinAny(path, prog.Files) })
 		// Were a copy mounted on its original, as in /opt, it would go when that did.
 		hidden = slices.Concat(hidden, prog.Files)
 	}
-	plan.Readable = access.Grant(live, hidden)
+	plan.Readable = system.With(access.Grant(live, hidden))
 	plan.Dir = plan.Readable.Follow(prog.Dir)
 	return plan
 }

@@ -89,15 +89,21 @@ func Grant(paths, hidden []string) Set {
 	for _, path := range paths {
 		set.add(set.Follow(path), realHidden)
 	}
-	slices.Sort(set.Trees) // a folder sorts before its contents
-	var outermost []string
-	for _, path := range set.Trees {
-		if !WithinAny(path, outermost) {
-			outermost = append(outermost, path)
+	return set.With(Set{})
+}
+
+// With returns the set that holds both.
+func (s Set) With(other Set) Set {
+	both := Set{Links: map[string]string{}, Split: slices.Concat(s.Split, other.Split)}
+	maps.Copy(both.Links, s.Links)
+	maps.Copy(both.Links, other.Links)
+	// A folder sorts before its contents.
+	for _, path := range slices.Sorted(slices.Values(slices.Concat(s.Trees, other.Trees))) {
+		if !WithinAny(path, both.Trees) {
+			both.Trees = append(both.Trees, path)
 		}
 	}
-	set.Trees = outermost
-	return set
+	return both
 }
 
 func (s *Set) add(path string, hidden []string) {
@@ -165,4 +171,9 @@ func Within(path, dir string) bool {
 // WithinAny reports whether path is Within one of dirs.
 func WithinAny(path string, dirs []string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(path, dir) })
+}
+
+// Overlaps reports whether path is Within one of others, or holds one.
+func Overlaps(path string, others []string) bool {
+	return slices.ContainsFunc(others, func(other string) bool { return Within(path, other) || Within(other, path) })
 }

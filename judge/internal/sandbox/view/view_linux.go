@@ -140,7 +140,8 @@ func createPaths(root string, plan Plan) error {
 		folders = append(folders, filepath.Dir(path))
 	}
 
-	for _, path := range folders {
+	slices.Sort(folders)
+	for _, path := range slices.Compact(folders) {
 		if err := os.MkdirAll(root+path, 0o755); err != nil {
 			return err
 		}

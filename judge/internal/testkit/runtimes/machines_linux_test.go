@@ -90,8 +90,7 @@ func machineRefusing(t *testing.T, call, argument, bits, errno string) machine {
 
 func TestAKernelWithoutSpecAllowLikeGVisor(t *testing.T) {
 	m := machineRefusing(t, "seccomp", "1", "SECCOMP_FILTER_FLAG_SPEC_ALLOW", "EINVAL")
-	m.write(t, "bots/warm.py", "import sys\nprint('Seccomp_filters:\\t3' in open('/proc/self/status').read() or 'ctypes' not in sys.modules)")
-	if got := m.run(t, landlock4, "warm.py"); got != "True" {
+	if got := m.run(t, landlock4, "alone/random.py"); got != "0 __main__ True" {
 		t.Errorf("got %s", got)
 	}
 }
