@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2"
 
@@ -24,6 +25,8 @@ const (
 	ImportsName = ".imported.json"
 	// copyName, in a run's folder, is its rosters joined; stampName says which imports they describe.
 	copyName, stampName = "played-roster.csv", ".roster-stamp"
+	// renameSuffix is what the arena adds to a folder's name if another bot has it.
+	renameSuffix = " (2)"
 )
 
 // A Class is the people behind a run's bots.
@@ -106,12 +109,15 @@ func From(run *store.Run, path string) (*Class, error) {
 
 // readLive joins the rosters beside the bots, or returns nil if there are none.
 func readLive(s *setup.Setup) (joined *Roster, stamp []byte, err error) {
-	ofOpponents, plays := map[string]bool{}, map[string]bool{}
+	ofOpponents, plays := map[string]bool{}, map[string]int{}
 	for _, b := range s.Opponents {
 		ofOpponents[filepath.Dir(b.Path)] = true
 	}
 	for _, b := range s.Bots {
-		ofOpponents[filepath.Dir(b.Path)], plays[b.Name] = false, true
+		ofOpponents[filepath.Dir(b.Path)], plays[b.Name] = false, 1
+		if b.Guest {
+			plays[b.Name] = 2
+		}
 	}
 	digest := sha256.New()
 	for _, folder := range s.Private {
@@ -127,15 +133,37 @@ func readLive(s *setup.Setup) (joined *Roster, stamp []byte, err error) {
 			return nil, nil, err
 		}
 		fmt.Fprintf(digest, "%q %q\n", folder, imports)
+		r.followRenames(s, folder)
 		joined = cmp.Or(joined, New())
 		joined.join(r, plays)
 	}
 	return joined, fmt.Appendf(nil, "%x\n", digest.Sum(nil)), nil
 }
 
-// join adds a later roster, such as that of late work. A student who is in both
-// takes the later row, unless only the earlier one has a bot that plays.
-func (r *Roster) join(later *Roster, plays map[string]bool) {
+// followRenames gives each team the name under which its folder played. That
+// differs where another bot had the name, whose results the team must not get.
+func (r *Roster) followRenames(s *setup.Setup, folder string) {
+	playedAs := map[string][]string{}
+	for _, b := range s.Bots {
+		if filepath.Dir(b.Path) == folder {
+			playedAs[filepath.Base(b.Path)] = append(playedAs[filepath.Base(b.Path)], b.Name)
+		}
+	}
+	for _, submission := range s.LeftOut {
+		if team, renamed := strings.CutSuffix(submission.Name, renameSuffix); renamed && playedAs[team] == nil {
+			playedAs[team] = []string{submission.Name}
+		}
+	}
+	for _, student := range r.Students {
+		if names := playedAs[student.Team]; len(names) == 1 {
+			student.Team = names[0]
+		}
+	}
+}
+
+// join adds another roster, such as that of late work. A student who is in both
+// takes the row whose bot has the higher figure in plays, or else the later row.
+func (r *Roster) join(later *Roster, plays map[string]int) {
 	earlier := map[string][]*Student{}
 	for _, s := range r.Students {
 		earlier[NameKey(s.Name)] = append(earlier[NameKey(s.Name)], s)
@@ -146,9 +174,11 @@ func (r *Roster) join(later *Roster, plays map[string]bool) {
 		i := slices.IndexFunc(namesakes, func(e *Student) bool { return e.ID == "" || s.ID == "" || IDKey(e.ID) == IDKey(s.ID) })
 		if i < 0 || s.Name == "" {
 			r.Students = append(r.Students, s)
-		} else if same := namesakes[i]; plays[s.Team] || !plays[same.Team] {
+		} else if same := namesakes[i]; plays[s.Team] >= plays[same.Team] {
 			s.ID, s.Alias = cmp.Or(s.ID, same.ID), cmp.Or(s.Alias, same.Alias)
 			*same = *s
+		} else {
+			same.ID, same.Alias = cmp.Or(same.ID, s.ID), cmp.Or(same.Alias, s.Alias)
 		}
 	}
 }
@@ -181,6 +211,9 @@ func newClass(s *setup.Setup, r *Roster) (*Class, error) {
 			c.staff[b.Name] = !b.Guest || !dropped(b)
 			if dropped(b) {
 				c.Unlisted = append(c.Unlisted, b.Name)
+				if alias := c.aliases[b.Name+renameSuffix]; alias != "" { // a regrade took its students
+					c.aliases[b.Name] = alias + " (earlier)"
+				}
 			}
 		default:
 			c.staff[b.Name] = anyDropped && !dropped(b) && !b.Guest
