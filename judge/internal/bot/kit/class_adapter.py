@@ -31,6 +31,7 @@ import judge_kit as kit
 from judge_kit import Message
 
 ENTRY_FILES = ("player.py", "main.py", "__init__.py")
+PACK_FROM_BYTES = 4 << 10  # the judge stores no longer reply
 IMMUTABLE = (*kit.SCALARS, int, float, uuid.UUID, enum.Enum)
 
 
@@ -336,7 +337,8 @@ class Seat:
     def __init__(self, team: Team, seed: int) -> None:
         self.team, self.codec = team, TeamCodec(self)
         self.players: dict[int, Any] = {}
-        self.told: dict[tuple[int, str], Any] = {}  # attributes that can't mutate
+        # The attributes that the referee has: each value, and how it was written.
+        self.told: dict[tuple[int, str], tuple[Any, str]] = {}
         kit.seed_all(seed)
         self.classes = team.load()
         kit.seed_all(seed)  # which now reaches the libraries that it imported
@@ -348,7 +350,7 @@ class Seat:
                 sys.exit()
             try:
                 reply = self.handle(self.codec.decode(request))
-                reply = kit.pack(self.codec.encode(reply))
+                reply = kit.pack(self.codec.encode(reply), PACK_FROM_BYTES)
             except Exception as error:  # noqa: BLE001
                 # hasattr is no mistake.
                 if request["type"] != "get" or not isinstance(error, AttributeError):
@@ -358,7 +360,7 @@ class Seat:
         return request
 
     def call_back(self, call: list[Any]) -> Any:
-        kit.send(kit.pack({"callback": self.codec.encode(call)}))
+        kit.send(kit.pack({"callback": self.codec.encode(call)}, PACK_FROM_BYTES))
         answer = self.codec.decode(self.serve())
         if "error" in answer:
             raise kit.rebuild_error(answer["error"], self.codec)
@@ -378,16 +380,20 @@ class Seat:
             self.told.pop((number, key), None)
         value = getattr(player, name)
         if request["type"] == "get":
-            self.told.pop((number, name), None)
-            if isinstance(value, IMMUTABLE):
-                self.told[number, name] = value
-            return {"value": value}
+            _, before = self.told.get((number, name), (None, ""))
+            now = kit.to_json(self.codec.encode(value))
+            self.told[number, name] = value, now
+            return (
+                {"value": None, "kept": [name]} if now == before else {"value": value}
+            )
         value = value(*request["args"], **request["kwargs"])
         # The referee need not ask again for what has stayed the same.
         kept = [
             key
-            for (owner, key), told in self.told.items()
-            if owner == number and inspect.getattr_static(player, key, self) is told
+            for (owner, key), (told, _) in self.told.items()
+            if owner == number
+            and isinstance(told, IMMUTABLE)
+            and inspect.getattr_static(player, key, self) is told
         ]
         return {"value": value, "kept": kept} if kept else {"value": value}
 

@@ -161,7 +161,7 @@ PLAIN_DTYPE = re.compile(r"[<>|][biufcSUmM]\d{1,4}(\[\w{1,4}\])?")
 LARGEST_INT = 2**63
 MAX_WEIGHT = 5_000_000  # parts of a value, each as often as it is referred to
 MAX_UNPACKED = 32 << 20
-PACK_FROM_BYTES, PACK_FROM_DEPTH = 64 << 10, 28  # the judge refuses deep replies
+PACK_FROM_DEPTH = 28  # the judge refuses deep replies
 
 
 class BadValue(TypeError):
@@ -178,9 +178,10 @@ def depth_of(tree: Any) -> int:
     return 1 + max(map(depth_of, tree), default=0) if isinstance(tree, list) else 0
 
 
-def pack(body: Message) -> Message:
+def pack(body: Message, from_bytes: int) -> Message:
+    """Compresses a message that is long or deep. Others stay readable in replays."""
     text = to_json(body)
-    if len(text) < PACK_FROM_BYTES and depth_of(body) < PACK_FROM_DEPTH:
+    if len(text) < from_bytes and depth_of(body) < PACK_FROM_DEPTH:
         return body
     return {"packed": to_base64(zlib.compress(text.encode(), 1))}
 
@@ -420,6 +421,7 @@ class RefereeCodec(Codec):
     def __init__(self, allowed: Iterable[type] = ()) -> None:
         super().__init__(1)
         self.allowed = {name_of(cls): cls for cls in allowed}
+        self.callbacks: set[int] = set()  # by id
 
     def class_name(self, cls: type) -> str:
         self.allowed[name_of(cls)] = cls  # a team may answer in kind
@@ -446,6 +448,7 @@ class RefereeCodec(Codec):
         elif is_record(type(value)):
             return self.write_object(value)
         elif callable(value) and not hasattr(value, "free_symbols"):
+            self.callbacks.add(id(value))
             tree = {"$callback": getattr(value, "__name__", "callback")}
         else:
             tree = {"$pickle": to_base64(pickle.dumps(value, 4))}
@@ -566,7 +569,7 @@ class Link:
                 reply = unpack(reply, MAX_UNPACKED)
                 if "callback" in reply:
                     function, args, kwargs = self.codec.decode(reply["callback"])
-                    if not callable(function) or id(function) not in self.codec.numbers:
+                    if id(function) not in self.codec.callbacks:
                         refuse("a call of something that is no callback")
                 elif "error" in reply:
                     error = rebuild_error(reply["error"], self.codec)
@@ -590,7 +593,7 @@ class Link:
         reply: Message | None = None
         if seat not in game.retired:
             try:
-                message = {**head, **pack(self.codec.encode(body))}
+                message = {**head, **pack(self.codec.encode(body), 64 << 10)}
             except Exception:  # noqa: BLE001
                 fail(f"What {head.get('name')} takes can't be sent to a team.")
             same_move = head["type"] == "answer"
@@ -640,7 +643,7 @@ class Remote:
         with self.link.game._lock:
             value, kept = self.link.request(head, body)
         self.current |= {key for key in current if key in kept}
-        return value
+        return self.values.get(name) if kind == "get" and name in kept else value
 
     def local(self) -> Any:
         """An instance in this process, for when the team's gives no answer."""

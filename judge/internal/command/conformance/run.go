@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"botarena/judge/internal/arena"
@@ -31,7 +30,7 @@ const (
 // A checker takes one arena's referee through the steps.
 type checker struct {
 	ctx     context.Context
-	out     io.Writer
+	report  report
 	setup   *setup.Setup
 	session *command.Session
 	planned []schedule.Game
@@ -49,10 +48,12 @@ type step struct {
 type ownError struct{ error }
 
 // Run writes a line for each step to out, and reports whether all passed.
-func Run(ctx context.Context, path string, out io.Writer, console *progress.Console) (passed bool, err error) {
-	c := &checker{ctx: ctx, out: out}
-	if declared, err := c.load(path); !declared {
+func Run(ctx context.Context, path string, asJSON bool, out io.Writer, console *progress.Console) (passed bool, err error) {
+	c := &checker{ctx: ctx, report: report{out: out, asJSON: asJSON}}
+	if declared, err := c.load(path); err != nil {
 		return false, err
+	} else if !declared {
+		return c.report.finish("")
 	}
 	if c.session, err = command.Open(ctx, c.setup, command.Options{Jobs: 1, Warn: console.Warn}); err != nil {
 		return false, err
@@ -64,7 +65,6 @@ func Run(ctx context.Context, path string, out io.Writer, console *progress.Cons
 	if len(c.setup.AllBots()) == 0 {
 		return false, fmt.Errorf("%s has no bot that can play, and the check needs legal replies to spoil: add one under bots", path)
 	}
-	var failed []string
 	for _, s := range []step{
 		{"whole games", c.playGames, ""},
 		{"same seed", c.sameSeed, "take all luck from the seed in play, use no clock, and keep nothing from one game to the next"},
@@ -72,24 +72,17 @@ func Run(ctx context.Context, path string, out io.Writer, console *progress.Cons
 		{"no gain", c.noGain, "give a retired seat no more than the worst that legal play can score (worst= in the Python kit)"},
 		{"secret seed", c.secretSeed, "send a seat only what it may know: the seed gives away the whole deal, and a bot has its own in start"},
 	} {
-		stop := console.Watch(func(int) string { return s.name })
+		stop := console.Watch(func(int) string { return "checking: " + s.name })
 		tried, flaw := s.run()
 		stop()
 		if own, ok := errors.AsType[ownError](flaw); ok || ctx.Err() != nil {
 			return false, errors.Join(own.error, ctx.Err())
 		}
-		if c.show(s, tried, flaw); flaw != nil {
-			if failed = append(failed, fmt.Sprintf("%q", s.name)); len(c.clean) == 0 {
-				break
-			}
+		if c.report.add(s, tried, flaw); len(c.clean) == 0 {
+			break
 		}
 	}
-	if len(failed) > 0 {
-		c.printf("\nThe referee failed at %s. Mend that, and check again.\n", text.And(failed))
-	} else {
-		c.printf("\nThe referee passed every step.\n")
-	}
-	return len(failed) == 0, nil
+	return c.report.finish(c.setup.Game.Name)
 }
 
 // load is the first step, since reading an arena starts its referee.
@@ -103,31 +96,14 @@ func (c *checker) load(path string) (declared bool, err error) {
 	c.setup, err = arena.Load(c.ctx, path, arena.Options{Seed: checkSeed, AnyBots: true, Referee: ask})
 	switch first := (step{name: "declaration"}); {
 	case flaw != nil:
-		c.show(first, "", flaw)
+		c.report.add(first, "", flaw)
 		return false, nil
 	case err != nil:
 		return false, err
 	case c.setup.Referee == nil:
 		return false, fmt.Errorf("%s plays %s, which is the judge's own: name an arena with a line like game: {run: [python3, referee.py]}", path, c.setup.Game.Name)
 	default:
-		c.show(first, fmt.Sprintf("the game %s, with %s", c.setup.Game.Name, text.Count(len(c.setup.Game.Params), "parameter")), nil)
+		c.report.add(first, fmt.Sprintf("the game %s, with %s", c.setup.Game.Name, text.Count(len(c.setup.Game.Params), "parameter")), nil)
 		return true, nil
 	}
-}
-
-func (c *checker) show(s step, tried string, flaw error) {
-	if flaw == nil {
-		c.printf("ok    %-12s  %s\n", s.name, tried)
-		return
-	}
-	summary, rest, _ := strings.Cut(flaw.Error(), "\n")
-	if _, hasFix := errors.AsType[*external.Error](flaw); !hasFix {
-		rest += "\nFix: " + s.fix + "."
-	}
-	rest = strings.ReplaceAll(strings.TrimSpace(rest), "\n  ", "\n")
-	c.printf("FAIL  %-12s  %s\n\n      %s\n\n", s.name, summary, strings.ReplaceAll(rest, "\n", "\n      "))
-}
-
-func (c *checker) printf(format string, args ...any) {
-	io.WriteString(c.out, text.Block(fmt.Sprintf(format, args...)))
 }
