@@ -109,8 +109,9 @@ def measure(judge: str, rival: str) -> list[float]:
         command = [judge, "run", "arena.yaml", "--jobs", "2", "--out", "run"]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
         with (folder / "run" / "games.csv").open(newline="") as games:
-            if faults := {(g["bot"], g["fault"]) for g in csv.DictReader(games) if g["fault"]}:
-                print("faults:", faults)
+            for row in csv.DictReader(games):
+                if row["fault"]:
+                    print("fault:", row["bot"], row["fault"])
         logs = [log.read_text() for log in folder.glob("run/logs/searcher/**/*.log")]
     got = [line.split() for log in logs for line in log.splitlines()]
     return [

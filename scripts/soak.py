@@ -36,13 +36,13 @@ SOUND: dict[str, dict[str, object]] = {
     "pondering": {"run": ["./testbot", "ponder", "0"]},
     "leaving": {"run": ["./testbot", "leave", "9"]},
     "keeping": {"run": ["./testbot", "keep-all", "1"]},
-    "threaded": {"run": ["./testbot", "threads", "8", "40"]},
     "plain": {"run": ["./testbot"]},
 }
 # Each with the fault that it must get.
 BROKEN: dict[str, tuple[str, list[str]]] = {
     "hangs": ("timeout", ["hang", "3"]),
     "never-starts": ("timeout", ["hang", "0"]),
+    "swarms": ("timeout", ["swarm", "2", "100"]),
     "crashes": ("crash", ["crash", "4"]),
     "floods": ("malformed", ["flood", "2"]),
     "cheats": ("illegal", ["say", "2", '{"letter":"Z","hour":1}']),

@@ -22,16 +22,17 @@ type pace struct {
 type streak struct{ atomic.Int32 }
 
 // A phase says how long a streak must be for a bot to be asked without a pause
-// for the others, and to be asked together with others; and what is quick.
+// for the others, and to be asked together with others; and what ends a streak.
 type phase struct {
 	streak             func(*pace) *streak
 	unpaused, together int32
-	quick              time.Duration
+	slow               func(*proc.Call) bool
 }
 
 var (
-	starting = phase{func(p *pace) *streak { return &p.starts }, 4, 4, 25 * time.Millisecond}
-	moving   = phase{func(p *pace) *streak { return &p.moves }, 32, 256, 10 * time.Millisecond}
+	starting = phase{func(p *pace) *streak { return &p.starts }, 4, 4, func(c *proc.Call) bool { return c.Took > 25*time.Millisecond }}
+	// CPU time tells thinking from the delays of a busy machine.
+	moving = phase{func(p *pace) *streak { return &p.moves }, 32, 256, func(c *proc.Call) bool { return c.Computed() > 3*time.Millisecond }}
 )
 
 func (e *Engine) paceOf(bot *setup.Bot) *pace {
@@ -88,7 +89,7 @@ func (t *table) turn(in phase, seats []int) error {
 		if s.call.Conn.Crowded() {
 			s.pace.crowded.Store(true)
 		}
-		if streak := in.streak(s.pace); s.call.Took > in.quick {
+		if streak := in.streak(s.pace); in.slow(&s.call) {
 			streak.Store(0)
 		} else if streak.Load() < in.together {
 			streak.Add(1)

@@ -117,6 +117,9 @@ func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
 
 func (c *Call) pending() bool { return !c.done }
 
+// Computed is the CPU time that a settled call took once it was slow enough to be watched.
+func (c *Call) Computed() time.Duration { return c.watch.cpu }
+
 // Excused is the time that the machine kept a settled call waiting.
 func (c *Call) Excused() time.Duration { return c.watch.elapsed - c.watch.charged() }
 

@@ -84,23 +84,7 @@ var habits = map[string]func(*turn){
 		}
 		fmt.Fprintln(os.Stderr, "searched", began.UnixMicro(), time.Now().UnixMicro(), (cpuTime() - before).Microseconds())
 	},
-	// It leaves that many threads computing for a second in all, and keeps the judge waiting a little.
-	"threads": func(t *turn) {
-		count, _ := strconv.Atoi(t.argument)
-		runtime.GOMAXPROCS(count + 1)
-		var started sync.WaitGroup
-		started.Add(count)
-		for range count {
-			go func() {
-				runtime.LockOSThread()
-				started.Done()
-				started.Wait()
-				compute(time.Second)
-			}()
-		}
-		started.Wait()
-		time.Sleep(10 * time.Millisecond)
-	},
+	"threads": func(t *turn) { t.startThreads(); time.Sleep(10 * time.Millisecond) },
 	// It logs its cores, waits until they are several, and logs them again. For Linux.
 	"await-cores": func(*turn) {
 		first := cores()
@@ -123,9 +107,10 @@ var habits = map[string]func(*turn){
 			time.Sleep(lifetime)
 		}
 	},
-	"spin": func(*turn) { compute(lifetime) },
-	"deaf": func(t *turn) { t.send(); time.Sleep(lifetime) },
-	"mute": func(t *turn) { t.reply = "" },
+	"spin":  func(*turn) { compute(lifetime) },
+	"swarm": func(t *turn) { t.startThreads(); time.Sleep(lifetime) },
+	"deaf":  func(t *turn) { t.send(); time.Sleep(lifetime) },
+	"mute":  func(t *turn) { t.reply = "" },
 	"unfinished": func(t *turn) {
 		os.Stdout.WriteString(t.reply)
 		t.reply = ""
@@ -178,6 +163,23 @@ func spawnSleeper() {
 			return
 		}
 	}
+}
+
+// startThreads leaves as many threads as the argument says computing, for a second in all.
+func (t *turn) startThreads() {
+	count, _ := strconv.Atoi(t.argument)
+	runtime.GOMAXPROCS(count + 1)
+	var started sync.WaitGroup
+	started.Add(count)
+	for range count {
+		go func() {
+			runtime.LockOSThread()
+			started.Done()
+			started.Wait()
+			compute(time.Second)
+		}()
+	}
+	started.Wait()
 }
 
 func (t *turn) duration() time.Duration {
