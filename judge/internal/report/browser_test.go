@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/performance"
@@ -27,7 +28,7 @@ const patience = 3 * time.Minute
 var closeBrowser = func() {}
 
 func TestMain(m *testing.M) {
-	defer func() { closeBrowser() }()
+	defer func() { closeBrowser(); os.RemoveAll(judgeDir) }()
 	m.Run()
 }
 
@@ -59,10 +60,15 @@ var browser = sync.OnceValues(func() (context.Context, error) {
 type tab struct {
 	t    testing.TB
 	ctx  context.Context
-	file string
+	file string // or the address of a live page
 }
 
 func openTab(t testing.TB, path, fragment string) *tab {
+	t.Helper()
+	return openAddress(t, (&url.URL{Scheme: "file", Path: path}).String(), fragment)
+}
+
+func openAddress(t testing.TB, address, fragment string) *tab {
 	t.Helper()
 	if findChromium() == "" {
 		if os.Getenv("CI") == "true" {
@@ -74,14 +80,18 @@ func openTab(t testing.TB, path, fragment string) *tab {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tab := &tab{t: t, file: (&url.URL{Scheme: "file", Path: path}).String()}
+	tab := &tab{t: t, file: address}
 	var mutex sync.Mutex
 	var complaints []string
 	ctx, closeTab := chromedp.NewContext(shared, chromedp.WithListener(func(event any) {
 		switch event := event.(type) {
-		case *runtime.EventConsoleAPICalled, *runtime.EventExceptionThrown, *log.EventEntryAdded:
+		case *runtime.EventConsoleAPICalled, *runtime.EventExceptionThrown:
+		case *log.EventEntryAdded:
+			if event.Entry.URL == address+"events" { // tests drop that connection
+				return
+			}
 		case *network.EventRequestWillBeSent:
-			if event.Request.URL == tab.file || strings.HasPrefix(event.Request.URL, "data:") {
+			if strings.HasPrefix(event.Request.URL, address) || strings.HasPrefix(event.Request.URL, "data:") {
 				return
 			}
 		default:
@@ -170,19 +180,55 @@ func (tab *tab) text(selector string) string {
 // press clicks the button or link within a part of the page that has that label.
 func (tab *tab) press(within, label string) {
 	tab.t.Helper()
-	at := eval[[2]float64](tab, `{
-		const found = [...document.querySelectorAll(%q + " :is(button, a)")].find(e => (e.ariaLabel ?? e.innerText) === %q);
-		found.scrollIntoView({block: "center", inline: "center"});
-		const box = found.getBoundingClientRect();
-		[box.x + box.width / 2, box.y + box.height / 2]
-	}`, within, label)
-	tab.do(chromedp.MouseClickXY(at[0], at[1]))
+	tab.do(chromedp.MouseClickXY(tab.find(within, label)))
+}
+
+// tap is press with a finger.
+func (tab *tab) tap(within, label string) {
+	tab.t.Helper()
+	x, y := tab.find(within, label)
+	for _, event := range []input.DispatchTouchEventParams{{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: x, Y: y}}}, {Type: "touchEnd", TouchPoints: []*input.TouchPoint{}}} {
+		_, err := chromedp.Call(tab.ctx, input.DispatchTouchEvent, event)
+		check(tab.t, err)
+	}
+}
+
+// find waits for a control, and scrolls to it.
+func (tab *tab) find(within, label string) (x, y float64) {
+	tab.t.Helper()
+	at := eval[[2]float64](tab, `(async () => {
+		for (;; await new Promise(done => setTimeout(done, 20))) {
+			const found = [...document.querySelectorAll(%q + " :is(button, a, [role=button])")].find(e => (e.ariaLabel ?? e.innerText) === %q);
+			if (!found) continue;
+			found.scrollIntoView({block: innerWidth < 800 && !found.closest(".screen") ? "end" : "center", inline: "center"});
+			const box = found.getBoundingClientRect();
+			return [box.x + box.width / 2, box.y + box.height / 2];
+		}
+	})()`, within, label)
+	return at[0], at[1]
+}
+
+// choose picks an option of a menu.
+func (tab *tab) choose(selector, label string) {
+	tab.t.Helper()
+	eval[bool](tab, `{
+		const menu = document.querySelector(%q);
+		[...menu.options].find(o => o.label === %q).selected = true;
+		menu.dispatchEvent(new Event("change"))
+	}`, selector, label)
 }
 
 func (tab *tab) await(selector, want string) {
 	tab.t.Helper()
 	for !strings.Contains(tab.text(selector), want) {
 		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+func (tab *tab) expectWithin(selector, want string) {
+	tab.t.Helper()
+	if got := tab.text(selector); !strings.Contains(got, want) {
+		tab.t.Errorf("%s reads %q, want %q in it", selector, got, want)
 	}
 }
 

@@ -23,10 +23,6 @@ const (
 	filler = "random"
 )
 
-func chooseBots(s *setup.Setup, words []string, adapter string) ([]*setup.Bot, int, error) {
-	return seatBots(s, s.Cells[0], words, adapter)
-}
-
 // seatBots fills every seat of a cell, and says which is the person's.
 func seatBots(s *setup.Setup, cell game.Params, words []string, adapter string) (bots []*setup.Bot, person int, err error) {
 	if words, err = fill(s, cell, words); err != nil {
