@@ -143,6 +143,8 @@ func TestAPersonPlaysClockAndLearnsNoSecret(t *testing.T) {
 	tab := openAddress(t, wire.address, "")
 	tab.press(".turn", "All")
 	tab.press(".turn", "2\nP<O\n+1")
+	tab.load("")
+	tab.await(".turn", "Keep 2 cards")
 	tab.choose("[aria-label=Speed]", "speed 100×")
 	tab.press(".turn", "Keep 2 cards")
 

@@ -137,7 +137,8 @@ func TestFirefoxAndWebKit(t *testing.T) {
 			d.press(".turn", "All")
 			d.run(nil, `const menu = document.querySelector(arguments[0]); menu.value = 100; menu.dispatchEvent(new Event("change"))`, "[aria-label=Speed]")
 			d.press(".turn", "Keep 3 cards")
-			for _, letter := range "IJKLMNOP" {
+			for turn, letter := range "IJKLMNOP" {
+				d.await(".position", fmt.Sprintf("%[1]d of %[1]d", 3*turn+1))
 				d.press(".letters", string(letter))
 				var hour string
 				d.run(&hour, `return document.querySelector(arguments[0]).ariaLabel`, ".open-hour")

@@ -61,15 +61,21 @@ function clockFace(moves) {
 const spelt = (card, hand) => html("span", {}, [...card].map((letter) => (hand.includes(letter) ? html("u", {}, letter) : letter)));
 
 function askToKeep({ hand, cards }, pays, send) {
-  const mostOffered = 1000, chosen = new Set();
+  const mostOffered = 1000, { id } = page.replays[0];
+  const chosen = new Set(history.state?.id === id ? history.state.chosen : []); // as it was before a reload
   const keep = html("button", { type: "button", class: "primary", onclick: () => send(chosen.size && chosen.size === cards.length ? "all" : [...chosen].join(" ") || "none") });
-  const buttons = cards.slice(0, mostOffered).map((card, i) => html("button", { type: "button", class: "card", onclick: () => { chosen.delete(i) || chosen.add(i); draw(); } },
+  const buttons = cards.slice(0, mostOffered).map((card, i) => html("button", { type: "button", class: "card", onclick: () => change(() => chosen.delete(i) || chosen.add(i)) },
     html("small", {}, i), spelt(card, hand), html("b", {}, signed(pays[(card.length + 1) / 2]))));
   function draw() {
     buttons.forEach((button, i) => (button.ariaPressed = chosen.has(i)));
     put(keep, chosen.size ? `Keep ${count(chosen.size, "card")}` : "Keep no cards");
   }
-  const choose = (label, change) => cards.length > 0 && html("button", { type: "button", onclick: () => { change(); draw(); } }, label);
+  function change(how) {
+    how();
+    draw();
+    history.replaceState({ id, chosen }, "");
+  }
+  const choose = (label, how) => cards.length > 0 && html("button", { type: "button", onclick: () => change(how) }, label);
   draw();
   return [
     html("p", {}, cards.length ? ["Choose the cards to keep. Your letters are ", spelt(hand.join(" "), hand), "."] : "No cards were dealt."),

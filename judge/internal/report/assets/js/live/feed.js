@@ -19,7 +19,8 @@ function listen() {
   }
 
   const events = new EventSource("events");
-  const on = (name, take) => events.addEventListener(name, (event) => take(JSON.parse(event.data)));
+  const latest = {}; // a new connection repeats it, which must not undo a choice that is half made
+  const on = (name, take) => events.addEventListener(name, ({ data }) => data !== latest[name] && take(JSON.parse((latest[name] = data))));
   on("page", (data) => { Object.assign(page, data); draw(); });
   on("progress", ({ played, games }) => page.kind !== "run" && put(progress,
     games > 0 && html("i", { class: "meter", style: { "--used": `${(100 * played) / games}%` } }),
