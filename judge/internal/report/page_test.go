@@ -227,7 +227,7 @@ func TestRunsWithFewOrNoGames(t *testing.T) {
 		summary, err := tables.Summarize(runtest.Run(t, s, schedule.Shard{Index: 1, Count: 2}, firstOnly(played)))
 		check(t, err)
 		tab := openTab(t, writeReport(t, summary), "")
-		tab.expect("header .notice", fmt.Sprintf("These results are partial: they cover %d of 24 games. This is shard 1/2 alone. “judge merge” joins the shards into the whole run.", played))
+		tab.expect("header .notice:is(:first-of-type, :last-of-type)", fmt.Sprintf("These results are partial: they cover %d of 24 games. This is shard 1/2 alone. “judge merge” joins the shards into the whole run.", played))
 		if all := tab.text("main"); !strings.Contains(all, want) || strings.Contains(all, "NaN") || strings.Contains(all, "undefined") {
 			t.Errorf("with %d games, the page reads:\n%s", played, all)
 		}

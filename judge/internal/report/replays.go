@@ -20,7 +20,7 @@ const (
 	// logBytes is how much of the end of a log such a page shows.
 	logBytes = 16 << 10
 	// alone multiplies both for a game that has a page to itself.
-	alone = 16
+	alone = 8
 )
 
 type shownReplay struct {
@@ -135,17 +135,34 @@ func newAngle(r *replay.Replay, from, room int) angle {
 	if a.View != nil {
 		return a
 	}
-	a.Pictures = map[int]string{}
 	steps := r.Steps(from)
 	for i, step := range steps {
 		a.Moments = append(a.Moments, step.Moment)
-		if room -= len(step.Text) + len(step.SVG) + len(`"",`); room < 0 {
-			a.Frames = append(a.Frames, fmt.Sprintf("%s left out, to keep the page small. “judge replay” shows more.", text.Count(len(steps)-i, "frame")))
-			break
+		if room -= len(encode(step.Text)); room < 0 {
+			a.Frames = append(a.Frames, fmt.Sprintf("%s left out, to keep the page small. “judge replay” prints them all.", text.Count(len(steps)-i, "frame")))
+			return a
 		}
-		if a.Frames = append(a.Frames, step.Text); step.SVG != "" {
-			a.Pictures[i] = step.SVG
+		a.Frames = append(a.Frames, step.Text)
+	}
+	a.Pictures = fitPictures(steps, room)
+	return a
+}
+
+// fitPictures keeps as many as fit, evenly spread back from the last.
+func fitPictures(steps []replay.Step, room int) map[int]string {
+	var drawn []int
+	size := 0
+	for i, step := range steps {
+		if step.SVG != "" {
+			drawn, size = append(drawn, i), size+len(encode(step.SVG))
 		}
 	}
-	return a
+	pictures, stride := map[int]string{}, 1+size/(room+1)
+	for i := len(drawn) - 1; i >= 0; i -= stride {
+		svg := steps[drawn[i]].SVG
+		if room -= len(encode(svg)); room >= 0 {
+			pictures[drawn[i]] = svg
+		}
+	}
+	return pictures
 }

@@ -18,9 +18,13 @@ function framesBoard({ frames, pictures = {} }) {
     stage: [easel, words],
     show(step) {
       put(words, frames[step]);
-      if (!easel || drawn === pictures[step]) return;
-      drawn = pictures[step];
-      put(easel, drawn && picture(drawn, frames[step], (event) => event.target.replaceWith(note("This picture is not valid SVG."))));
+      if (!easel) return;
+      // A long game keeps only some of its pictures.
+      const latest = Object.keys(pictures).findLast((at) => at <= step);
+      easel.dataset.from = latest < step ? `The picture is of step ${latest}` : "";
+      if (drawn === latest) return;
+      drawn = latest;
+      put(easel, drawn && picture(pictures[drawn], frames[drawn], (event) => event.target.replaceWith(note("This picture is not valid SVG."))));
     },
     ask(request) {
       put(words, `${frames.at(-2)}\n\nYou are sent\n`, html("b", {}, JSON.stringify(request)));
