@@ -2,9 +2,12 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -18,47 +21,60 @@ func initCommand() *cli.Command {
 		Usage:     "write a working arena and starter bots",
 		ArgsUsage: "[DIR]",
 		Description: "Writes into DIR, or into this folder, and never over a file that is already there.\n\n" +
-			"Example:\n  judge init clock-class\n  judge run clock-class/arena.yaml",
+			"Examples:\n  judge init clock-class\n  judge init my-bot --lang java\n  judge init my-game --referee",
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "referee", Usage: "write the Python kit and a small game of its own, to grow or to replace with a simulator"},
+			&cli.StringFlag{Name: "game", Usage: "write an arena and a starter for the game `G`", DefaultText: "clock"},
+			&cli.StringFlag{Name: "lang", Usage: "write the starter in `L`: python, go, java, cpp, rust or js", DefaultText: "python"},
+			switchFlag("referee", "write the Python kit and a small game, to change or to replace with a simulator"),
 		},
 		Action: initFolder,
 	}
 }
 
-func initFolder(c *cli.Context) error {
+func initFolder(c *cli.Context) (err error) {
 	if err := expectArguments(c, 0, 1); err != nil {
 		return err
 	}
-	dir := cmp.Or(c.Args().First(), ".")
-	say := func(words ...any) { fmt.Fprintln(c.App.Writer, text.Line(fmt.Sprint(words...))) }
-	write := func(dir string) (starter.Result, error) { return starter.Write(c.Context, dir) }
-	if c.Bool("referee") {
-		write = starter.WriteReferee
+	dir, chosen := cmp.Or(c.Args().First(), "."), c.IsSet("game") || c.IsSet("lang")
+	arena := filepath.Join(dir, starter.Arena)
+	next := [][2]string{{"Play a tournament:", text.Command("judge", "run", arena)}}
+	var result starter.Result
+	switch {
+	case c.Bool("referee") && chosen:
+		return errors.New("--referee writes a game of its own, in Python: leave out --game and --lang")
+	case c.Bool("referee"):
+		result, err = starter.WriteReferee(dir)
+		next = append(next, [2]string{"Change the rules:", text.Command(filepath.Join(dir, starter.Referee))}, [2]string{"Test them:", text.Command("judge", "check", "--referee", arena)})
+	case chosen:
+		var language starter.Language
+		result, language, err = starter.WriteFor(dir, c.String("game"), c.String("lang"))
+		if _, missing := exec.LookPath(language.Needs); err == nil && missing != nil {
+			console.Warn("the starter needs " + language.Needs + ", which was not found: install it")
+		}
+		next = append(next, [2]string{"Change the bot:", text.Command(filepath.Join(dir, language.Bot()))}, [2]string{"Try it out:", text.Command("judge", "check", "--arena", arena, filepath.Join(dir, language.Bot()))})
+	default:
+		if result, err = starter.Write(c.Context, dir); result.Python {
+			next = append(next, [2]string{"Try out one bot:", text.Command("judge", "check", filepath.Join(dir, starter.PythonBot))})
+		} else if slices.Contains(result.Written, starter.Arena) {
+			next = append(next, [2]string{"There is no working python3 here, so the arena has builtin bots alone."})
+		}
 	}
-	result, err := write(dir)
+
+	say := func(format string, args ...any) {
+		fmt.Fprintln(c.App.Writer, strings.TrimSpace(text.Line(fmt.Sprintf(format, args...))))
+	}
 	for _, path := range result.Written {
-		say("wrote ", filepath.Join(dir, path))
+		say("wrote %s", filepath.Join(dir, path))
 	}
 	for _, path := range result.Kept {
-		say("kept  ", filepath.Join(dir, path), ", which was already there")
+		say("kept  %s, which was already there", filepath.Join(dir, path))
 	}
 	if err != nil {
 		return err
 	}
-	say()
-	if c.Bool("referee") {
-		say("Change the rules in: ", text.Command(filepath.Join(dir, starter.Referee)))
-		say("Test them:           ", text.Command("judge", "check", "--referee", filepath.Join(dir, starter.Arena)))
-		say("Play a tournament:   ", text.Command("judge", "run", filepath.Join(dir, starter.Arena)))
-		return nil
-	}
-	if !result.Python && slices.Contains(result.Written, starter.Arena) {
-		say("There is no working python3 here, so the arena has builtin bots alone.")
-	}
-	say("Play a tournament:  ", text.Command("judge", "run", filepath.Join(dir, starter.Arena)))
-	if result.Python {
-		say("Try out one bot:    ", text.Command("judge", "check", filepath.Join(dir, starter.PythonBot)))
+	say("")
+	for _, step := range next {
+		say("%-19s %s", step[0], step[1])
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -55,6 +56,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("XDG_CACHE_HOME", env.WorkDir+"/.cache")
 			env.Vars = append(env.Vars, goEnv...)
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "slow" {
+				return false, errors.New("unknown condition")
+			}
+			return os.Getenv("JUDGE_SLOW_TESTS") != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"conforms": conforms(t),

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"botarena/judge/internal/engine/proc"
+	"botarena/judge/internal/engine/advice"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/record"
@@ -55,7 +55,7 @@ func malformed(line []byte, err error) *game.Fault {
 }
 
 func quote(line []byte) string {
-	return text.Clip(string(line[:min(len(line), proc.QuoteLength+1)]), proc.QuoteLength)
+	return text.Clip(string(line[:min(len(line), advice.QuoteLength+1)]), advice.QuoteLength)
 }
 
 // parseReady reads the reply to start.

@@ -86,6 +86,7 @@ func (t *table) start() error {
 func (t *table) greet(seats []int, lines [][]byte) ([]*game.Fault, error) {
 	for _, i := range seats {
 		s := &t.seats[i]
+		s.line = lines[i]
 		s.call = proc.Call{Conn: t.group.Conns[i], Line: lines[i], Allowed: s.patience, Limit: "its startup limit (" + s.Limits.Startup.String() + ")"}
 	}
 	startup, move := t.seats[0].Limits.Startup, t.seats[0].Limits.Move

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"botarena/judge/internal/engine/advice"
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/setup"
 )
@@ -86,6 +87,9 @@ func (t *table) turn(in phase, seats []int) error {
 	}
 	for _, i := range seats {
 		s := &t.seats[i]
+		if seen := s.call.Evidence; seen != nil {
+			s.call.Fault = advice.Case{Evidence: *seen, Bot: s.Bot, Request: s.line, Confined: t.engine.Protection().Files}.Fault()
+		}
 		if s.call.Conn.Crowded() {
 			s.pace.crowded.Store(true)
 		}

@@ -3,16 +3,12 @@ package check
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/bot"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/sandbox"
-	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -52,7 +48,7 @@ func (c *checker) explain(t *trial) (finding, error) {
 	if fix != "" {
 		evidence = append(evidence, "Fix: "+fix+".")
 	}
-	if hint := c.hint(t); hint != "" && (fix == "" || !strings.EqualFold(hint, fix+".")) {
+	if hint := c.hint(t); hint != "" {
 		evidence = append(evidence, hint)
 	}
 	return finding{Failed, fmt.Sprintf("%s: %s", fault.Kind, fault.What), evidence}, nil
@@ -76,16 +72,6 @@ func logTail(t *trial) string {
 
 // hint names a cause that the fault itself can't know of.
 func (c *checker) hint(t *trial) string {
-	if c.setup.Sandbox != setup.SandboxOff {
-		why := sandbox.Explain(t.log())
-		// A file that it tried to write may lie there from a run outside the judge.
-		if wanted := c.neighbourIn(t.log()); wanted != "" && why != sandbox.WriteAdvice {
-			return fmt.Sprintf("The sandbox hides %s, since a bot that is one file may read only that file. Put both in a folder, with the bot as main.py or run, and check the folder.", wanted)
-		}
-		if why != "" {
-			return why
-		}
-	}
 	if c.Game == "" && c.Arena == "" && c.bot.Adapter == "" && len(c.trials) == 0 && looksLikeAnotherGame(t) {
 		return "This was " + c.setup.Game.Name + ". For a bot that plays another game, add --game or --arena."
 	}
@@ -97,24 +83,6 @@ func (c *checker) hint(t *trial) string {
 func looksLikeAnotherGame(t *trial) bool {
 	fault := t.result().Fault
 	return fault.Request == 1 && fault.Kind == game.Timeout || fault.Request <= 1 && strings.Contains(t.log(), "KeyError")
-}
-
-// neighbourIn finds, in a log, the name of something that lies beside a
-// single-file bot.
-func (c *checker) neighbourIn(log string) string {
-	if c.bot.Path == "" || c.bot.Program.Dir == c.bot.Path {
-		return ""
-	}
-	neighbours, _ := bot.Candidates(c.bot.Program.Dir) // with none, there is no hint
-	for _, path := range neighbours {
-		name := filepath.Base(path)
-		imported := strings.Contains(log, "No module named '"+strings.TrimSuffix(name, ".py")+"'")
-		opened := slices.ContainsFunc([]string{"'" + name + "'", "/" + name + "'", "'" + name + "/", " " + name + ":"}, func(s string) bool { return strings.Contains(log, s) })
-		if (imported || opened) && !slices.Contains(c.bot.Program.Files, path) {
-			return name
-		}
-	}
-	return ""
 }
 
 // difference shows where the bot first replied otherwise in two plays of one

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/engine/advice"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -153,8 +153,8 @@ func (c *checker) refusals(context.Context) (finding, error) {
 		return passed("off in this arena"), nil
 	}
 	for _, t := range c.trials {
-		if why := sandbox.Explain(t.log()); why != "" {
-			return finding{Warned, "it played on, but its log reads as if the sandbox refused it something", []string{logTail(t), why}}, nil
+		if why := advice.Refusal(c.bot, t.log()); why != "" {
+			return finding{Warned, "it played on, but its log reads as if the sandbox refused it something", []string{logTail(t), "Fix: " + why + "."}}, nil
 		}
 	}
 	return passed("its log shows no refusal (protection: %s)", c.session.Protection().Method), nil

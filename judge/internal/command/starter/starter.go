@@ -33,8 +33,8 @@ const (
 
 	dropFolderNote = `Drop bots into this folder, and the next "judge run arena.yaml" plays them.
 
-A bot is an executable file, a .py or .jar file, or a subfolder that holds main.py
-or an executable named run. "judge check PATH" tries one out.
+A bot is a program or its source, as one file or as a folder.
+"judge check bots/" tries them all out.
 `
 )
 

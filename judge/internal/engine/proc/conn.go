@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/engine/advice"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
@@ -23,7 +24,6 @@ import (
 type Conn struct {
 	process                    *sandbox.Process
 	copy                       string // the folder that it may run from, which its output should not name
-	confined                   bool
 	stdout                     lines
 	stderr                     streamLog
 	stdoutClosed, stderrClosed bool
@@ -48,7 +48,7 @@ func StartOn(cores affinity.Set, box *sandbox.Sandbox, program *setup.Program, l
 	if err != nil {
 		return nil, &Spoiled{Cause: err}
 	}
-	return &Conn{process: process, copy: program.Copy, confined: box.Protection().Files, began: began, cores: cores}, nil
+	return &Conn{process: process, copy: program.Copy, began: began, cores: cores}, nil
 }
 
 // Strict makes every line on stdout a reply unless it is blank, so that a
@@ -182,17 +182,9 @@ func (c *Conn) Cores() affinity.Set { return c.cores }
 func (c *Conn) OverRation() *game.Fault {
 	c.usage()
 	if exit, _ := c.Close(); exit.Exceeded == sandbox.Rationed || exit.Exceeded == sandbox.Processes {
-		return c.endedBy(exit)
+		return advice.Case{Evidence: advice.Evidence{Exit: exit}}.Fault()
 	}
 	return nil
-}
-
-func (c *Conn) endedBy(exit sandbox.Exit) *game.Fault {
-	if exit.Exceeded == sandbox.Rationed {
-		return &game.Fault{Kind: game.Crash, What: "it was stopped for taking more than its part of the processes and threads when the machine had few left",
-			Fix: "use fewer threads, or raise the limit that the judge named before play"}
-	}
-	return ended(c, exit)
 }
 
 // NewGame prepares a program that has played before, and reports whether it

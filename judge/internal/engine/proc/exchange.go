@@ -3,11 +3,13 @@ package proc
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/engine/advice"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox/affinity"
 )
@@ -27,6 +29,8 @@ type Call struct {
 	// Exchange sets either Reply or Fault, after which Conn is closed.
 	Reply []byte
 	Fault *game.Fault
+	// Evidence comes with a Fault whose cause is for package advice to find.
+	Evidence *advice.Evidence
 	// Took is the time to charge, at most Allowed.
 	Took time.Duration
 
@@ -259,7 +263,7 @@ func (c *Call) examine(slow bool) error {
 		c.Took = c.Allowed
 		return nil
 	}
-	return c.fail(timeout(c, verdict))
+	return c.fail(timedOut(c, verdict))
 }
 
 // takeLastReply takes the reply of a program that has exited, if it left one.
@@ -280,7 +284,8 @@ func (c *Call) takeLastReply() error {
 func (c *Call) fail(fault *game.Fault) error {
 	exit, err := c.Conn.Close()
 	if fault == nil || exit.Exceeded != "" {
-		fault = c.Conn.endedBy(exit)
+		c.Evidence = &advice.Evidence{Exit: exit, Stderr: c.Conn.Stderr()}
+		fault = &game.Fault{Kind: game.Crash, What: fmt.Sprintf("it ended without replying (%s)", exit.Status())}
 	}
 	c.terminated = exit.EndedBy(unix.SIGTERM)
 	c.done, c.Fault, c.Took = true, fault, min(c.watch.charged(), c.Allowed)

@@ -1,0 +1,72 @@
+package starter
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"path"
+	"strings"
+
+	"botarena/judge/internal/games"
+	"botarena/judge/internal/text"
+	samplebots "botarena/sample-bots"
+	"botarena/schema"
+)
+
+// A Language is one that has starters.
+type Language struct {
+	Name  string // as --lang takes it
+	file  string
+	Needs string // the command that runs or builds it
+}
+
+// Languages lists them, the default first.
+var Languages = []Language{
+	{"python", "my_bot.py", "python3"},
+	{"go", "my_bot.go", "go"},
+	{"java", "MyBot.java", "javac"},
+	{"cpp", "my_bot.cpp", "c++"},
+	{"rust", "my_bot.rs", "rustc"},
+	{"js", "my_bot.js", "node"},
+}
+
+// Bot is the starter's path within the new folder.
+func (l Language) Bot() string { return "starter-bots/" + l.file }
+
+// Source is the language's starter for a game, or empty if it has none.
+func (l Language) Source(game string) string {
+	samples := map[string]string{"memory python": "python/memory/two_rounds.py", "four-cards python": "python/four-cards/random_bot.py"}
+	source, _ := samplebots.Starters.ReadFile(cmp.Or(samples[game+" "+l.Name], path.Join("starters", game, l.Name, l.file)))
+	return string(source)
+}
+
+//go:embed student.yaml.in
+var studentPattern string
+
+// WriteFor is Write for one game and one language. Either may be empty.
+func WriteFor(dir, game, language string) (result Result, chosen Language, err error) {
+	game, language = strings.ToLower(cmp.Or(game, games.Names()[0])), strings.ToLower(cmp.Or(language, Languages[0].Name))
+	if games.Lookup(game) == nil {
+		return result, chosen, fmt.Errorf("there is no game %q: choose %s, or --referee for a game of your own", game, text.Or(games.Names()))
+	}
+	var names []string
+	for _, l := range Languages {
+		if l.Source(game) == "" {
+			continue
+		}
+		if names = append(names, l.Name); l.Name == language {
+			chosen = l
+		}
+	}
+	if chosen.Name == "" {
+		return result, chosen, fmt.Errorf("%s has no starter in %q: choose %s", game, language, text.Or(names))
+	}
+
+	var arena strings.Builder
+	if err := template.Must(template.New("").Parse(studentPattern)).Execute(&arena, map[string]string{"Game": game, "Bot": chosen.Bot()}); err != nil {
+		return result, chosen, err
+	}
+	err = result.write(dir, []file{{Arena, arena.String()}, {"arena.schema.json", schema.Arena}, {"bots/README.md", dropFolderNote}, {chosen.Bot(), chosen.Source(game)}})
+	return result, chosen, err
+}

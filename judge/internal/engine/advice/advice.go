@@ -1,0 +1,77 @@
+// Package advice turns what was seen of a failing bot into a cause and a fix.
+//
+// A wrong fix costs more than none, so each one rests on evidence, and what can
+// be checked is. The words are posted for a whole class: they hold no full path.
+package advice
+
+import (
+	"fmt"
+	"strings"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/scratch"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// Evidence is what was seen of a program that gave no reply.
+type Evidence struct {
+	Exit   sandbox.Exit
+	Stderr string
+	// Wait says how it spent its time, if that ran out, and Limit names that time.
+	Wait  Wait
+	Limit string
+	// Chatter is the lines of stdout that were not replies. Unfinished follows them.
+	Chatter, Unfinished string
+	Flooded             bool // it printed more than a log keeps
+}
+
+// A Case is evidence, and the setting in which it was seen.
+type Case struct {
+	Evidence
+	Bot      *setup.Bot
+	Request  []byte // the line that it left unanswered
+	Confined bool
+}
+
+// QuoteLength is how much of a bad line a fault shows.
+const QuoteLength = 200
+
+// Fault explains a case.
+func (c Case) Fault() *game.Fault {
+	switch {
+	case c.Exit.Exceeded != "":
+		return overCap(c.Exit.Exceeded)
+	case c.Wait != 0:
+		return c.timeout()
+	}
+	return c.crash()
+}
+
+func overCap(exceeded sandbox.Cap) *game.Fault {
+	fault := &game.Fault{Kind: game.Crash}
+	switch exceeded {
+	case sandbox.Memory:
+		fault.Kind, fault.What = game.Memory, "it went over the memory limit, counting its children"
+		fault.Fix = "use less, or raise limits.memory in the arena file"
+	case sandbox.Processes:
+		fault.What = "it was stopped for having too many processes or threads"
+		fault.Fix = fmt.Sprintf("keep to %d processes and %d threads, and wait for those that end", sandbox.MaxProcesses, sandbox.MaxThreads)
+	case sandbox.Rationed:
+		fault.What = "it was stopped for taking more than its part of the processes and threads when the machine had few left"
+		fault.Fix = "use fewer threads, or raise the limit that the judge named before play"
+	default:
+		fault.What = "it was stopped for overfilling its scratch folder"
+		fault.Fix = fmt.Sprintf("keep to %s in %d files", text.Bytes(scratch.MaxBytes), scratch.MaxFiles)
+	}
+	return fault
+}
+
+// howToLook ends the advice for a cause that isn't known.
+const howToLook = "run it under a debugger on the lines that it was sent (judge replay with --lines prints them)"
+
+func lastLines(s string, n int) string {
+	lines := strings.Split(strings.TrimSpace(s), "\n")
+	return strings.Join(lines[max(0, len(lines)-n):], "\n")
+}

@@ -1,0 +1,80 @@
+package advice
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/text"
+)
+
+func (c Case) crash() *game.Fault {
+	output := errorIn(c.Stderr)
+	return &game.Fault{
+		Kind:   game.Crash,
+		What:   fmt.Sprintf("it ended without replying (%s)", c.Exit.Status()),
+		Fix:    cmp.Or(c.missingModule(output), c.missingFile(output), c.refusal(output), c.ending(output)),
+		Output: output,
+	}
+}
+
+// errorStart finds the errors that come before their details, and not after.
+var errorStart = regexp.MustCompile(`(?m)^(==\d+== ?ERROR: |WARNING: \w+Sanitizer|panic: |fatal error: |Exception in thread |thread '.*panicked at |# A fatal error |FATAL ERROR: )`)
+
+// errorIn picks the lines of stderr that say what went wrong.
+func errorIn(stderr string) string {
+	const lines, length = 12, 1000
+	end := lastLines(stderr, lines)
+	end = end[max(0, len(end)-length):]
+	if found := errorStart.FindAllStringIndex(stderr, -1); found != nil && !errorStart.MatchString(end) {
+		report := strings.SplitN(stderr[found[len(found)-1][0]:], "\n", lines+1)
+		// A line that is far from the end is one that the program survived.
+		const longestReport = 32 << 10
+		if len(report) <= lines || len(report[lines]) < longestReport {
+			end = text.Clip(strings.Join(report[:min(len(report), lines)], "\n"), length)
+		}
+	}
+	return strings.TrimSpace(strings.ToValidUTF8(end, ""))
+}
+
+var signals = map[syscall.Signal]string{
+	syscall.SIGSEGV: "SIGSEGV usually means a bad pointer, an index out of range or endless recursion",
+	syscall.SIGBUS:  "SIGBUS usually means a bad pointer, or a mapped file that was cut short",
+	syscall.SIGABRT: "SIGABRT usually means a failed assertion, an exception that nothing caught, or a damaged heap",
+	syscall.SIGFPE:  "SIGFPE usually means a division of whole numbers by zero",
+	syscall.SIGILL:  "SIGILL usually means a build for another processor (-march=native), or a function that doesn't return its value",
+	syscall.SIGTRAP: "SIGTRAP usually means a breakpoint, or a check that the compiler put in",
+	syscall.SIGKILL: "the judge did not send this SIGKILL, so it came from the bot itself or from someone on this machine",
+	syscall.SIGTERM: "the judge did not send this SIGTERM, so it came from the bot itself or from someone on this machine",
+	syscall.SIGPIPE: "SIGPIPE means that it wrote to a pipe whose reader had gone, such as a child that had ended",
+	syscall.SIGALRM: "SIGALRM means that a timer of its own went off, and nothing handled it",
+}
+
+// ending goes by how the program ended.
+func (c Case) ending(output string) string {
+	switch {
+	case c.Exit.NotStarted != "":
+		return "see that the program runs on this machine by itself"
+	case c.Exit.EndedBy(syscall.SIGXFSZ):
+		return writeLess
+	case c.Exit.EndedBy(syscall.SIGSYS) && c.Confined:
+		return "the sandbox runs only 64-bit programs: build the bot for this machine"
+	}
+	for signal, causes := range signals {
+		if c.Exit.EndedBy(signal) && output != "" {
+			return causes + ": read its stderr, or " + howToLook
+		} else if c.Exit.EndedBy(signal) {
+			return causes + ": " + howToLook
+		}
+	}
+	switch {
+	case c.Exit.Code == 0:
+		return "keep reading and replying until stdin ends"
+	case output != "" && c.Exit.Signal == 0:
+		return "fix the error in its stderr"
+	}
+	return "the judge can't tell why: " + howToLook
+}
