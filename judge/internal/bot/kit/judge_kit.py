@@ -536,7 +536,8 @@ def rebuild_error(tree: Message, codec: Codec) -> Exception:
         if isinstance(cls, type) and issubclass(cls, Exception):
             with contextlib.suppress(TypeError):
                 made = type(short_name(names[0]), (cls,), {"__str__": lambda _: text})
-                error: Exception = Exception.__new__(made)
+                native: Any = next(c for c in cls.__mro__ if c.__module__ == "builtins")
+                error: Exception = native.__new__(made)  # and no __init__ of a class
                 error.args = (text,)
                 return error
     refuse("an exception of an unknown kind")

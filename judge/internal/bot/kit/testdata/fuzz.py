@@ -2,6 +2,7 @@
 
 # ruff: noqa: BLE001, S112
 
+import builtins
 import collections
 import dataclasses
 import enum
@@ -207,3 +208,9 @@ for name in (
         str(kit.rebuild_error({"types": [name], "text": "x"}, kit.RefereeCodec()))
         == "x"
     )
+
+# Every built-in exception is caught as itself.
+for name, cls in vars(builtins).items():
+    if isinstance(cls, type) and issubclass(cls, Exception) and "Group" not in name:
+        tree = {"types": [kit.name_of(cls)], "text": "x"}
+        assert isinstance(kit.rebuild_error(tree, kit.RefereeCodec()), cls), name
