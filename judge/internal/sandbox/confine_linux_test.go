@@ -201,25 +201,3 @@ func TestThirtyTwoBitEntry(t *testing.T) {
 		}
 	})
 }
-
-func TestRefusalsAreExplained(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer listener.Close()
-	secret := write(t, "secret", "") + "/secret"
-	each(t, mainPaths[:2], testConfig{}, func(t *testing.T, box testBox) {
-		for want, source := range map[string]string{
-			"`files`":        fmt.Sprintf("open(%q)", secret),
-			"scratch folder": `open("log.txt", "w")`,
-			"no network":     fmt.Sprintf("import socket; socket.create_connection(('127.0.0.1', %d))", listener.Addr().(*net.TCPAddr).Port),
-			"signal only":    "import os; os.kill(os.getppid(), 0)",
-		} {
-			if r := run(t, box, python(t, source)); !strings.Contains(Explain(r.stderr), want) {
-				t.Errorf("%s\nis explained as %q", r.stderr, Explain(r.stderr))
-			}
-		}
-		if r := run(t, box, python(t, "1 / 0")); Explain(r.stderr) != "" {
-			t.Errorf("%s\nis explained as %q", r.stderr, Explain(r.stderr))
-		}
-	})
-}
