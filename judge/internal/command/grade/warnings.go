@@ -11,7 +11,7 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// mostLuck is the share of the scale beyond which the typical interval's reach draws a warning.
+// mostLuck is the share of the scale that a quarter of the intervals may reach beyond, before it draws a warning.
 const mostLuck = 0.1
 
 // warnings lists the reasons to doubt the grades.
@@ -71,10 +71,9 @@ func luckWarning(class *roster.Class, sc scale, teams map[string]team) string {
 	}
 	slices.Sort(reaches)
 	span := sc[1].Points - sc[0].Points
-	if len(reaches) == 0 || reaches[len(reaches)/2] <= mostLuck*span {
+	if len(reaches) == 0 || reaches[len(reaches)*3/4] <= mostLuck*span {
 		return ""
 	}
-	typical := reaches[len(reaches)/2]
-	return fmt.Sprintf("luck is large beside the scale: a typical grade may be off by %.1f points, and %s and %s are %s apart; four times the deals would halve that",
-		typical, sc[0].Bot, sc[1].Bot, number(span))
+	return fmt.Sprintf("luck is large beside the scale: a quarter of the grades may be off by %.1f points or more, and %s and %s are %s apart; four times the deals would halve that",
+		reaches[len(reaches)*3/4], sc[0].Bot, sc[1].Bot, number(span))
 }
