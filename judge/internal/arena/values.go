@@ -113,7 +113,7 @@ func (l *loader) readLimits(node *yaml.Node) {
 	if word, given := l.scalar(fields["cores"], "cores", "cores: 2"); given {
 		if cores, ok := parseCount(word); !ok || cores > MaxCores {
 			l.wrong(fields["cores"], "cores can't be %s: write a whole number from 1 to %s", describe(fields["cores"]), text.Number(MaxCores))
-		} else if cores > 1 {
+		} else {
 			limits.Cores = cores
 		}
 	}

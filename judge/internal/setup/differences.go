@@ -81,7 +81,7 @@ func Differences(a, b *Setup) (all []Difference) {
 	} else {
 		note(Results, "memory limit", text.Count(a.Limits.Memory, "byte"), text.Count(b.Limits.Memory, "byte"))
 	}
-	note(Results, "number of cores", max(a.Limits.Cores, 1), max(b.Limits.Cores, 1))
+	note(Results, "number of cores", cores(a), cores(b))
 	note(Games, "sandbox", a.Sandbox, b.Sandbox)
 	note(Games, "reuse", a.Reuse, b.Reuse)
 	note(Notes, "python", a.Python, b.Python)
@@ -198,4 +198,11 @@ func copies(s *Setup) string {
 		return "fill"
 	}
 	return strconv.Itoa(max(s.Copies, 1))
+}
+
+func cores(s *Setup) string {
+	if s.Limits.Cores == 0 {
+		return "unset"
+	}
+	return strconv.Itoa(s.Limits.Cores)
 }
