@@ -4,15 +4,22 @@ package testkit
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
+// root is found before any test changes the working folder.
+var root = func() string {
+	dir, _ := os.Getwd()
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}()
+
 // Path is a path inside the repository.
-func Path(elements ...string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(file), "..", "..", ".."}, elements...)...)
-}
+func Path(elements ...string) string { return filepath.Join(append([]string{root}, elements...)...) }
 
 // Shared is the path of a data file that is not ours to publish, such as the
 // 2023 course's recorded games. It skips the test if the file is absent.
