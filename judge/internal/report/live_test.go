@@ -337,7 +337,8 @@ func TestARunsPageShowsItSettleAndBecomesTheReport(t *testing.T) {
 // Its ratios are of the second to the first: time, and the CPU of the judge and its bots.
 func BenchmarkWatchedRun(b *testing.B) {
 	files := map[string]string{"arena.yaml": "game: clock\ndeals: 600\nreuse: true\ngrid: {cards: [3, 10]}\nbots: [{builtin: random}, {builtin: greedy}, {builtin: greedy, name: twin}]\n"}
-	tab := openAddress(b, "about:blank", "")
+	openAddress(b, "about:blank", "") // starts Chromium
+	var tab *tab
 	var took, cpu [2]time.Duration
 	for i := 0; b.Loop(); i++ {
 		for _, watched := range []int{i % 2, 1 - i%2} {

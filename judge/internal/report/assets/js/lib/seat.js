@@ -32,7 +32,7 @@ function seatPanel(result, seat, content, angle) {
       html("header", {}, mark(seat),
         html("h4", {}, result.bot ? botName(result.bot) : `Seat ${seat}`, " ", html("small", {}, details)),
         html("span", { class: "final" }, html("small", {}, "score"), html("b", { class: "score" }, exact(result.score)))),
-      fault, known && content, notes.node),
+      known && content, fault, notes.node),
     show(moment) {
       if (fault) fault.hidden = moment < (result.faultAt ?? 0);
       notes.show(moment);
