@@ -143,7 +143,7 @@ func TestAPersonPlaysClockAndLearnsNoSecret(t *testing.T) {
 	tab := openAddress(t, wire.address, "")
 	tab.press(".turn", "All")
 	tab.press(".turn", "2\nP<O\n+1")
-	tab.load("")
+	tab.do(chromedp.Reload())
 	tab.await(".turn", "Keep 2 cards")
 	tab.choose("[aria-label=Speed]", "speed 100×")
 	tab.press(".turn", "Keep 2 cards")
@@ -174,7 +174,7 @@ func TestAPersonPlaysClockAndLearnsNoSecret(t *testing.T) {
 			tab.tap(".face", open[0])
 		case 3, 4:
 			if turn == 3 {
-				tab.load("")
+				tab.do(chromedp.Reload())
 			} else {
 				wire.CloseClientConnections()
 				tab.await(".masthead", "connection to the judge is lost")
