@@ -17,6 +17,7 @@ import inspect
 import logging
 import numbers
 import os
+import pathlib
 import pickle
 import re
 import sys
@@ -63,7 +64,7 @@ class Team:
         higher = os.path.dirname(self.root)
         self.roots = sorted(roots, key=lambda root: root.count("/"))
         self.roots += [higher, os.path.dirname(higher)]
-        self.packages: dict[str, str | None] = {}  # that are not where they say
+        self.packages: dict[str, str | None] = {}  # whose names differ from their paths
         self.name = self.choose_name()
 
     def list_sources(self) -> list[str]:
@@ -404,15 +405,19 @@ def is_method(player: Any, name: str) -> bool:
     return wrapped or callable(member) and not isinstance(member, type)
 
 
+def new_folder(like: Any) -> Any:
+    folder = tempfile.mkdtemp()
+    return type(like)(folder) if isinstance(like, pathlib.PurePath) else folder
+
+
 def construct(cls: type, args: list[Any], kwargs: Message) -> Any:
     """Swaps precomp_dir for a folder that the sandbox lets the team write to."""
     with contextlib.suppress(TypeError, ValueError):
-        bound = inspect.signature(cls).bind(*args, **kwargs)
-        if "precomp_dir" in bound.arguments:
-            given, folder = bound.arguments["precomp_dir"], tempfile.mkdtemp()
-            is_path = isinstance(given, os.PathLike)
-            bound.arguments["precomp_dir"] = type(given)(folder) if is_path else folder
-            args, kwargs = list(bound.args), bound.kwargs
+        index = list(inspect.signature(cls).parameters).index("precomp_dir")
+        if index < len(args):
+            args[index] = new_folder(args[index])
+    if "precomp_dir" in kwargs:
+        kwargs["precomp_dir"] = new_folder(kwargs["precomp_dir"])
     return cls(*args, **kwargs)
 
 

@@ -18,8 +18,10 @@ import collections
 import contextlib
 import dataclasses
 import enum
+import fnmatch
 import hashlib
 import importlib
+import importlib.machinery
 import itertools
 import json
 import logging
@@ -31,6 +33,7 @@ import re
 import signal
 import sys
 import threading
+import time
 import traceback
 import types
 import uuid
@@ -40,7 +43,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, BinaryIO, Callable, NoReturn, TextIO
 
-__all__ = ["Game", "Retired", "referee"]
+__all__ = ["Game", "Retired", "referee", "skip_imports"]
 
 Message = dict[str, Any]
 
@@ -77,7 +80,7 @@ def send(message: Message) -> None:
 def receive() -> Message:
     line = READER.readline()
     if not line:
-        os._exit(0)  # no handler of the simulator's may play on
+        os._exit(0)  # not SystemExit, which the simulator might catch
     message: Message = json.loads(line)
     return message
 
@@ -102,7 +105,7 @@ def seed_all(seed: int) -> None:
 
 
 def route_default_seeds() -> None:
-    """Makes Random() and seed() draw on os.urandom, which they would go round."""
+    """Makes Random() and seed() draw on os.urandom, which they would bypass."""
     cls: Any = random.Random
     original = cls.seed
 
@@ -137,15 +140,86 @@ def is_library(module: str) -> bool:
     return "-packages/" in path or path.startswith(os.path.dirname(os.__file__))
 
 
+def own_modules() -> list[types.ModuleType]:
+    return [sys.modules[name] for name in sorted(sys.modules) if not is_library(name)]
+
+
 def reseed_globals() -> None:
     """Gives each deal its own luck in generators that were made on import."""
-    for name in sorted(n for n in sys.modules if not is_library(n)):
-        for value in list(vars(sys.modules[name]).values()):
+    for module in own_modules():
+        for value in list(vars(module).values()):
             kind = generator_kind(value)
             if kind == "Generator":
                 value.bit_generator.state = type(value.bit_generator)().state
             elif kind:
                 value.seed()
+
+
+# The simulator's time limits and imports
+
+
+class Clock:
+    """A clock of the time module that stops while the referee waits for a team.
+
+    The judge times the teams. A simulator's own limit would count the time of the
+    whole machine, so games would not repeat.
+    """
+
+    waited = 0.0
+
+    def __init__(self, real: Callable[[], float]) -> None:
+        self.real = real
+
+    def __call__(self) -> float:
+        return self.real() - Clock.waited
+
+    @staticmethod
+    def install() -> None:
+        clocks = time.time, time.monotonic, time.perf_counter
+        for module in time, *own_modules():
+            for name, value in list(vars(module).items()):
+                if any(value is clock for clock in clocks):
+                    setattr(module, name, Clock(value))
+
+
+@contextlib.contextmanager
+def clocks_stopped() -> Iterator[None]:
+    signal.alarm(0)
+    start = time.monotonic()
+    yield
+    Clock.waited += time.monotonic() - start
+
+
+class SkippedModules:
+    """Imports modules without running them. Each name in one is an empty class."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self.patterns = [p + inside for p in patterns for inside in ("", ".*")]
+
+    def find_spec(self, name: str, *_: Any) -> Any:
+        if not any(fnmatch.fnmatchcase(name, pattern) for pattern in self.patterns):
+            return None
+        loader: Any = self
+        return importlib.machinery.ModuleSpec(name, loader, is_package=True)
+
+    def create_module(self, spec: Any) -> None:
+        return None
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        def member(name: str) -> type:
+            if name.startswith("__"):
+                raise AttributeError(name)
+            return type(name, (), {})
+
+        vars(module)["__getattr__"] = member
+
+
+def skip_imports(*patterns: str) -> None:
+    """Keeps modules such as "players.g*" from running when the simulator imports them.
+
+    The referee has no sandbox, so it must not run a team's code.
+    """
+    sys.meta_path.insert(0, SkippedModules(patterns))
 
 
 # Values
@@ -234,7 +308,7 @@ class Codec:
         self.counter = itertools.count(step, step)
         self.numbers: dict[int, int] = {}  # by id
         self.objects: dict[int, Callable[[], Any]] = {}  # by number
-        # These are of the message at hand.
+        # These are for the current message only.
         self.written: dict[int, Any] = {}
         self.read: dict[int, tuple[Any, int]] = {}
         self.weight = 0
@@ -343,7 +417,7 @@ class Codec:
         return {"$object": self.class_name(type(value)), "id": number, "fields": fields}
 
     def weigh(self, weight: int) -> None:
-        """Lets the end that trusts nothing bound a value."""
+        """Counts a value's parts, so that the referee can limit them."""
 
     def parse(self, tree: Any) -> Any:
         parse = self.parse
@@ -424,7 +498,7 @@ class RefereeCodec(Codec):
         self.callbacks: set[int] = set()  # by id
 
     def class_name(self, cls: type) -> str:
-        self.allowed[name_of(cls)] = cls  # a team may answer in kind
+        self.allowed[name_of(cls)] = cls  # a team may return a class that it is sent
         return name_of(cls)
 
     def find_class(self, name: str) -> Any:
@@ -550,17 +624,19 @@ MAX_CALLBACKS = 50_000  # in a game, shared out; the judge allows 100,000 reques
 
 
 class Retired(RuntimeError, AttributeError):
-    """Is raised by a player whose seat is out of the game."""
+    """Raised by a player whose seat is out of the game."""
 
 
 class Link:
-    """The referee's talk with one seat's process."""
+    """The referee's connection to one seat's process."""
 
     def __init__(self, game: Game, seat: int) -> None:
         self.game, self.seat = game, seat
         self.codec = RefereeCodec(game._allowed)
         self.players = itertools.count()
         self.callbacks = MAX_CALLBACKS // game.seats
+        self.has_player = False
+        self.init_failure = ""  # why a constructor failed
 
     def request(self, head: Message, body: Message) -> tuple[Any, list[Any]]:
         """Returns a value and the attributes that were kept, or raises."""
@@ -629,8 +705,13 @@ class Remote:
         try:
             body = {**call, "base": base and name_of(base)}
             self.methods = list(self.request("new", "__init__", body))
-        except Exception as error:  # noqa: BLE001
-            link.game.retire(link.seat, blame("__init__", error), SEE_THE_LOG)
+            link.has_player = True
+        except Exception as error:
+            link.init_failure = blame("__init__", error)
+            if fallback is None and not isinstance(error, Retired):
+                link.game.foul(link.seat, link.init_failure)
+                raise link.own(error)
+            link.game.retire(link.seat, link.init_failure, SEE_THE_LOG)
 
     def request(self, kind: str, name: str, body: Message) -> Any:
         for key, value in self.values.items():
@@ -688,6 +769,7 @@ class Remote:
 
 
 SEE_THE_LOG = "look for the traceback in the bot's log"
+CHECK_THE_LOG_AND_RULES = SEE_THE_LOG + ", and return only what the rules allow"
 
 
 def blame(name: str, error: Exception) -> str:
@@ -748,7 +830,7 @@ def fail(advice: str) -> NoReturn:
 
 
 class Diverged(BaseException):
-    """A second try at a game asked what the first had not."""
+    """A second try at a game made a different request from the first."""
 
 
 @dataclasses.dataclass
@@ -843,16 +925,17 @@ class Game:
         tape, replies = self._tape, dict.fromkeys(messages)
         for seat in tape.blamed.keys() & messages.keys():
             if self._asked[seat] >= len(tape.replies[seat]):
-                self.retire(seat, tape.blamed[seat], "give only what the rules allow")
+                self.retire(seat, tape.blamed[seat], CHECK_THE_LOG_AND_RULES)
         hashes = {
             s: hash(to_json(m)) for s, m in messages.items() if s not in self.retired
         }
         if new := [s for s in hashes if self._asked[s] == len(tape.replies[s])]:
-            signal.alarm(0)  # the judge keeps the clocks, and not the simulator
             more = {"keys": keys, "same_move": True} if same_move else {"keys": keys}
             requests = [{"seat": s, "message": messages[s], **more} for s in new]
-            self._send({"type": "ask", "requests": requests})
-            for seat, reply in zip(new, receive()["replies"]):
+            with clocks_stopped():
+                self._send({"type": "ask", "requests": requests})
+                received = receive()["replies"]
+            for seat, reply in zip(new, received):
                 entry = sum(self._asked), hashes[seat], to_json(reply)
                 tape.replies[seat].append(entry)
         for seat, wanted in hashes.items():
@@ -895,6 +978,10 @@ class Rules:
     def finish(self, game: Game, scores: list[float]) -> None:
         if not all(abs(score) <= 1e15 for score in scores):
             raise ValueError(f"the scores {scores} are not all within ±1e15")
+        for link in game._links:
+            # Otherwise it would score with whatever the simulator put in its place.
+            if link.init_failure and not link.has_player:
+                game.retire(link.seat, link.init_failure, SEE_THE_LOG)
         lowest = min(self.floor(game), *scores)
         scores = [lowest if s in game.retired else x for s, x in enumerate(scores)]
         result = {"scores": scores, "details": game.details, "frames": game._frames}
@@ -910,6 +997,8 @@ class Rules:
             reason = f"its reply made the simulator raise {type(error).__name__}"
             if culprit is not None:
                 reason = f"the simulator can't go on after its {type(error).__name__}"
+                if not game._links[culprit].has_player:
+                    reason = game._links[culprit].init_failure
             for seat, count in suspects(game, culprit):
                 again, later = self.attempt(play, game._tape.cut(seat, count, reason))
                 if again._live:
@@ -974,6 +1063,7 @@ def referee(
     """
     allowed = [cls for item in allow for cls in classes_in(item)]
     rules = Rules(play, details, allowed, worst)
+    Clock.install()
     declared.update(name=name, seats=seats, details=list(details), params=[])
     for key, value in (params or {}).items():
         param = value if isinstance(value, dict) else {"default": value}

@@ -41,7 +41,7 @@ func TestEachKindOfSimulator(t *testing.T) {
 	}
 	archive := txtar.Parse([]byte(testkit.Read(t, "judge/internal/bot/kit/testdata/simulators.txtar")))
 	for _, c := range []struct{ needs, rows string }{
-		{"json", "values, callbacks, flowers, timing_maze, conversations, socks, chance, privacy"},
+		{"json", "values, callbacks, flowers, timing_maze, conversations, socks, chance, clocks, privacy"},
 		{"numpy", "ice_cream, numpy_chance"},
 		{"sympy", "polygolf"},
 	} {

@@ -50,7 +50,7 @@ func (r *report) finish(game string) (passed bool, err error) {
 		r.printf("\nThe referee passed every step.\n")
 	} else {
 		verdict = "fail"
-		r.printf("\nThe referee failed at %s. Mend that, and check again.\n", text.And(r.failed))
+		r.printf("\nThe referee failed at %s. Fix that, and check again.\n", text.And(r.failed))
 	}
 	if r.asJSON {
 		encoder := json.NewEncoder(r.out)

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
+	"sync/atomic"
 
 	"botarena/judge/internal/arena"
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/command"
+	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games/external"
 	"botarena/judge/internal/schedule"
@@ -23,8 +24,9 @@ const (
 	checkSeed = "judge check"
 	// cleanGames is how many games the arena's bots play for the steps to work on.
 	cleanGames = 6
-	// stepTime bounds a step that spoils replies, of which a long game has too many.
-	stepTime = 20 * time.Second
+	// stepRequests limits a step that tries bad replies, since a long game has too many
+	// to try. It is not a time, so that a busy machine gives the same verdict.
+	stepRequests = 100_000
 )
 
 // A checker takes one arena's referee through the steps.
@@ -34,7 +36,8 @@ type checker struct {
 	setup   *setup.Setup
 	session *command.Session
 	planned []schedule.Game
-	clean   []*Game // of each planned game
+	clean   []*Game      // of each planned game
+	tried   atomic.Int64 // games with a bad reply, in this step
 }
 
 // A step returns what it tried, and the referee's flaw.
@@ -63,7 +66,7 @@ func Run(ctx context.Context, path string, asJSON bool, out io.Writer, console *
 		return false, err
 	}
 	if len(c.setup.AllBots()) == 0 {
-		return false, fmt.Errorf("%s has no bot that can play, and the check needs legal replies to spoil: add one under bots", path)
+		return false, fmt.Errorf("%s has no bot that can play, and the check needs legal replies to start from: add one under bots", path)
 	}
 	for _, s := range []step{
 		{"whole games", c.playGames, ""},
@@ -72,8 +75,17 @@ func Run(ctx context.Context, path string, asJSON bool, out io.Writer, console *
 		{"no gain", c.noGain, "give a retired seat no more than the worst that legal play can score (worst= in the Python kit)"},
 		{"secret seed", c.secretSeed, "send a seat only what it may know: the seed gives away the whole deal, and a bot has its own in start"},
 	} {
-		stop := console.Watch(func(int) string { return "checking: " + s.name })
+		c.tried.Store(0)
+		stop := console.Watch(func(int) string {
+			if games := int(c.tried.Load()); games > 0 {
+				return "checking: " + s.name + ", " + text.Count(games, "game") + " so far"
+			}
+			return "checking: " + s.name
+		})
 		tried, flaw := s.run()
+		for ctx.Err() == nil && errors.As(flaw, new(*proc.Spoiled)) {
+			tried, flaw = s.run() // the judge was stopped meanwhile, or the machine slept
+		}
 		stop()
 		if own, ok := errors.AsType[ownError](flaw); ok || ctx.Err() != nil {
 			return false, errors.Join(own.error, ctx.Err())

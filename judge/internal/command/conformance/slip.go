@@ -14,7 +14,7 @@ import (
 // Junk is illegal for every key in the judge's own games. "" leaves the key out.
 var Junk = []string{"", "null", "true", `"\u001b"`, "-1", "0.5", "1e9", "1e999", "[-1]", "[[0]]", "[0,0]", `{"a":1}`}
 
-// A Slip spoils one request of a game.
+// A Slip is one bad or missing reply in a game.
 type Slip struct {
 	Request int // among the game's, from 0
 	Seat    int

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games/external"
@@ -89,7 +88,7 @@ func (c *checker) playGames() (string, error) {
 	}
 	if retired == seats {
 		first := c.planned[0].Bots[0].Name
-		return "", ownError{fmt.Errorf("every bot was retired, so there are no legal replies to spoil: %s, since %s; list a bot that passes judge check", first, clean[0].Faults[0].What)}
+		return "", ownError{fmt.Errorf("every bot was retired, so there are no legal replies to start from: %s, since %s; list a bot that passes judge check", first, clean[0].Faults[0].What)}
 	}
 	c.clean = clean
 	return fmt.Sprintf("%s and %s with the arena's bots; %s retired", text.Count(len(clean), "game"), text.Count(requests, "request"), text.Count(retired, "seat")), nil
@@ -111,48 +110,59 @@ func (c *checker) sameSeed() (string, error) {
 	return "each game came out the same in another order, in a new process and in a used one", nil
 }
 
-// spoil plays slips, with the recorded replies around them, while there is time.
-func (c *checker) spoil(games []*Game, slipsOf func(*Game) []Slip, check func(clean, got *Game, slip Slip) error) (string, error) {
+// cost is the work of playing a game again, counted in short requests.
+func cost(g *Game) int {
+	const start, shortRequest = 20, 500
+	size := 0
+	for _, e := range g.Exchanges {
+		size += len(e.Message)
+	}
+	return start + len(g.Exchanges) + size/shortRequest
+}
+
+// trySlips plays as many slips as stepRequests allows, with the recorded replies around them.
+func (c *checker) trySlips(games []*Game, slipsOf func(*Game) []Slip, check func(clean, got *Game, slip Slip) error) (string, error) {
 	tried, all := 0, 0
 	for _, clean := range games {
-		slips, deadline := slipsOf(clean), time.Now().Add(stepTime/time.Duration(len(games)))
+		slips, most := slipsOf(clean), max(1, stepRequests/len(games)/cost(clean))
 		all += len(slips)
-		for _, slip := range slips {
-			if time.Now().After(deadline) || c.ctx.Err() != nil {
-				break
+		for _, slip := range slips[:min(most, len(slips))] {
+			if err := c.ctx.Err(); err != nil {
+				return "", err
 			}
 			tried++
+			c.tried.Add(1)
 			if err := check(clean, Play(c.session.Rules, clean.Deal, slip.In(clean.Recorded())), slip); err != nil {
 				return "", fmt.Errorf("when %s, %w", slip, err)
 			}
 		}
 	}
 	if tried < all {
-		return fmt.Sprintf("%s of %s spoilt games (all that fit in %v)", text.Number(tried), text.Number(all), stepTime), nil
+		return fmt.Sprintf("%s of %s possible games (shorter games allow more)", text.Number(tried), text.Number(all)), nil
 	}
-	return text.Count(all, "spoilt game"), nil
+	return text.Count(all, "game"), nil
 }
 
 func (c *checker) badReplies() (string, error) {
-	// Some of these are legal in some games, which is no matter here.
+	// Some of these are legal in some games, which does no harm here.
 	junk := slices.Concat(Junk, []string{"0", "1000000", `""`, `"x"`, "[]", "{}"})
 	fullest := slices.MinFunc(c.clean, func(a, b *Game) int { return len(a.Faults) - len(b.Faults) })
-	tried, err := c.spoil([]*Game{fullest}, func(g *Game) []Slip { return Slips(g, junk) }, func(_, got *Game, _ Slip) error {
+	tried, err := c.trySlips([]*Game{fullest}, func(g *Game) []Slip { return Slips(g, junk) }, func(_, got *Game, _ Slip) error {
 		return Ended(c.setup.Game, got)
 	})
-	return "it finished " + tried + ", with junk or no reply at a request", err
+	return "it finished " + tried + ", each with a junk or missing reply", err
 }
 
 func (c *checker) noGain() (string, error) {
 	slipsOf := func(g *Game) []Slip {
 		return slices.DeleteFunc(Slips(g, []string{`{"a":1}`}), func(s Slip) bool { return s.All || g.Faults[s.Seat] != nil })
 	}
-	tried, err := c.spoil(c.clean, slipsOf, func(clean, got *Game, slip Slip) error {
+	tried, err := c.trySlips(c.clean, slipsOf, func(clean, got *Game, slip Slip) error {
 		legal := clean.Outcome.Scores[slip.Seat]
 		if NoGain(got, slip.Seat, legal) == nil {
 			return nil
 		}
-		// The others' recorded replies may no longer fit, so their bots have the last word.
+		// The others' recorded replies may no longer fit, so confirm it with their real bots.
 		got, err := c.live(c.planned[slices.Index(c.clean, clean)], slip.In)
 		if err != nil {
 			return err
