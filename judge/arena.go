@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -18,9 +19,7 @@ import (
 
 // playFlags are shared by the commands that play an arena's games.
 func playFlags(others ...cli.Flag) []cli.Flag {
-	return append([]cli.Flag{
-		&cli.StringFlag{Name: "seed", Usage: "use `S` in place of the arena's seed"},
-		&cli.StringFlag{Name: "seed-file", Usage: "read the seed from `FILE`, to keep it secret", TakesFile: true},
+	return slices.Concat(seedFlags(), []cli.Flag{
 		&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "play `N` games at once", DefaultText: "one for each core",
 			Action: func(_ *cli.Context, jobs int) error {
 				if jobs < 1 || jobs > engine.MaxJobs {
@@ -28,7 +27,7 @@ func playFlags(others ...cli.Flag) []cli.Flag {
 				}
 				return nil
 			}},
-	}, others...)
+	}, others)
 }
 
 // playOptions reads playFlags.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/command"
 	"botarena/judge/internal/command/check"
 	"botarena/judge/internal/command/conformance"
 )
@@ -14,21 +13,17 @@ import (
 func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "check",
-		Usage:     "try one bot step by step, and say how to mend it",
+		Usage:     "try a bot, a class or a referee step by step, and say what to fix",
 		ArgsUsage: "BOT|FOLDER",
 		Description: "BOT is a bot's file or folder, a builtin's kind or, with --arena, the name of one of its bots.\n" +
 			"A FOLDER of bots gets a line for each bot, and copies are named.\n" +
 			"It plays in the real sandbox. The exit status is 1 if a step fails.\n\n" +
 			"Examples:\n  judge check my_bot.py\n  judge check bots/\n  judge check --game memory ./recall\n  judge check --arena arena.yaml alice\n  judge check --referee arena.yaml",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "game", Usage: "play the game `G`", DefaultText: "clock"},
-			&cli.StringFlag{Name: "adapter", Usage: "run BOT through `ADAPTER`: class for a Python class in a game of the kit, or course for a COMS 4444 Clock player"},
-			&cli.StringFlag{Name: "arena", Usage: "take the game, grid, limits, sandbox and Python from `FILE`", TakesFile: true},
-			&cli.StringFlag{Name: "python", Usage: "run a .py bot with `COMMAND`", DefaultText: "python3", TakesFile: true},
-			&cli.BoolFlag{Name: "strict", Usage: "fail on a warning too"},
-			&cli.BoolFlag{Name: "json", Usage: "print the findings as JSON"},
-			&cli.BoolFlag{Name: "referee", Usage: "test the referee of the arena file that is given in place of BOT"},
-		},
+		Flags: settingFlags(
+			switchFlag("strict", "fail on a warning too"),
+			switchFlag("referee", "test the referee of the arena file that is given in place of BOT"),
+			jsonFlag(),
+		),
 		Action: checkBot,
 	}
 }
@@ -58,7 +53,7 @@ func checkBot(c *cli.Context) error {
 	}
 	verdict, err := check.Run(c.Context, check.Options{
 		Bot: c.Args().First(), Adapter: c.String("adapter"), JSON: c.Bool("json"),
-		Setting: command.Setting{Game: c.String("game"), Arena: c.String("arena"), Python: c.String("python")},
+		Setting: chosenSetting(c, ""),
 		Out:     c.App.Writer, Console: console,
 	})
 	if err == nil && (verdict == check.Failed || verdict == check.Warned && c.Bool("strict")) {

@@ -22,8 +22,8 @@ func compareCommand() *cli.Command {
 			"Example: judge compare arena.yaml mybot-v2 mybot-v1",
 		Flags: playFlags(
 			&cli.Float64Flag{Name: "margin", Usage: "count a difference of up to `POINTS` a game as none", DefaultText: "5% of a score's standard deviation"},
-			&cli.IntFlag{Name: "max-games", Usage: "give up after `N` games", Value: compare.DefaultBudget},
-			switchFlag("json", "write the result as JSON"),
+			&cli.IntFlag{Name: "max-games", Aliases: []string{"games"}, Usage: "play at most `N` games", Value: compare.DefaultBudget},
+			jsonFlag(),
 		),
 		Action: compareBots,
 	}

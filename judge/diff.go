@@ -23,7 +23,7 @@ It exits with 0 if no game differs, 1 if any does, and 2 if it can't tell.
 Example: judge diff results/arena/seed-1 results/arena/seed-2`,
 		Flags: []cli.Flag{
 			switchFlag("all", "list every changed score and game, however many"),
-			switchFlag("json", "write JSON, with every score and changed game"),
+			switchFlag("json", "print the result as JSON, with every score and changed game"),
 		},
 		Action: diffRuns,
 	}

@@ -22,7 +22,7 @@ func feedbackCommand() *cli.Command {
 			"deals away, so a regrade needs a new seed. The staff's bots get no zip.\n\n" +
 			"Example: judge feedback results/arena/seed-1 --out handouts",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "out", Usage: "put the teams' folders in `FOLDER`", DefaultText: "DIR/feedback", TakesFile: true},
+			&cli.StringFlag{Name: "out", Usage: "put the teams' folders in `OUT`", DefaultText: "DIR/feedback", TakesFile: true},
 		},
 		Action: func(c *cli.Context) error {
 			return withSummary(c, func(summary *tables.Summary) error {

@@ -28,7 +28,7 @@ Example: judge grade results/final --scale random=40,champion=100 > grades.csv`,
 			&cli.StringFlag{Name: "gradebook", Usage: "print `FILE`, an export of Canvas or Moodle, with the grades in it", TakesFile: true},
 			&cli.StringFlag{Name: "column", Usage: "fill the gradebook's column `HEADING`"},
 			&cli.StringFlag{Name: "out", Usage: "write the CSV to `FILE`", TakesFile: true},
-			switchFlag("json", "write JSON"),
+			jsonFlag(),
 		},
 		Action: gradeRun,
 	}

@@ -26,7 +26,7 @@ Example: judge import submissions.zip`,
 			&cli.StringFlag{Name: "into", Usage: "put the teams and roster.csv in `DIR`", Value: "bots", TakesFile: true},
 			&cli.StringFlag{Name: "due", Usage: "count days late from `TIME`, like '2026-03-01 23:59' (Blackboard and Gradescope)"},
 			&cli.StringFlag{Name: "layout", Usage: "read SOURCE as `NAME`: " + text.Or(importer.Layouts()), DefaultText: "recognised"},
-			switchFlag("json", "write JSON"),
+			jsonFlag(),
 		},
 		Action: func(c *cli.Context) error {
 			if err := expectArguments(c, 1, 1); err != nil {

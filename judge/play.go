@@ -8,7 +8,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"botarena/judge/internal/command"
 	"botarena/judge/internal/command/play"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/report/replay"
@@ -23,19 +22,13 @@ func playCommand() *cli.Command {
 			"a name from --arena, or me: you, at the keyboard. The exit status is 1 if you leave before the end.\n\n" +
 			"Examples:\n  judge play my_bot.py greedy\n  judge play me champion greedy --set cards=5 --web\n" +
 			"  judge play --arena arena.yaml alice bob carol --deal 7 --html game.html",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "game", Usage: "play the game `G`", DefaultText: "clock"},
-			&cli.StringFlag{Name: "arena", Usage: "take the game, seed, deals, limits and bots' names from `FILE`", TakesFile: true},
+		Flags: settingFlags(append(seedFlags(),
 			&cli.StringSliceFlag{Name: "set", Usage: "give a parameter of the game a value, as `KEY=VALUE`"},
-			&cli.StringFlag{Name: "seed", Usage: "deal from the seed `S`", DefaultText: "the arena's, or 1"},
-			&cli.StringFlag{Name: "seed-file", Usage: "read the seed from `FILE`, to keep it secret", TakesFile: true},
 			&cli.StringFlag{Name: "deal", Usage: "play deal `N`, or the one with that id in a deals file", DefaultText: "the first"},
-			switchFlag("json", "print the game as JSON, as replay does"),
-			&cli.StringFlag{Name: "html", Usage: "write the game's own page to `FILE`, or to stdout for -", TakesFile: true},
+			jsonFlag(),
+			htmlFlag(),
 			switchFlag("web", "show the game in a browser, where me plays too"),
-			&cli.StringFlag{Name: "adapter", Usage: "with `course`, the bots given by path are players for the COMS 4444 simulator"},
-			&cli.StringFlag{Name: "python", Usage: "run .py bots with `COMMAND`", DefaultText: "python3", TakesFile: true},
-		},
+		)...),
 		Action: playGame,
 	}
 }
@@ -57,7 +50,7 @@ func playGame(c *cli.Context) error {
 		return err
 	}
 	options := play.Options{
-		Setting: command.Setting{Game: c.String("game"), Arena: c.String("arena"), Seed: seed, Python: c.String("python")},
+		Setting: chosenSetting(c, seed),
 		Bots:    c.Args().Slice(), Adapter: c.String("adapter"), Set: c.StringSlice("set"), Deal: c.String("deal"),
 		Session: playOptions(c), BuildLog: console,
 	}

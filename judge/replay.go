@@ -31,13 +31,13 @@ func replayCommand() *cli.Command {
 			"         judge replay results/arena/seed-1 g3fa2 --seat 1 --lines | python3 bots/mine.py",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "seat", Usage: "keep to what seat `N` knew, counting from 0", DefaultText: "show everything"},
-			switchFlag("json", "print the game as JSON"),
-			&cli.StringFlag{Name: "html", Usage: "write the game's own page to `FILE`, or to stdout for -", TakesFile: true},
+			jsonFlag(),
+			htmlFlag(),
 			switchFlag("lines", "print the exact lines that the seat was sent"),
 			switchFlag("rerun", "feed those lines to the seat's own bot, up to the first reply that differs"),
 			switchFlag("as-played", "with --rerun, use the run's own copy of the bot"),
 			&cli.StringFlag{Name: "feed", Usage: "feed them to `BOT` instead: a path, a builtin's kind or a name from the run", TakesFile: true},
-			&cli.StringFlag{Name: "adapter", Usage: "run the bot of --feed through adapter `NAME` (course)"},
+			adapterFlag(),
 		},
 		Action: replayGame,
 	}

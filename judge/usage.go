@@ -84,8 +84,3 @@ func unknownCommand(c *cli.Context) error {
 	}
 	return fmt.Errorf("there is no command %q; %s", name, help)
 }
-
-// switchFlag is a flag without a value, whose help doesn't say "default: false".
-func switchFlag(name, usage string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
-}

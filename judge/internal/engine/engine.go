@@ -110,14 +110,18 @@ func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match fun
 		e.warnBusy()
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	queue := make(chan T, e.jobs)
+	// The queue is filled in bursts, since waking its goroutine for each game would slow quick ones.
+	const burst = 32
+	queue, low := make(chan T, e.jobs+burst), make(chan struct{}, 1)
 	group.Go(func() error {
 		defer close(queue)
 		for item := range items {
-			select {
-			case queue <- item:
-			case <-ctx.Done():
-				return ctx.Err()
+			for queue <- item; len(queue) == cap(queue); {
+				select {
+				case <-low:
+				case <-ctx.Done():
+					return ctx.Err()
+				}
 			}
 		}
 		return nil
@@ -127,6 +131,12 @@ func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match fun
 			worker := e.NewWorker()
 			defer worker.Close()
 			for item := range queue {
+				if len(queue) <= e.jobs {
+					select {
+					case low <- struct{}{}:
+					default:
+					}
+				}
 				result, err := worker.Play(ctx, match(item), nil)
 				if err := done(item, result, err); err != nil {
 					return err

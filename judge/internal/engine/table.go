@@ -12,6 +12,7 @@ import (
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/setup"
 )
 
@@ -21,8 +22,9 @@ type table struct {
 	engine   *Engine
 	match    Match
 	watch    func(Event) // may be nil
-	outside  bool        // the rules are game.Outside
-	keys     []string    // of the last request, if they are
+	core     affinity.Set
+	outside  bool     // the rules are game.Outside
+	keys     []string // of the last request, if they are
 	seats    []seat
 	group    proc.Group // holds each seat's process, or nil once it has gone
 	play     record.Play
@@ -92,6 +94,9 @@ func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
 	}
 	return t.replies, t.err
 }
+
+// Core is the one that a quick game keeps to, for a referee to join it there.
+func (t *table) Core() affinity.Set { return t.core }
 
 // call notes a request in the record, and prepares to send it.
 func (t *table) call(request game.Request) *proc.Call {

@@ -146,6 +146,7 @@ func (w *Worker) gather(t *table) {
 			affinity.Enter(w.core)
 		}
 	}
+	t.core = w.core
 	for _, conn := range t.group.Conns {
 		if conn != nil {
 			conn.Bind(cmp.Or(w.core, w.cores))

@@ -74,7 +74,7 @@ var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 func (c *Conn) read(fd int) bool {
 	chunk := chunks.Get().(*[chunkSize]byte)
 	defer chunks.Put(chunk)
-	n, err := unix.Read(fd, chunk[:])
+	n, err := readPipe(fd, chunk[:])
 	switch {
 	case err == unix.EAGAIN || err == unix.EINTR:
 	case fd == c.process.Stdout && n > 0:
@@ -112,7 +112,7 @@ func (c *Conn) write(data []byte) []byte {
 	if len(data) == 0 {
 		return nil
 	}
-	n, err := unix.Write(c.process.Stdin, data)
+	n, err := writePipe(c.process.Stdin, data)
 	if err != nil && err != unix.EAGAIN && err != unix.EINTR {
 		return nil
 	}

@@ -177,7 +177,13 @@ func (g *Group) poll(calls []*Call, wait time.Duration, slow bool) error {
 			watch(call.Conn, call.Conn.process.Stdin, unix.POLLOUT)
 		}
 	}
-	if _, err := unix.Poll(g.fds, int(wait.Milliseconds())); err != nil && err != unix.EINTR {
+	var err error
+	if slow {
+		_, err = unix.Poll(g.fds, int(wait.Milliseconds()))
+	} else {
+		err = pollBriefly(g.fds, wait)
+	}
+	if err != nil && err != unix.EINTR {
 		return err
 	}
 	for i, fd := range g.fds[:readable] {

@@ -3,7 +3,6 @@ package external
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/text"
 )
 
@@ -32,14 +32,14 @@ func parseLine(line []byte) (string, object, *Error) {
 		return "", nil, mistake("write UTF-8", "wrote a line that is not UTF-8")
 	}
 	var o object
-	if err := json.Unmarshal(line, &o); err != nil || o == nil {
+	if !json.Valid(line) || !decode(bytes.TrimSpace(line), &o) || o == nil {
 		if bytes.Contains(line, []byte("NaN")) || bytes.Contains(line, []byte("Infinity")) {
 			return "", nil, mistake("write finite numbers only: JSON has no NaN or Infinity", "wrote a line that is not a JSON object")
 		}
 		return "", nil, mistake(fix, "wrote a line that is not a JSON object")
 	}
 	var kind string
-	if json.Unmarshal(o["type"], &kind) != nil || kind == "" {
+	if o["type"] == nil || !decode(o["type"], &kind) || kind == "" {
 		return "", nil, mistake(`give every message a "type": "game", "ask", "foul", "retire" or "result"`, `wrote a message without a "type"`)
 	}
 	delete(o, "type")
@@ -49,24 +49,67 @@ func parseLine(line []byte) (string, object, *Error) {
 // read fills the fields from the object called name. It refuses other keys,
 // so that a misspelt optional one doesn't vanish.
 func (o object) read(name, example string, fields ...field) *Error {
-	fix := "write it like " + example
-	for _, key := range slices.Sorted(maps.Keys(o)) {
+	const fix = "write it like "
+	var unknown []string
+	for key := range o {
 		if !slices.ContainsFunc(fields, func(f field) bool { return f.key == key }) {
-			return mistake(fix, "wrote %s with the unknown key %s", name, quote(key))
+			unknown = append(unknown, key)
 		}
+	}
+	if unknown != nil {
+		return mistake(fix+example, "wrote %s with the unknown key %s", name, quote(slices.Min(unknown)))
 	}
 	for _, f := range fields {
 		value := o[f.key]
 		switch {
 		case value == nil || string(value) == "null":
 			if !f.optional {
-				return mistake(fix, "wrote %s without %q", name, f.key)
+				return mistake(fix+example, "wrote %s without %q", name, f.key)
 			}
-		case json.Unmarshal(value, f.into) != nil:
-			return mistake(fix, "wrote %s whose %q is %s, not %s", name, f.key, text.Clip(string(value), 40), f.wanted)
+		case !decode(value, f.into):
+			return mistake(fix+example, "wrote %s whose %q is %s, not %s", name, f.key, text.Clip(string(value), 40), f.wanted)
 		}
 	}
 	return nil
+}
+
+// decode is json.Unmarshal for valid JSON, and quicker for what every ask holds.
+func decode(value []byte, into any) bool {
+	switch into := into.(type) {
+	case *object:
+		if value[0] == '{' {
+			*into = object{}
+			for key, member := range jsonline.Members(value) {
+				(*into)[key] = member
+			}
+			return true
+		}
+	case *string:
+		if value[0] == '"' {
+			*into = jsonline.Unquote(string(value))
+			return true
+		}
+	case *whole:
+		return into.UnmarshalJSON(value) == nil
+	case *[]object:
+		return decodeList(value, into)
+	case *[]string:
+		return decodeList(value, into)
+	}
+	return json.Unmarshal(value, into) == nil
+}
+
+func decodeList[T any](value []byte, into *[]T) bool {
+	if value[0] != '[' {
+		return false
+	}
+	*into = []T{}
+	for item := range jsonline.Parts(value) {
+		if *into = append(*into, *new(T)); !decode(item, &(*into)[len(*into)-1]) {
+			return false
+		}
+	}
+	return true
 }
 
 // A whole is an integer, which some languages can only write like 3.0.

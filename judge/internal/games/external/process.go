@@ -24,6 +24,7 @@ type process struct {
 	command  string
 	patience time.Duration
 
+	call   proc.Call
 	sent   []byte // the judge's last line
 	unsent []byte
 	left   time.Duration // to answer it in
@@ -61,7 +62,8 @@ func (p *process) receive() ([]byte, error) {
 	if err := p.ctx.Err(); err != nil {
 		return nil, err
 	}
-	call := &proc.Call{Conn: p.conn, Line: p.unsent, Allowed: p.left}
+	call := &p.call
+	*call = proc.Call{Conn: p.conn, Line: p.unsent, Allowed: p.left}
 	if err := p.group.Exchange(p.ctx, call); err != nil {
 		return nil, err
 	}

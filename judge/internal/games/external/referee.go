@@ -9,12 +9,14 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/setup"
 )
 
@@ -90,10 +92,15 @@ func (*Rules) Outside() {}
 
 // Play implements game.Rules. After a *proc.Spoiled, the game may be tried again.
 func (g *Rules) Play(deal game.Deal, table game.Table) (game.Outcome, error) {
-	p, err := g.take()
+	core := affinity.Any
+	if placed, ok := table.(interface{ Core() affinity.Set }); ok {
+		core = placed.Core()
+	}
+	p, err := g.take(core)
 	if err != nil {
 		return game.Outcome{}, err
 	}
+	p.conn.Bind(core)
 	r := newRound(g.spec, deal.Params, table)
 	r.process = p
 	outcome, err := r.play(deal)
@@ -139,15 +146,17 @@ func (g *Rules) start() (*process, game.Spec, error) {
 	return p, spec, nil
 }
 
-func (g *Rules) take() (*process, error) {
+// take prefers a process that is on the core already.
+func (g *Rules) take(core affinity.Set) (*process, error) {
 	g.mu.Lock()
 	if g.closed {
 		g.mu.Unlock()
 		return nil, errors.New("the referee has been closed")
 	}
-	if last := len(g.idle) - 1; last >= 0 {
-		p := g.idle[last]
-		g.idle = g.idle[:last]
+	if len(g.idle) > 0 {
+		i := max(slices.IndexFunc(g.idle, func(p *process) bool { return p.conn.Cores() == core }), 0)
+		p := g.idle[i]
+		g.idle = slices.Delete(g.idle, i, i+1)
 		g.mu.Unlock()
 		return p, nil
 	}

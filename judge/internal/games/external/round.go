@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/text"
 )
 
@@ -160,10 +161,8 @@ func (r *round) parseRequest(o object) (game.Request, *Error) {
 	case message["move_ms"] != nil || message["bank_ms"] != nil:
 		return game.Request{}, mistake("leave move_ms and bank_ms out: the judge adds them", "gave seat %d a message with a clock in it", seat)
 	}
-	var compact bytes.Buffer
-	_ = json.Compact(&compact, o["message"]) // it has been parsed already
 	slices.Sort(keys)
-	return game.Request{Seat: int(seat), Message: compact.Bytes(), Keys: slices.Compact(keys), SameMove: sameMove}, nil
+	return game.Request{Seat: int(seat), Message: jsonline.Compact(o["message"]), Keys: slices.Compact(keys), SameMove: sameMove}, nil
 }
 
 func (r *round) checkSeat(seat whole) *Error {
