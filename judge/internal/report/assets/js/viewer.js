@@ -69,8 +69,10 @@ function viewer({ moved = () => {}, drawn = () => {}, growing = () => false, lin
       html("h3", {}, html("code", {}, replay.id), html("small", {}, dealLabel(replay))),
       replay.angles.length > 1 && switcher("Seen by", replay.angles.map((a) => (a.seat === everyone ? "Everyone" : `Seat ${a.seat}`)), turnTo, chosen));
     look(replay.angles[chosen]);
+    const before = speed.value;
     speed.value = chosenSpeed ?? speeds.find((times) => times >= 1 && board.last * stepTime <= times * longestPlaying) ?? speeds.at(-1);
     show(at);
+    if (playing && speed.value !== before) setPlaying(true);
   }
 
   function turnTo(index) {

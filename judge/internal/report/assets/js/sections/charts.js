@@ -18,7 +18,7 @@ function chartsSection({ title, note: words, charts = [], columns, rows = [] }, 
       words && note(words),
       charts.length > 0 && html("div", { class: "charts" }, charts.map((chart) => lineChart(chart))),
       columns && table(`${title} (${id})`, describedColumns(columns, rows), rows, { filtered: rows.length > 10 }),
-      rows.some((row) => row.some((value) => value?.unclear)) && note(unclearNote),
+      rows.some((row) => row.some((value) => value?.unclear)) && note("≈ marks a place that may be luck."),
     ],
   };
 }
