@@ -9,10 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
@@ -27,9 +24,6 @@ import (
 const (
 	// MaxBytes bounds an arena file.
 	MaxBytes = 1 << 20
-	// SafeSeedLength is the fewest characters of a seed that draws no warning
-	// under sandbox: required.
-	SafeSeedLength = 16
 
 	defaultSeed  = "1"
 	defaultDeals = 10
@@ -157,7 +151,7 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 		s.Seed = seed
 	}
 	s.Seed = cmp.Or(l.Seed, s.Seed)
-	if warning := SeedWarning(s.Seed); warning != "" {
+	if warning := oddSeedWarning(s.Seed); warning != "" {
 		l.warnf("%s", warning)
 	}
 	s.Sandbox = choice(l, fields["sandbox"], "sandbox", setup.SandboxAuto, setup.SandboxRequired, setup.SandboxOff)
@@ -170,23 +164,9 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 			s.Python = bot.Resolve(l.dir, python)
 		}
 	}
-	if s.Sandbox == setup.SandboxRequired && utf8.RuneCountInString(s.Seed) < SafeSeedLength {
-		l.warnf("the seed is short, so a bot could find it by trying and work out every hand: for a graded run, use a secret phrase of %d characters or more, with --seed-file", SafeSeedLength)
+	if s.Sandbox == setup.SandboxRequired && Guessable(s.Seed) {
+		l.warnf("%s", shortSeedWarning)
 	}
-}
-
-// SeedWarning says why a seed may not be the one that it looks like, or is empty.
-func SeedWarning(seed string) string {
-	const effect = ", so it gives other deals than the same phrase typed plainly; it is used as it is"
-	switch {
-	case strings.ContainsFunc(seed, func(r rune) bool { return isOddSpace(r) || unicode.Is(unicode.Cf, r) }):
-		return "the seed has a no-break space or an invisible character" + effect
-	case !norm.NFC.IsNormalString(seed):
-		return "the seed has a letter whose accent is a separate character (NFD)" + effect
-	case strings.TrimSpace(seed) != seed:
-		return "the seed starts or ends with a space" + effect
-	}
-	return ""
 }
 
 // wrong notes a mistake at node.

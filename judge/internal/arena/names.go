@@ -43,7 +43,11 @@ func (l *loader) settleNames(entries []*entry) {
 			if own != other && bot.CleanName(own) == bot.CleanName(other) { // they would print alike
 				own, other = strconv.QuoteToASCII(own), strconv.QuoteToASCII(other)
 			}
-			l.warnf("%s plays as %q, since %s has the name %q: rename or remove one", text.Line(own), name, text.Line(other), e.Name)
+			fix := ": rename or remove one"
+			if e.Guest { // a regrade has both versions on purpose
+				fix = ""
+			}
+			l.warnf("%s plays as %q, since %s has the name %q%s", text.Line(own), name, text.Line(other), e.Name, fix)
 			e.Name, claims[nameKey(name)] = name, []*entry{e}
 		}
 	}

@@ -67,7 +67,7 @@ func (r *Resolver) Dropped(b *setup.Bot) bool {
 	return b.Path != "" && slices.Contains(r.Private, filepath.Dir(b.Path))
 }
 
-// Inspect says why b can't be launched and how to mend that, as far as a look
+// Inspect says why b can't be launched and how to fix that, as far as a look
 // at its files can tell. It is quick, and starts no process.
 func (r *Resolver) Inspect(b *setup.Bot) error {
 	_, err := r.plan(b)
@@ -132,7 +132,7 @@ func (r *Resolver) Referee(ctx context.Context, declared setup.Program) (*setup.
 	return &setup.Referee{Program: b.Program, Hash: b.Hash}, nil
 }
 
-// Missing words the failure to find a path, with the likely slip.
+// Missing explains why a path was not found, and suggests a similar name.
 func Missing(path string, err error) error {
 	if !errors.Is(err, os.ErrNotExist) {
 		return fmt.Errorf("it can't be read: %w", textfile.Cause(err))
@@ -142,7 +142,7 @@ func Missing(path string, err error) error {
 	entries, _ := os.ReadDir(filepath.Dir(path)) // with none, there is no hint
 	for _, entry := range entries {
 		if entry.Name() == filepath.Base(path) {
-			return errors.New("it is a link that leads nowhere: mend the link")
+			return errors.New("it is a link that leads nowhere: fix the link")
 		}
 		if stem(entry.Name()) == filepath.Base(path) {
 			return fmt.Errorf("there is no such file or folder: did you mean %s?", entry.Name())

@@ -52,7 +52,7 @@ func build(ctx context.Context, words []string, dir string, log io.Writer) error
 	case errors.Is(err, exec.ErrNotFound), errors.Is(err, os.ErrNotExist):
 		return fmt.Errorf("its build needs %s, which was not found: install it, or remove the bot", words[0])
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return fmt.Errorf("its build failed (%v): mend what %s reports when run in %s", err, text.Command(words...), dir)
+		return fmt.Errorf("its build failed (%v): fix what %s reports when run in %s", err, text.Command(words...), dir)
 	}
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -47,7 +46,7 @@ type builder struct {
 	box   *sandbox.Sandbox
 	retry bool
 
-	trials sync.Map // by toolchain, a func() error that tries it once
+	trials sync.Map // by language, a func() error that tries it once
 }
 
 // compile settles each job from the cache, or else by building it.
@@ -223,86 +222,10 @@ func (b *builder) build(ctx context.Context, j *job, output string) (o outcome, 
 	if o, err = b.run(ctx, program, output); err != nil || o.Failure != "" {
 		return o, err
 	}
-	if err := disarm(output); err != nil {
+	if err := removeUnsafe(output); err != nil {
 		o.Failure = "its build left files that can't be read"
 	}
 	scratch.Remove(goCache)
 	o.output, o.Log = output, ""
 	return o, nil
-}
-
-// trials are the smallest programs of each language.
-var trials = map[string][2]string{
-	langC:    {"trial.c", "#include <stdio.h>\nint main(void) { return 0; }"},
-	langCPP:  {"trial.cpp", "#include <cstdio>\nint main() {}"},
-	langGo:   {"trial.go", "package main\nfunc main() {}"},
-	langRust: {"trial.rs", "fn main() {}"},
-	langJava: {"Trial.java", "class Trial { public static void main(String[] words) {} }"},
-}
-
-// try makes sure that a toolchain works, before a team is blamed for a failure.
-func (b *builder) try(ctx context.Context, failed *job) error {
-	trial, known := trials[failed.recipe.Language]
-	if !known {
-		return nil
-	}
-	once, _ := b.trials.LoadOrStore(failed.recipe.Language, sync.OnceValue(func() error {
-		dir, err := os.MkdirTemp(b.dir, "trial-")
-		if err != nil {
-			return cacheError(err)
-		}
-		defer scratch.Remove(dir)
-		source, l := filepath.Join(dir, trial[0]), &launch{Program: setup.Program{Dir: dir}}
-		if err := cmp.Or(os.WriteFile(source, []byte(trial[1]), 0o644), planSource(l, source, entryAt(source))); err != nil {
-			return cacheError(err)
-		}
-		j := &job{recipe: l.recipe, tools: failed.tools}
-		j.version, _ = versionOf(ctx, j.recipe, filepath.Clean)
-		o, err := b.build(ctx, j, filepath.Join(dir, outputName))
-		if err == nil && o.Failure != "" {
-			err = Unavailable(fmt.Sprintf("%s can't build even an empty program on the judge's machine: mend or reinstall it there (%s)", l.recipe.Command[0], cmp.Or(firstError(o.Log), o.Failure)))
-		}
-		return err
-	}))
-	return once.(func() error)()
-}
-
-// withBuild builds a bot's copy, and completes its launch from the result.
-func (r *Resolver) withBuild(ctx context.Context, l *launch, folder string) (setup.Program, error) {
-	j := &job{recipe: l.recipe, copy: l.Copy}
-	if r.compile(ctx, []*job{j}, Options{}); j.err != nil {
-		return l.Program, j.err
-	}
-	l.recipe.Output = j.output
-	if err := l.start(placeIn(j.output, l.recipe, l.recipe.Dir)); err != nil {
-		return l.Program, err
-	}
-	if built := placeIn(j.output, l.recipe, folder); folder != "" && l.recipe.Language == "" && isFolder(built) {
-		l.Dir = built
-	} else if folder != "" {
-		l.Dir = folder
-	}
-	program, err := r.complete(ctx, l)
-	program.Runtime = append(program.Runtime, j.output)
-	if !l.interpreted { // a compiler outside the system brings its own libraries
-		program.Runtime = slices.Concat(program.Runtime, r.tools["cc"].readable, r.tools["c++"].readable)
-	}
-	return program, err
-}
-
-// rebuild gives a stored run's bot a build of the files that it will now play from.
-func (r *Resolver) rebuild(ctx context.Context, b *setup.Bot) error {
-	j := &job{recipe: b.Recipe, copy: b.Program.Copy}
-	if r.compile(ctx, []*job{j}, Options{}); j.err != nil {
-		return fmt.Errorf("%s can't be run again: %w", b.Name, j.err)
-	}
-	p := &b.Program
-	p.Argv, p.Runtime = slices.Clone(p.Argv), slices.Clone(p.Runtime)
-	for _, words := range [][]string{p.Argv, p.Runtime} {
-		for i, word := range words {
-			words[i] = strings.ReplaceAll(word, b.Recipe.Output, j.output)
-		}
-	}
-	p.Dir = strings.Replace(p.Dir, b.Recipe.Output, j.output, 1)
-	return nil
 }

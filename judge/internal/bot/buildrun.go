@@ -138,9 +138,9 @@ func firstError(log string) string {
 	return text.Clip(strings.TrimPrefix(strings.Join(strings.Fields(line), " "), "./"), 200)
 }
 
-// disarm removes what a build left that could lead the judge astray, or let two
+// removeUnsafe removes what a build left that could mislead the judge, or let two
 // games talk: links that lead out of folder, pipes and sockets.
-func disarm(folder string) error {
+func removeUnsafe(folder string) error {
 	return filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -105,7 +106,7 @@ func recall(folder string) (o outcome, ok bool) {
 func recallAny(cache, version string) (found outcome, ok bool) {
 	entries, _ := os.ReadDir(cache)
 	for _, entry := range entries {
-		if name := entry.Name(); name[:min(len(name), len(version))] == version {
+		if name := entry.Name(); strings.HasPrefix(name, version) {
 			if o, known := recall(filepath.Join(cache, name)); known && (!ok || found.Failure != "") {
 				found, ok = o, true
 			}

@@ -61,7 +61,7 @@ var projectFiles = map[string][]string{langC: makefiles, langCPP: makefiles, lan
 var notOwn = []string{"node_modules", "venv", "site-packages", "vendor", "target", "CMakeFiles"}
 
 // EntryOf finds where the bot at path, a file or a folder, starts. If it can't
-// tell, the error says how to mend that. It only reads, and below path it
+// tell, the error says how to fix that. It only reads, and below path it
 // follows no link except run and main.py.
 func EntryOf(path string) (Entry, error) {
 	if !isFolder(path) {

@@ -109,8 +109,11 @@ func IsProject(folder string) bool {
 	return strings.HasPrefix(inside, "src/") || stem(inside) == "main" || stem(inside) == "index"
 }
 
+// HasRoster reports whether a folder holds a class's roster.
+func HasRoster(folder string) bool { return isFile(filepath.Join(folder, "roster.csv")) }
+
 func isMarkedForBots(folder string) bool {
-	return filepath.Base(folder) == "bots" || isFile(filepath.Join(folder, "roster.csv"))
+	return filepath.Base(folder) == "bots" || HasRoster(folder)
 }
 
 // HoldsBots reports whether a path that a command was given is a folder of bots, and not one bot.
@@ -118,7 +121,7 @@ func (r *Resolver) HoldsBots(path string) bool {
 	switch {
 	case !isFolder(path):
 		return false
-	case slices.Contains(r.Private, path), isFile(filepath.Join(path, "roster.csv")):
+	case slices.Contains(r.Private, path), HasRoster(path):
 		return true
 	case HasEntryPoint(path), IsProject(path):
 		return false

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"botarena/judge/internal/setup"
 )
@@ -64,7 +65,7 @@ func standardImports(folder, library string) []string {
 		}
 		for _, spec := range parsed.Imports {
 			path, _ := strconv.Unquote(spec.Path.Value)
-			if plainImport.MatchString(path) && path[:min(len(path), 3)] != "cmd" && isFolder(filepath.Join(library, path)) && !slices.Contains(packages, path) {
+			if plainImport.MatchString(path) && !strings.HasPrefix(path, "cmd") && isFolder(filepath.Join(library, path)) && !slices.Contains(packages, path) {
 				packages = append(packages, path)
 			}
 		}

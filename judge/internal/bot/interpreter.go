@@ -159,7 +159,7 @@ func (r *Resolver) probe(ctx context.Context, command string, spoken *language) 
 	}
 	if err != nil {
 		said := cmp.Or(text.Clip(string(bytes.TrimSpace(output)), 300), "nothing")
-		return in, fmt.Errorf("the interpreter %s doesn't work (%v): mend it, or name another. It said: %s", command, err, text.Line(said))
+		return in, fmt.Errorf("the interpreter %s doesn't work (%v): fix it, or name another. It said: %s", command, err, text.Line(said))
 	}
 	return in, nil
 }

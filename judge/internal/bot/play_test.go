@@ -67,7 +67,7 @@ func TestCoursePlayers(t *testing.T) {
 	}
 	testkit.Enter(t, files)
 	play := sit(t)
-	sound := func(names ...string) *engine.Result {
+	working := func(names ...string) *engine.Result {
 		result := play(names...)
 		for _, seat := range result.Record.Seats {
 			if seat.Fault != nil {
@@ -78,20 +78,20 @@ func TestCoursePlayers(t *testing.T) {
 	}
 	replies := func(result *engine.Result) string { return fmt.Sprintf("%s", result.Record.Play.Replies) }
 
-	sound("interface", "interface", "interface")
-	if got, want := replies(sound("hour_zero", "hour_above_twelve", "by_the_clock")), `{"hour":12,"letter":"A"} {"hour":12,"letter":"I"} {"hour":1,"letter":"Q"}`; !strings.Contains(got, want) {
+	working("interface", "interface", "interface")
+	if got, want := replies(working("hour_zero", "hour_above_twelve", "by_the_clock")), `{"hour":12,"letter":"A"} {"hour":12,"letter":"I"} {"hour":1,"letter":"Q"}`; !strings.Contains(got, want) {
 		t.Errorf("hours: %s", got)
 	}
-	if got := replies(sound("sorts", "both_copies", "interface")); !strings.HasPrefix(got, `[{"keep":[1]} {"keep":[0,2]} {"keep":[1,0]}`) {
+	if got := replies(working("sorts", "both_copies", "interface")); !strings.HasPrefix(got, `[{"keep":[1]} {"keep":[0,2]} {"keep":[1,0]}`) {
 		t.Errorf("kept: %s", got)
 	}
-	if log := string(sound("prints", "stateful", "stateful").Logs[0]); !strings.Contains(log, `{"ready": false}`) || !strings.Contains(log, "{raw") {
+	if log := string(working("prints", "stateful", "stateful").Logs[0]); !strings.Contains(log, `{"ready": false}`) || !strings.Contains(log, "{raw") {
 		t.Errorf("the log starts %.100q", log)
 	}
-	sound("stateful", "stateful", "stateful")
+	working("stateful", "stateful", "stateful")
 
-	first := replies(sound("random", "numpy_values", "hash_order"))
-	if reused := replies(sound("random", "numpy_values", "hash_order")); reused != first {
+	first := replies(working("random", "numpy_values", "hash_order"))
+	if reused := replies(working("random", "numpy_values", "hash_order")); reused != first {
 		t.Errorf("in the same process:\n%s\n%s", first, reused)
 	}
 	if fresh := replies(sit(t)("random", "numpy_values", "hash_order")); fresh != first {

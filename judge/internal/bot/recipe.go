@@ -1,10 +1,7 @@
 package bot
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +11,6 @@ import (
 
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
-	"botarena/judge/internal/text"
 )
 
 // product names what the judge's own recipes make.
@@ -113,91 +109,6 @@ func (p project) compileC() (command []string, language string) {
 	}
 	slices.Sort(includes)
 	return slices.Concat(command, []string{"-O2", "-pthread", "-o", product}, slices.Compact(includes), sources, []string{"-lm"}), language
-}
-
-func startProgram(l *launch, path string) error {
-	if !isProgram(path) {
-		return errors.New("its build made no program: give it a main function")
-	}
-	l.Argv = []string{path}
-	return nil
-}
-
-func isProgram(path string) bool {
-	start, _ := head(path, 8)
-	return systemOf(start) != "" && executable(path) && !isLibrary(filepath.Base(path))
-}
-
-var isLibrary = regexp.MustCompile(`\.(o|dylib|so[.\d]*)$`).MatchString
-
-// startOnlyProgram finds what a build made, among the programs nearest the top of folder.
-func startOnlyProgram(l *launch, folder string) error {
-	var made []string
-	filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && isProgram(path) {
-			made = append(made, relative(folder, path))
-		}
-		return nil
-	})
-	if len(made) == 0 {
-		return errors.New("its build made no program: make the bot its first target")
-	}
-	prefer := func(likely func(string) bool) {
-		if slices.ContainsFunc(made, likely) {
-			made = slices.DeleteFunc(made, func(path string) bool { return !likely(path) })
-		}
-	}
-	prefer(func(path string) bool { return !strings.Contains(path, "test") })
-	prefer(func(path string) bool { return !strings.Contains(path, "/") })
-	prefer(func(path string) bool { return slices.Contains([]string{"bot", "main", "run"}, filepath.Base(path)) })
-	prefer(func(path string) bool {
-		content, _ := head(filepath.Join(folder, path), 16*sourceSample)
-		return bytes.Contains(content, []byte(`"ready"`))
-	})
-	if len(made) > 1 {
-		return fmt.Errorf("its build made several programs, %s: name the one that plays bot", text.Clip(text.And(made), 200))
-	}
-	return startProgram(l, filepath.Join(folder, made[0]))
-}
-
-// planConfined plans an arena's own build, which gets a copy of what its entry names.
-func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
-	dir, run := b.Recipe.Dir, b.Program.Argv
-	if b.Path != "" {
-		run = []string{relative(dir, b.Path)}
-	}
-	l.Dir, l.identity = dir, slices.Concat(l.identity, []string{"build"}, b.Recipe.Command, []string{"run"}, run)
-	for _, word := range slices.Concat(b.Recipe.Command, run) {
-		path := access.Real(Resolve(dir, word))
-		made := slices.Contains(run, word) && (isProgram(path) || extension(path) == ".jar")
-		if word != "" && !filepath.IsAbs(word) && (isFile(path) || isFolder(path)) && !made && !slices.Contains(l.Files, path) {
-			l.Files = append(l.Files, path)
-		}
-	}
-	l.recipe = &setup.Recipe{Command: b.Recipe.Command, Dir: dir, Sources: slices.Clone(l.Files)}
-	for _, file := range b.Program.Files {
-		l.recipe.Sources = append(l.recipe.Sources, access.Real(file))
-	}
-	if len(l.recipe.Sources) == 0 {
-		return errors.New("a confined build sees only what its entry names, which is nothing: list its sources under files")
-	}
-	l.start = func(built string) (err error) {
-		made, path := &launch{}, filepath.Join(built, run[0])
-		switch made.Dir = path; {
-		case b.Path == "":
-			err = r.planCommand(made, run, built, "")
-		case isFolder(path) && !HasEntryPoint(path):
-			err = startOnlyProgram(made, path)
-		default:
-			err = r.planPath(made, &setup.Bot{Path: path})
-		}
-		if err == nil && (made.recipe != nil || made.interpreted && access.Within(made.Argv[0], BuildsDir())) {
-			err = errors.New("its build made nothing that can be started: name the program with run") // an interpreter would be probed unconfined
-		}
-		l.Argv, l.Python, l.interpreted, l.Dir = made.Argv, made.Python, made.interpreted, cmp.Or(made.Dir, built)
-		return err
-	}
-	return nil
 }
 
 // rootOf is the deepest folder that holds all of a recipe's places.

@@ -21,7 +21,7 @@ import (
 //go:embed requirements.py
 var requirementsProbe string
 
-// UnmetRequirements words, for each Python bot that has any, the lines of its
+// UnmetRequirements describes, for each Python bot that has any, the lines of its
 // requirements.txt that its interpreter doesn't meet. The bots must be ready.
 func UnmetRequirements(ctx context.Context, bots []*setup.Bot) map[*setup.Bot]string {
 	lines, byPython := map[*setup.Bot][]string{}, map[string][]string{}

@@ -126,7 +126,7 @@ func askRoot(ctx context.Context, question []string) (string, error) {
 	if root := strings.TrimSpace(string(output)); err == nil && filepath.IsAbs(root) {
 		return access.Real(root), nil
 	}
-	return "", Unavailable(fmt.Sprintf("%s doesn't work on the judge's machine: mend what %s reports there (%s)",
+	return "", Unavailable(fmt.Sprintf("%s doesn't work on the judge's machine: fix what %s reports there (%s)",
 		question[0], text.Command(question...), text.Clip(strings.TrimSpace(said.String()), 200)))
 }
 

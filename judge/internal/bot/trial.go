@@ -46,7 +46,7 @@ func (t *Trials) Check(ctx context.Context, p setup.Program) error {
 	interpreter := setup.Program{Argv: append(p.Argv[:1:1], idle...), Dir: "/", Env: env, Runtime: p.Runtime}
 	if err := t.once(ctx, fmt.Sprint(interpreter), interpreter); err != nil {
 		return machineErrorf("%s doesn't work in the sandbox (%w). No bot is at fault. There it has none of your shell's variables, "+
-			"and reads only its own installation and the system: mend it, or use another installation", p.Argv[0], err)
+			"and reads only its own installation and the system: fix it, or use another installation", p.Argv[0], err)
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (b *bench) isFolderOfTeams(found *setup.Bot, folder string) bool {
 func (b *bench) jobs() int { return min(len(b.setup.Bots), runtime.GOMAXPROCS(0)) }
 
 // prepare makes the bots ready. One bot's failed build is tried again, since
-// whoever asks may have mended the machine.
+// whoever asks may have fixed the machine.
 func (b *bench) prepare(ctx context.Context) (err error) {
 	b.unready = b.session.Bots.ReadyAll(ctx, b.setup, bot.Options{Log: b.Console, Retry: !b.class})
 	for _, checked := range b.setup.Bots {
@@ -107,7 +107,7 @@ func (b *bench) checkerFor(checked *setup.Bot) *checker {
 	return c
 }
 
-// warn passes over what the step on reuse says in its own words.
+// warn leaves out the warning that the reuse step reports itself.
 func (b *bench) warn(warning string) {
 	if !strings.Contains(warning, "says that it is reusable") {
 		b.Console.Warn(warning)

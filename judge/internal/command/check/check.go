@@ -132,7 +132,7 @@ func (b *bench) checkOne(ctx context.Context) (report, error) {
 	switch faults := checked.worst(); {
 	case err != nil:
 	case checked.Verdict == Failed:
-		c.printf("%s failed at %q. Mend that, and check again.\n", c.bot.Name, faults[0].Step)
+		c.printf("%s failed at %q. Fix that, and check again.\n", c.bot.Name, faults[0].Step)
 	case checked.Verdict == Warned:
 		c.printf("\n%s can play, with %s.\n", c.bot.Name, text.Count(len(faults), "warning"))
 	default:

@@ -18,7 +18,7 @@ const (
 	lineShown      = 400
 )
 
-// explain shows a trial's fault: the exchange, the log and the cure.
+// explain shows a trial's fault: the exchange, the log and the fix.
 func (c *checker) explain(t *trial) (finding, error) {
 	transcript, err := games.Replay(c.setup, t.game.Deal, t.Record)
 	if err != nil {
@@ -41,7 +41,10 @@ func (c *checker) explain(t *trial) (finding, error) {
 		lines = append(lines, said("judge", string(exchange.Sent)), said("bot", reply))
 	}
 	evidence := []string{strings.Join(lines, "\n")}
-	if strings.TrimSpace(t.log()) != "" {
+	if first, _, _ := strings.Cut(fault.Output, "\n"); fault.Kind == game.Crash && !strings.Contains(logTail(t), text.Clip(first, lineShown)) {
+		// A long report, such as a sanitizer's, has the error at its start.
+		evidence = append(evidence, "Its error:\n  "+strings.ReplaceAll(fault.Output, "\n", "\n  "))
+	} else if strings.TrimSpace(t.log()) != "" {
 		evidence = append(evidence, logTail(t))
 	}
 	fix := strings.TrimSuffix(fault.Fix, ".")
@@ -85,7 +88,7 @@ func looksLikeAnotherGame(t *trial) bool {
 	return fault.Request == 1 && fault.Kind == game.Timeout || fault.Request <= 1 && strings.Contains(t.log(), "KeyError")
 }
 
-// difference shows where the bot first replied otherwise in two plays of one
+// difference shows where the bot first replied differently in two plays of one
 // game. It is empty if it never did.
 func (c *checker) difference(first, second *trial) (string, error) {
 	a, err := games.Replay(c.setup, first.game.Deal, first.Record)
@@ -108,7 +111,7 @@ func (c *checker) difference(first, second *trial) (string, error) {
 		}
 		if !bytes.Equal(x.Reply, y.Reply) {
 			if first.game.Bots[x.Seat] != c.bot {
-				break // an opponent ran out of time, and the games parted there
+				break // an opponent ran out of time, and the games differ from there on
 			}
 			return strings.Join([]string{said("judge", string(x.Sent)), said("once", string(x.Reply)), said("then", string(y.Reply))}, "\n"), nil
 		}

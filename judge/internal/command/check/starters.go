@@ -46,9 +46,6 @@ func (b *bench) starters(ctx context.Context) ([]fingerprint, error) {
 	})
 }
 
-// pythonStarters are the samples that serve, or have served, as a game's starter.
-var pythonStarters = map[string]string{"clock": "python/greedy.py", "memory": "python/memory/two_rounds.py", "four-cards": "python/four-cards/random_bot.py"}
-
 // writeStarters writes out the game's starters, in the languages that the class uses.
 func (b *bench) writeStarters(dir string) (bots []*setup.Bot, err error) {
 	if b.setup.Referee != nil {
@@ -63,7 +60,7 @@ func (b *bench) writeStarters(dir string) (bots []*setup.Bot, err error) {
 		return nil, err
 	}
 	names, err := fs.Glob(samplebots.Starters, "starters/"+b.setup.Game.Name+"/*/*")
-	for _, name := range append(names, pythonStarters[b.setup.Game.Name]) {
+	for _, name := range append(names, samplebots.PythonStarters[b.setup.Game.Name]) {
 		if entry, _ := bot.EntryOf(filepath.Join(dir, name)); name != "" && used[entry.Language] {
 			bots = append(bots, &setup.Bot{Name: "the " + entry.Language + " starter", Path: entry.File})
 		}

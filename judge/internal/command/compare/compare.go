@@ -28,7 +28,7 @@ type Options struct {
 	Budget   int      // in games
 }
 
-// A Player plays games in any order, as tournament.Tournament does.
+// A Player plays games in any order, as command.Session does.
 type Player interface {
 	PlayAll(ctx context.Context, games iter.Seq[schedule.Game], done func(schedule.Game, *engine.Result) error) error
 }

@@ -178,9 +178,9 @@ func TestFaultsCountInTheVerdict(t *testing.T) {
 	}{
 		"always crashes":              {"new", 1, 0, Worse, true},
 		"gains, but crashes at times": {"new", 3, 9, Worse, true},
-		"mends a dead bot, and loses": {"old", 1, -9, Better, true},
-		"mends a rare fault":          {"old", 6, 0, Better, true},
-		"mends one, and loses":        {"old", 5, -9, Worse, false},
+		"fixes a dead bot, and loses": {"old", 1, -9, Better, true},
+		"fixes a rare fault":          {"old", 6, 0, Better, true},
+		"fixes one, and loses":        {"old", 5, -9, Worse, false},
 		"both crash alike":            {"new old", 3, 0, Same, false},
 	} {
 		result, out := run(t, class(), Options{Budget: DefaultBudget}, pretender{func(g schedule.Game, seat int) record.Seat {

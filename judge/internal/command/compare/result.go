@@ -100,7 +100,7 @@ func (r Result) Print(w io.Writer) error {
 	sections := []string{text.Line(heading) + "\n" + r.table()}
 	for _, side := range []Side{r.New, r.Old} {
 		if side.Faults > 0 {
-			sections = append(sections, fmt.Sprintf("%s was retired in %s of its %s; `judge check` helps to mend it\n  first: %s\n",
+			sections = append(sections, fmt.Sprintf("%s was retired in %s of its %s; `judge check` helps to fix it\n  first: %s\n",
 				text.Line(side.Bot), text.Number(side.Faults), text.Count(r.Games/sides, "game"), text.Line(side.FirstFault)))
 		}
 	}

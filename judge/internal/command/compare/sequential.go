@@ -82,7 +82,7 @@ func (t *SequentialTest) Add(scores []Score) Verdict {
 	switch {
 	case leaning > 0 && verdict != Worse:
 		verdict = Worse
-	// Mending a rare fault doesn't make up for a loss, so the scores must speak first.
+	// Fixing a rare fault doesn't make up for a lower score, so wait for the scores' verdict.
 	case leaning < 0 && verdict != Better && (verdict == Same || 2*t.oldFaults > t.games):
 		verdict = Better
 	default:

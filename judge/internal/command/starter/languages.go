@@ -4,9 +4,9 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"html/template"
 	"path"
 	"strings"
+	"text/template"
 
 	"botarena/judge/internal/games"
 	"botarena/judge/internal/text"
@@ -36,8 +36,10 @@ func (l Language) Bot() string { return "starter-bots/" + l.file }
 
 // Source is the language's starter for a game, or empty if it has none.
 func (l Language) Source(game string) string {
-	samples := map[string]string{"memory python": "python/memory/two_rounds.py", "four-cards python": "python/four-cards/random_bot.py"}
-	source, _ := samplebots.Starters.ReadFile(cmp.Or(samples[game+" "+l.Name], path.Join("starters", game, l.Name, l.file)))
+	source, err := samplebots.Starters.ReadFile(path.Join("starters", game, l.Name, l.file))
+	if err != nil && l.Name == "python" {
+		source, _ = samplebots.Starters.ReadFile(samplebots.PythonStarters[game])
+	}
 	return string(source)
 }
 

@@ -58,7 +58,7 @@ func Write(ctx context.Context, dir string) (Result, error) {
 		{Arena, strings.Replace(arenaPattern, "@STARTER@", starter, 1)},
 		{"arena.schema.json", schema.Arena},
 		{"bots/README.md", dropFolderNote},
-		{PythonBot, sample("python/greedy.py")},
+		{PythonBot, sample(samplebots.PythonStarters["clock"])},
 		{"starter-bots/go/go.mod", "module mybot\n\ngo 1.22\n"},
 		{"starter-bots/go/main.go", asProgram(sample("go/greedy/bot/main.go"))},
 		{"starter-bots/go/strategy.go", asProgram(sample("go/greedy/bot/strategy.go"))},

@@ -49,12 +49,14 @@ func (c Case) Fault() *game.Fault {
 	return c.crash()
 }
 
+const useLessMemory = "use less, or raise limits.memory in the arena file"
+
 func overCap(exceeded sandbox.Cap) *game.Fault {
 	fault := &game.Fault{Kind: game.Crash}
 	switch exceeded {
 	case sandbox.Memory:
 		fault.Kind, fault.What = game.Memory, "it went over the memory limit, counting its children"
-		fault.Fix = "use less, or raise limits.memory in the arena file"
+		fault.Fix = useLessMemory
 	case sandbox.Processes:
 		fault.What = "it was stopped for having too many processes or threads"
 		fault.Fix = fmt.Sprintf("keep to %d processes and %d threads, and wait for those that end", sandbox.MaxProcesses, sandbox.MaxThreads)

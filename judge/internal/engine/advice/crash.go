@@ -13,24 +13,27 @@ import (
 
 func (c Case) crash() *game.Fault {
 	output := errorIn(c.Stderr)
+	// What comes before a traceback was not the cause, though it may read like an error.
+	last := output[max(0, strings.LastIndex(output, "Traceback (most recent call last):")):]
 	return &game.Fault{
 		Kind:   game.Crash,
 		What:   fmt.Sprintf("it ended without replying (%s)", c.Exit.Status()),
-		Fix:    cmp.Or(c.missingModule(output), c.missingFile(output), c.refusal(output), c.ending(output)),
+		Fix:    cmp.Or(c.missingPythonModule(last), c.missingNodeModule(last), c.missingCommand(last), c.missingFile(last), c.refusal(output), c.ending(output)),
 		Output: output,
 	}
 }
 
 // errorStart finds the errors that come before their details, and not after.
-var errorStart = regexp.MustCompile(`(?m)^(==\d+== ?ERROR: |WARNING: \w+Sanitizer|panic: |fatal error: |Exception in thread |thread '.*panicked at |# A fatal error |FATAL ERROR: )`)
+var errorStart = regexp.MustCompile(`(?m)^(==\d+== ?ERROR: |WARNING: \w+Sanitizer|panic: |fatal error: |Exception in thread |thread '.*panicked at |# A fatal error |FATAL ERROR: |` +
+	`lua[\d.]*: |\w*Error( \[\w+\])?: .*\n(    at |Require stack:))`)
 
 // errorIn picks the lines of stderr that say what went wrong.
 func errorIn(stderr string) string {
 	const lines, length = 12, 1000
 	end := lastLines(stderr, lines)
 	end = end[max(0, len(end)-length):]
-	if found := errorStart.FindAllStringIndex(stderr, -1); found != nil && !errorStart.MatchString(end) {
-		report := strings.SplitN(stderr[found[len(found)-1][0]:], "\n", lines+1)
+	if starts := errorStart.FindAllStringIndex(stderr, -1); starts != nil && !errorStart.MatchString(end) {
+		report := strings.SplitN(stderr[starts[len(starts)-1][0]:], "\n", lines+1)
 		// A line that is far from the end is one that the program survived.
 		const longestReport = 32 << 10
 		if len(report) <= lines || len(report[lines]) < longestReport {
@@ -53,11 +56,17 @@ var signals = map[syscall.Signal]string{
 	syscall.SIGALRM: "SIGALRM means that a timer of its own went off, and nothing handled it",
 }
 
+const unknownError = "fix the error in its stderr"
+
+var outOfMemory = regexp.MustCompile(`OutOfMemoryError: Java heap space|JavaScript heap out of memory|std::bad_alloc|(?m:^(\S*Array)?MemoryError\b)`)
+
 // ending goes by how the program ended.
 func (c Case) ending(output string) string {
 	switch {
 	case c.Exit.NotStarted != "":
 		return "see that the program runs on this machine by itself"
+	case outOfMemory.MatchString(output):
+		return "it ran out of memory: " + useLessMemory
 	case c.Exit.EndedBy(syscall.SIGXFSZ):
 		return writeLess
 	case c.Exit.EndedBy(syscall.SIGSYS) && c.Confined:
@@ -71,10 +80,12 @@ func (c Case) ending(output string) string {
 		}
 	}
 	switch {
+	case c.Exit.Code == 0 && output != "":
+		return "its stderr may say why it stopped; it must keep reading and replying until stdin ends"
 	case c.Exit.Code == 0:
 		return "keep reading and replying until stdin ends"
 	case output != "" && c.Exit.Signal == 0:
-		return "fix the error in its stderr"
+		return unknownError
 	}
 	return "the judge can't tell why: " + howToLook
 }

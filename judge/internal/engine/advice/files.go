@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -14,77 +13,65 @@ import (
 	"botarena/judge/internal/text"
 )
 
-var moduleError = regexp.MustCompile(`No module named '([\w.]+)'|Cannot find (?:module|package) '([^'\n]+)'`)
+// fileError has the wordings of Python, numpy, Node, Java, Go, and C and the shell. C's
+// perror prints any text, so that counts as a file only if it has a dot or a slash.
+var fileError = regexp.MustCompile(`(?m)(?:No such file or directory|Permission denied): '([^'\n]+)'|(?:FileNotFound|OS)Error: (\S+) not found\.$|` +
+	`(?:ENOENT|EACCES): [a-z ]+, \w+ '([^'\n]+)'|FileNotFoundException: (.+) \(|(?:NoSuchFile|AccessDenied)Exception: (.+)$|` +
+	`(?:open|stat) ([^:\n]+): (?:no such file|permission denied)|([^\s:'"]*[./][^\s:'"]*)['"]?: (?:No such file|Permission denied)`)
 
-func (c Case) missingModule(output string) string {
-	found := lastMatch(moduleError, output)
-	if found == nil {
-		return ""
-	}
-	python, _, _ := strings.Cut(found[1], ".")
-	name := text.Clip(python+found[2], 60)
-	for _, file := range []string{name + ".py", name + ".js", name} {
-		if c.hidden(file) {
-			return c.showIt(file)
-		}
-	}
-	if own := c.ownFile(filepath.Base(name) + ".py"); own != "" && python != "" {
-		return fmt.Sprintf("its %s is not where Python looks: put it beside the bot's script, or import it by its package", own)
-	}
-	switch {
-	case python == "":
-		return name + " is not among its files: install or put it inside the bot's folder"
-	case c.Bot.Path == "":
-		return name + " is not installed for the Python that its run names: install it with that Python's `-m pip install`, or name another there, since run does not use the arena's `python`"
-	}
-	return name + " is not among its files, nor installed for the arena's Python: install it with that Python's `-m pip install`, or set `python` in the arena file to one that has it"
-}
+var (
+	notFound = regexp.MustCompile(`(?i)no ?such ?file|FileNotFoundError|OSError: \S+ not found\.`)
+	// writing finds a write in a stack trace, or in the source line that it quotes.
+	writing = regexp.MustCompile(`\bopen\(.*, *(mode *= *)?["'][wax]b?\+?["']|cannot create|FileOutputStream\.open|\b(write|append)FileSync\b`)
+	// windowsDrive starts a full path on Windows.
+	windowsDrive = regexp.MustCompile(`^[A-Za-z]:`)
+)
 
-// fileError has the wordings of Python, Node, Java, Go, and C and the shell.
-var fileError = regexp.MustCompile(`(?m)(?:No such file or directory|Permission denied): '([^'\n]+)'|(?:ENOENT|EACCES): [a-z ]+, \w+ '([^'\n]+)'|` +
-	`FileNotFoundException: (.+) \(|(?:NoSuchFile|AccessDenied)Exception: (.+)$|(?:open|stat) ([^:\n]+): (?:no such file|permission denied)|` +
-	`'?([^\s:']+)'?: (?:No such file|Permission denied)|(\S+) not found\.$`)
-
-func fileIn(output string) string {
-	if found := lastMatch(fileError, output); found != nil {
-		return strings.Join(found[1:], "")
+// found is the text of the groups in the last match of pattern, or is empty.
+func found(pattern *regexp.Regexp, s string) string {
+	if all := pattern.FindAllStringSubmatch(s, -1); all != nil {
+		return strings.Join(all[len(all)-1][1:], "")
 	}
 	return ""
 }
 
-func lastMatch(pattern *regexp.Regexp, s string) []string {
-	if all := pattern.FindAllStringSubmatch(s, -1); all != nil {
-		return all[len(all)-1]
-	}
-	return nil
+// baseName is the only part of a bot's path that advice repeats. Students write both kinds of slash.
+func baseName(file string) string {
+	return text.Clip(filepath.Base(strings.ReplaceAll(file, `\`, "/")), 60)
 }
 
-// writing finds the source line of a write, which a traceback may quote.
-var writing = regexp.MustCompile(`["'][wax]b?\+?["']|cannot create`)
-
 func (c Case) missingFile(output string) string {
-	file, lower := fileIn(output), strings.ToLower(output)
-	missing := strings.Contains(lower, "no such file") || strings.Contains(lower, "nosuchfile") || strings.Contains(lower, " not found.")
-	name := text.Clip(filepath.Base(file), 60)
-	switch own := c.ownFile(filepath.Base(file)); {
-	case file != "" && writing.MatchString(output) && c.Confined:
-		return writeElsewhere
-	case file != "" && c.hidden(file):
-		return c.showIt(name)
-	case file != "" && !missing && c.Confined && access.WithinAny(c.place(file), []string{c.Bot.Program.Dir}):
-		return writeElsewhere // it may read whatever is there
-	case !missing || file == "" && !strings.Contains(lower, "no such file"):
+	file, missing := found(fileError, output), notFound.MatchString(output)
+	if file == "" && missing {
+		return "it looked for a file that isn't there: have it print the path, and write paths from its working folder"
+	} else if file == "" {
 		return ""
-	case file == "":
-		return "it looked for a file that it doesn't have; " + c.listing()
-	case own != "" && filepath.Base(own) != name:
-		return fmt.Sprintf("it asked for %s, but its file is %s: capital letters matter here", name, own)
-	case own != "" && filepath.IsAbs(file):
-		return fmt.Sprintf("it used a full path, but its file is %s, from its working folder: use that path", own)
-	case own != "":
-		return fmt.Sprintf("its file is %s, from its working folder: use that path, or set `folder` in its entry in the arena file", own)
 	}
-	return fmt.Sprintf("%s is not among its files; %s", name, c.listing())
+	name, writes := baseName(file), writing.MatchString(output)
+	own := c.ownFile(name)
+	switch {
+	case writes && c.Confined:
+		return writeElsewhere
+	case writes && missing:
+		return fmt.Sprintf("it tried to write %s in a folder that doesn't exist: make the folder first", name)
+	case c.hidden(file):
+		return c.showIt(name)
+	case !missing && c.Confined && access.WithinAny(c.place(file), []string{c.Bot.Program.Dir}):
+		return writeElsewhere // it may read whatever is there
+	case !missing:
+		return ""
+	case own == "":
+		return name + " is not among its files" + c.similarFiles(name)
+	case filepath.Base(own) != name:
+		return fmt.Sprintf("it asked for %s, but its file is %s: capital letters matter here", name, own)
+	case filepath.IsAbs(file) || windowsDrive.MatchString(file):
+		return fmt.Sprintf("it used a full path, but its file is %s, from its working folder: use that path", own)
+	case strings.Contains(file, `\`):
+		return fmt.Sprintf(`its file is %s: write paths with /, not \`, own)
+	case filepath.Clean(file) == own: // the file is there, so the bot has left its working folder
+		return ""
+	}
+	return fmt.Sprintf("its file is %s, from its working folder: use that path, or set `folder` in its entry in the arena file", own)
 }
 
 func (c Case) place(file string) string {
@@ -152,11 +139,19 @@ func (c Case) ownFile(name string) string {
 	return ""
 }
 
-func (c Case) listing() string {
+// similarFiles lists the bot's files with the same extension as name. The names of
+// its other files, such as its own script or a report, could give away its authors.
+func (c Case) similarFiles(name string) string {
 	const mostListed = 5
-	files := c.ownFiles()
+	extension := filepath.Ext(name)
+	files := slices.DeleteFunc(c.ownFiles(), func(file string) bool {
+		return extension == "" || !strings.EqualFold(filepath.Ext(file), extension) || c.place(file) == c.Bot.Path
+	})
+	if len(files) == 0 {
+		return ": check the name, or add the file to the bot's folder"
+	}
 	if len(files) > mostListed {
 		files = append(files[:mostListed-1], "others")
 	}
-	return "from its working folder, it has " + text.Clip(cmp.Or(text.And(files), "none"), 200)
+	return "; from its working folder, it has " + text.Clip(text.And(files), 200)
 }

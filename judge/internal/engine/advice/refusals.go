@@ -18,7 +18,7 @@ var writeLess = fmt.Sprintf("the sandbox caps a bot's scratch folder at %s and %
 // Refusal says what the sandbox denied a bot, if its log shows that, or is empty.
 func Refusal(bot *setup.Bot, log string) string {
 	c := Case{Bot: bot, Confined: true}
-	if file := fileIn(log); file != "" && c.hidden(file) {
+	if file := found(fileError, log); file != "" && c.hidden(file) {
 		return c.missingFile(log)
 	}
 	return c.refusal(log)

@@ -9,13 +9,13 @@ import (
 	"strings"
 )
 
-// These are mended in a bot's entry in the arena file, which a submission lacks.
+// These are fixed in a bot's entry in the arena file, which a submission lacks.
 var (
 	errCoursePlayer = errors.New("it is a player for the course's simulator: add `adapter: course` to its entry in the arena file, or --adapter course to judge check")
 	errLink         = errors.New("it is a link, and links in a folder of bots are not followed")
 )
 
-// withEntry rewords the error of the submission at path to give the very line
+// withEntry rewords the error of the submission at path to give the line
 // that would let it play, if there is one.
 func (r *Resolver) withEntry(path string, err error) error {
 	const add = "add this line under bots in the arena file"

@@ -1,0 +1,51 @@
+package bot
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/setup"
+)
+
+// planConfined plans an arena's own build, which gets a copy of what its entry names.
+func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
+	dir, run := b.Recipe.Dir, b.Program.Argv
+	if b.Path != "" {
+		run = []string{relative(dir, b.Path)}
+	}
+	l.Dir, l.identity = dir, slices.Concat(l.identity, []string{"build"}, b.Recipe.Command, []string{"run"}, run)
+	for _, word := range slices.Concat(b.Recipe.Command, run) {
+		path := access.Real(Resolve(dir, word))
+		made := slices.Contains(run, word) && (isProgram(path) || extension(path) == ".jar")
+		if word != "" && !filepath.IsAbs(word) && (isFile(path) || isFolder(path)) && !made && !slices.Contains(l.Files, path) {
+			l.Files = append(l.Files, path)
+		}
+	}
+	l.recipe = &setup.Recipe{Command: b.Recipe.Command, Dir: dir, Sources: slices.Clone(l.Files)}
+	for _, file := range b.Program.Files {
+		l.recipe.Sources = append(l.recipe.Sources, access.Real(file))
+	}
+	if len(l.recipe.Sources) == 0 {
+		return errors.New("a confined build sees only what its entry names, which is nothing: list its sources under files")
+	}
+	l.start = func(built string) (err error) {
+		made, path := &launch{}, filepath.Join(built, run[0])
+		switch made.Dir = path; {
+		case b.Path == "":
+			err = r.planCommand(made, run, built, "")
+		case isFolder(path) && !HasEntryPoint(path):
+			err = startOnlyProgram(made, path)
+		default:
+			err = r.planPath(made, &setup.Bot{Path: path})
+		}
+		if err == nil && (made.recipe != nil || made.interpreted && access.Within(made.Argv[0], BuildsDir())) {
+			err = errors.New("its build made nothing that can be started: name the program with run") // an interpreter would be probed unconfined
+		}
+		l.Argv, l.Python, l.interpreted, l.Dir = made.Argv, made.Python, made.interpreted, cmp.Or(made.Dir, built)
+		return err
+	}
+	return nil
+}
