@@ -10,6 +10,7 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/report/replay"
+	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/text"
 )
 
@@ -87,6 +88,9 @@ func (p *page) newReplay(r *replay.Replay, from, scale int) shownReplay {
 		s := shownSeat{Team: result.Team, Score: result.Score}
 		if replay.Knows(from, seat) {
 			s.Bot, s.Fault, s.Fouls = p.name(result.Bot), newFault(result.Fault, r.Logs != nil), result.Fouls
+			if r.Setup.IsGauntlet() && !r.Counts(seat) {
+				s.Bot = tables.OpponentLabel(s.Bot)
+			}
 			if f := result.Fault; f != nil && f.Request > 0 && f.Request <= len(notes[seat]) {
 				s.FaultAt = notes[seat][f.Request-1].Step
 			}
