@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Plays a long run of bots that misbehave, and kills the judge at random moments.
 
-Fails unless no game is lost or doubled, no process is left, no sound bot gets
+Fails unless no game is lost or doubled, no process is left, no working bot gets
 a fault, and the judge's memory and descriptors stay flat. Needs Linux.
 """
 
@@ -24,7 +24,7 @@ from pathlib import Path
 
 REPO = Path(__file__).resolve().parent.parent
 
-SOUND: dict[str, dict[str, object]] = {
+WORKING: dict[str, dict[str, object]] = {
     "greedy": {"builtin": "greedy"},
     "random": {"builtin": "random"},
     "python-greedy": {"path": "greedy.py"},
@@ -84,7 +84,7 @@ class Soak:
         subprocess.run(["go", "build", "-o", folder, *programs], cwd=REPO, check=True)
         for sample in ("greedy.py", "random_bot.py"):
             shutil.copy(REPO / "sample-bots" / "python" / sample, folder)
-        bots = [{"name": name, **how} for name, how in SOUND.items()]
+        bots = [{"name": name, **how} for name, how in WORKING.items()]
         for name, (_, habit) in BROKEN.items():
             bots.append({"name": name, "run": ["./testbot", *habit]})
         arena = {

@@ -89,12 +89,12 @@ func TestABotThatNeverStartsIsNotWaitedForInEveryGame(t *testing.T) {
 	limits := patient
 	limits.Startup = 2 * time.Second
 	a := open(t, clockSetup(3, limits))
-	stuck, sound := bot("hang-on", "0", `"seat":0`), bot()
+	stuck, working := bot("hang-on", "0", `"seat":0`), bot()
 	var waits []time.Duration
 	details := map[string]bool{}
 	for deal := range 3 {
 		for range 3 {
-			seat := a.play(a.game(deal, stuck, sound, sound)).Record.Seats[0]
+			seat := a.play(a.game(deal, stuck, working, working)).Record.Seats[0]
 			waits, details[seat.Fault.Detail()] = append(waits, seat.Timing.Startup.Duration()), true
 		}
 	}

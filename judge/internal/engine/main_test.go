@@ -39,7 +39,7 @@ func bot(args ...string) *setup.Bot {
 	}}
 }
 
-// patient limits let no load on the machine fail a sound bot.
+// patient limits let no load on the machine fail a working bot.
 var patient = setup.Limits{Startup: time.Minute, Move: time.Second, Bank: time.Minute, Memory: 1 << 30}
 
 // hasty limits are for bots that are meant to time out.
@@ -86,13 +86,13 @@ func (a arena) playWith(worker *engine.Worker, g schedule.Game) *engine.Result {
 	return result
 }
 
-// against plays a bot in seat 1 between two sound ones, which must have no fault.
+// against plays a bot in seat 1 between two working ones, which must have no fault.
 func (a arena) against(b *setup.Bot) *engine.Result {
 	a.Helper()
 	result := a.play(a.game(1, bot(), b, bot()))
 	for _, seat := range []int{0, 2} {
 		if fault := result.Record.Seats[seat].Fault; fault != nil {
-			a.Errorf("the sound bot in seat %d has a fault: %s", seat, fault.Detail())
+			a.Errorf("the working bot in seat %d has a fault: %s", seat, fault.Detail())
 		}
 	}
 	return result
