@@ -413,9 +413,9 @@ def new_folder(like: Any) -> Any:
 def construct(cls: type, args: list[Any], kwargs: Message) -> Any:
     """Swaps precomp_dir for a folder that the sandbox lets the team write to."""
     with contextlib.suppress(TypeError, ValueError):
-        index = list(inspect.signature(cls).parameters).index("precomp_dir")
-        if index < len(args):
-            args[index] = new_folder(args[index])
+        bound = inspect.signature(cls).bind_partial(*args).arguments
+        index = list(bound).index("precomp_dir")
+        args[index] = new_folder(args[index])
     if "precomp_dir" in kwargs:
         kwargs["precomp_dir"] = new_folder(kwargs["precomp_dir"])
     return cls(*args, **kwargs)

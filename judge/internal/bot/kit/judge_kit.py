@@ -39,7 +39,15 @@ import types
 import uuid
 import weakref
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import (
+    ItemsView,
+    Iterable,
+    Iterator,
+    KeysView,
+    Mapping,
+    Sequence,
+    ValuesView,
+)
 from fractions import Fraction
 from typing import Any, BinaryIO, Callable, NoReturn, TextIO
 
@@ -284,8 +292,8 @@ def is_record(cls: type) -> bool:
     except TypeError:  # part of it is written in C
         return False
     hooks = {"__new__", "__reduce__", "__reduce_ex__", "__getstate__"}
-    special = any(hooks & vars(c).keys() for c in cls.__mro__[:-1])
-    return not (special and is_library(cls.__module__))
+    special = (c for c in cls.__mro__[:-1] if hooks & vars(c).keys())
+    return not any(is_library(c.__module__) for c in special)
 
 
 def fields_of(value: Any) -> dict[str, Any]:
@@ -509,6 +517,10 @@ class RefereeCodec(Codec):
     def write_other(self, value: Any) -> Any:
         if isinstance(value, StandIn):
             refuse("one team's player can't be sent to another")
+        if isinstance(value, types.MappingProxyType):  # views can't be pickled
+            return self.write(dict(value))
+        if isinstance(value, (KeysView, ValuesView, ItemsView)):
+            return self.write(list(value))
         if isinstance(value, types.ModuleType):
             return {"$module": value.__name__}
         if isinstance(value, type):
@@ -701,12 +713,13 @@ class Remote:
         self.values: dict[str, Any] = {}  # attributes, as they were last seen
         self.agreed: dict[str, Any] = {}  # a snapshot of each, as the team has it
         self.current: set[str] = set()  # those that no call has changed since
+        self.unsendable: set[str] = set()  # such as another player; they stay here
         self.spare: Any = None
         try:
             body = {**call, "base": base and name_of(base)}
             self.methods = list(self.request("new", "__init__", body))
             link.has_player = True
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             link.init_failure = blame("__init__", error)
             if fallback is None and not isinstance(error, Retired):
                 link.game.foul(link.seat, link.init_failure)
@@ -715,7 +728,13 @@ class Remote:
 
     def request(self, kind: str, name: str, body: Message) -> Any:
         for key, value in self.values.items():
-            if (now := snapshot(value)) != self.agreed.get(key, self):
+            try:
+                now = snapshot(value)
+            except Exception:  # noqa: BLE001
+                self.unsendable.add(key)
+                continue
+            self.unsendable.discard(key)
+            if now != self.agreed.get(key, self):
                 self.agreed[key] = now
                 body.setdefault("set", {})[key] = value
         current = self.current
@@ -746,7 +765,7 @@ class Remote:
         return getattr(self.local(), name)(*args, **kwargs)
 
     def get(self, name: str) -> Any:
-        if name in self.current:
+        if name in self.current or name in self.unsendable:
             return self.values[name]
         if name not in self.methods:
             try:

@@ -83,10 +83,13 @@ func Run(ctx context.Context, path string, asJSON bool, out io.Writer, console *
 			return "checking: " + s.name
 		})
 		tried, flaw := s.run()
-		for ctx.Err() == nil && errors.As(flaw, new(*proc.Spoiled)) {
+		if errors.As(flaw, new(*proc.Spoiled)) {
 			tried, flaw = s.run() // the judge was stopped meanwhile, or the machine slept
 		}
 		stop()
+		if errors.As(flaw, new(*proc.Spoiled)) {
+			return false, flaw
+		}
 		if own, ok := errors.AsType[ownError](flaw); ok || ctx.Err() != nil {
 			return false, errors.Join(own.error, ctx.Err())
 		}
