@@ -24,6 +24,7 @@ folder that it replaces into .replaced/. A bad submission costs that team alone.
 Example: judge import submissions.zip`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "into", Usage: "put the teams and roster.csv in `DIR`", Value: "bots", TakesFile: true},
+			&cli.StringFlag{Name: "except", Usage: "import only the submissions that are not already in `DIR`, such as late work", TakesFile: true},
 			&cli.StringFlag{Name: "due", Usage: "count days late from `TIME`, like '2026-03-01 23:59' (Blackboard and Gradescope)"},
 			&cli.StringFlag{Name: "layout", Usage: "read SOURCE as `NAME`: " + text.Or(importer.Layouts()), DefaultText: "recognised"},
 			jsonFlag(),
@@ -36,7 +37,7 @@ Example: judge import submissions.zip`,
 			if err != nil {
 				return err
 			}
-			result, err := importer.Import(c.Context, importer.Options{Source: c.Args().First(), Into: c.String("into"), Layout: c.String("layout"), Due: due})
+			result, err := importer.Import(c.Context, importer.Options{Source: c.Args().First(), Into: c.String("into"), Except: c.String("except"), Layout: c.String("layout"), Due: due})
 			if err != nil {
 				return err
 			}

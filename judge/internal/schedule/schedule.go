@@ -77,7 +77,7 @@ type Result struct {
 	Seats []record.Seat
 }
 
-// A Deal is a deal of one cell, ready for any bots to sit down to.
+// A Deal is a deal of one cell, before any bots are seated.
 type Deal struct {
 	game.Deal
 	Cell    int
@@ -96,9 +96,9 @@ func (d Deal) Seat(bots []*setup.Bot) Game {
 	return Game{ID: "g" + hex.EncodeToString(id[:8]), Key: record.Key(key[:]), Cell: d.Cell, Deal: d.Deal, Bots: bots}
 }
 
-// game is Seat for a seating in which some seats may not count. Its identity
-// takes those in only where names are not enough, so that the same bots in the
-// same seats are one game however they came to be there.
+// game is Seat for a seating in which some seats may not count. Its id and key
+// include those seats only if names are not enough, so that the same bots in the
+// same seats are always the same game.
 func (d Deal) game(s seating) Game {
 	if s.ambiguous {
 		seats := fmt.Sprint(s.only)

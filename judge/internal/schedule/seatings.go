@@ -108,8 +108,8 @@ func (o orders) all(lineup []int) (rows [][]int) {
 // What is left over comes from a set that the next deals go on with. Stored runs
 // are planned again from what it returns, so its output may never change.
 func (o orders) balanced(deal int, lineup []int, source seed.Seed) (rows [][]int) {
-	// patience is how often to try for a set that repeats no order.
-	const patience = 100
+	// maxTries is how often to try for a set that repeats no order.
+	const maxTries = 100
 	count, taken := int(o.count.Int64()), map[string]bool{}
 	isTaken := func(row []int) bool { return taken[fmt.Sprint(row)] }
 	take := func(row []int) {
@@ -126,7 +126,7 @@ func (o orders) balanced(deal int, lineup []int, source seed.Seed) (rows [][]int
 		set := turns(o.shuffled(random), lineup)
 		if !slices.ContainsFunc(set, isTaken) {
 			failures = 0
-		} else if failures++; failures < patience {
+		} else if failures++; failures < maxTries {
 			continue
 		}
 		for _, row := range set {

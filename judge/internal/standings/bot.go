@@ -13,7 +13,7 @@ import (
 // mostStats bounds a bot's stats, whose names may differ in every game.
 const mostStats = 32
 
-// A botTally gathers what is not told by cell.
+// A botTally gathers the figures that cover all cells.
 type botTally struct {
 	Bot
 	seats                 int

@@ -21,7 +21,7 @@ type cellTally struct {
 	pairs        map[[2]int]*pairTally
 	seats        []stats.Mean
 
-	// The rest is about the deal in hand.
+	// The rest is about the current deal.
 	dealNumber int
 	luck       stats.Deal
 	seatGames  []int

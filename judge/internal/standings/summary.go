@@ -44,7 +44,7 @@ type Cell struct {
 type Standing struct {
 	Bot string
 	// Guest gives it the place that it would take among the members, whose own
-	// places and leads pass over it.
+	// places and leads ignore it.
 	Guest    bool
 	Place    int
 	Games    int

@@ -10,7 +10,7 @@ import (
 	"botarena/judge/internal/stats"
 )
 
-// A Tally builds a Summary from results that come in the plan's order.
+// A Tally builds a Summary from results that come in the schedule's order.
 type Tally struct {
 	setup     *setup.Setup
 	index     map[string]int // of each bot in the setup

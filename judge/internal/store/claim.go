@@ -15,7 +15,7 @@ import (
 
 const lockName = ".judge-lock"
 
-// leftover matches the stand-in of a file that a killed judge was writing.
+// leftover matches the temporary copy of a file that a killed judge was writing.
 var leftover = regexp.MustCompile(`^\.(run\.json|played-deals\.jsonl|journal\.jsonl|PARTIAL\.txt|report\.html|[a-z_-]+\.csv)\d+$`)
 
 // claim locks the run's folder, after making sure that it is the judge's to
@@ -130,7 +130,7 @@ func (w *Writer) adopt(fresh bool) error {
 	return nil
 }
 
-// A Conflict is why the run in a folder can't be gone on with.
+// A Conflict is why the run in a folder can't be resumed.
 type Conflict struct{ reason string }
 
 func (c *Conflict) Error() string { return c.reason }

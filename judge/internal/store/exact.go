@@ -9,7 +9,7 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-// exactStrings holds the bytes of each string in a setup that JSON would spoil, as
+// exactStrings holds the bytes of each string in a setup that JSON would change, as
 // it does a file name that is not UTF-8. A key is a JSON pointer, like /bots/0/path.
 type exactStrings map[string][]byte
 
@@ -23,13 +23,13 @@ func exactStringsOf(s *setup.Setup) exactStrings {
 	return exact
 }
 
-// restore mends a setup that has been read from JSON.
+// restore puts the exact bytes back into a setup that has been read from JSON.
 func (exact exactStrings) restore(s *setup.Setup) {
 	if len(exact) == 0 {
 		return
 	}
 	eachString(reflect.ValueOf(s), "", func(pointer string, value reflect.Value) {
-		if bytes, spoilt := exact[pointer]; spoilt {
+		if bytes, changed := exact[pointer]; changed {
 			value.SetString(string(bytes))
 		}
 	})

@@ -21,7 +21,7 @@ func (r *Run) WriteFile(name string, write func(io.Writer) error) error {
 func WriteFile(path string, write func(io.Writer) error) error { return writeFile(path, 0o666, write) }
 
 func writeFile(path string, permissions fs.FileMode, write func(io.Writer) error) (err error) {
-	// Errors should name the file that the user knows, not its stand-in.
+	// Errors should name the file that the user knows, not its temporary copy.
 	named := func(err error) error {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err

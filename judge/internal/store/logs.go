@@ -1,14 +1,18 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/text"
 )
 
@@ -72,7 +76,7 @@ func (s *logSpace) remove(path, bot string, size int64) error {
 }
 
 // logOf joins the logs of all the seats of one bot, since they share a file.
-// First is false but for the first of them.
+// First is true only for the first of those seats.
 func logOf(seats []record.Seat, logs [][]byte, seat int) (result record.Seat, log []byte, first bool) {
 	result = seats[seat]
 	same := func(other record.Seat) bool { return other.Bot == result.Bot }
@@ -81,11 +85,36 @@ func logOf(seats []record.Seat, logs [][]byte, seat int) (result record.Seat, lo
 	}
 	for i, other := range seats {
 		if same(other) && len(logs[i]) > 0 {
-			log = fmt.Appendf(log, "=== seat %d ===\n%s", i, logs[i])
+			log = slices.Concat(log, seatHeading(i), logs[i])
 			result.Fault = cmp.Or(result.Fault, other.Fault)
 		}
 	}
 	return result, log, true
+}
+
+func seatHeading(seat int) []byte { return fmt.Appendf(nil, "=== seat %d ===\n", seat) }
+
+// SeatLog is what one seat printed in a game, or nil. It undoes logOf, since
+// an opponent may be another program than the bot of its name.
+func (r *Run) SeatLog(g schedule.Game, seat int) ([]byte, error) {
+	name := g.Bots[seat].Name
+	log, err := os.ReadFile(r.LogPath(name, g.ID))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	shared := false
+	for other, bot := range g.Bots {
+		if other != seat && bot.Name == name {
+			shared = true
+			if other > seat {
+				log, _, _ = bytes.Cut(log, seatHeading(other))
+			}
+		}
+	}
+	if shared {
+		_, log, _ = bytes.Cut(log, seatHeading(seat))
+	}
+	return log, err
 }
 
 // writeLog needs no temporary file: it comes before the game's line in the

@@ -1,11 +1,13 @@
 package store
 
 import (
+	"bytes"
 	"os"
 	"testing"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 )
 
@@ -34,5 +36,20 @@ func TestLogsKeepToTheirBudget(t *testing.T) {
 	}
 	if warnings := w.LogWarnings(); len(warnings) != 1 {
 		t.Errorf("got %q", warnings)
+	}
+}
+
+func TestASeatsLogHoldsNothingOfANamesakes(t *testing.T) {
+	w := &Writer{Run: &Run{Dir: t.TempDir()}, logs: logSpace{used: map[string]int64{}}}
+	g := schedule.Game{ID: "g1", Bots: []*setup.Bot{{Name: "ada"}, {Name: "bo"}, {Name: "ada"}, {Name: "ada"}}}
+	logs := [][]byte{[]byte("first === seat belt"), nil, nil, []byte("last\n")}
+	seat, joined, _ := logOf([]record.Seat{{Bot: "ada"}, {Bot: "bo"}, {Bot: "ada"}, {Bot: "ada"}}, logs, 0)
+	if err := w.writeLog(g.ID, seat, joined); err != nil {
+		t.Fatal(err)
+	}
+	for seat, want := range logs {
+		if log, err := w.SeatLog(g, seat); err != nil || !bytes.Equal(log, want) {
+			t.Errorf("seat %d has %q, %v", seat, log, err)
+		}
 	}
 }

@@ -18,7 +18,7 @@ func (r *Run) result(game schedule.Game) (schedule.Result, error) {
 	return schedule.Result{Game: game, Seats: seats}, err
 }
 
-// Results yields the finished games in the plan's order, and stops after an
+// Results yields the finished games in the schedule's order, and stops after an
 // error. Decoding is most of the cost of the tables, so it runs ahead on
 // other cores.
 func (r *Run) Results() iter.Seq2[schedule.Result, error] {

@@ -20,7 +20,7 @@ import (
 
 const journalName = "journal.jsonl"
 
-// A Run is a run's folder, open for reading. Its games are those of its plan
+// A Run is a run's folder, open for reading. Its games are those of its schedule
 // that are in its journal.
 type Run struct {
 	Dir string
@@ -60,8 +60,8 @@ func SetupIn(dir string) *setup.Setup {
 	return nil
 }
 
-// count takes the tally from the journal, which a killed judge leaves ahead
-// of the manifest.
+// count counts the games in the journal, since a killed judge leaves the
+// manifest out of date.
 func (r *Run) count() {
 	r.Games, r.Played = 0, 0
 	for game := range schedule.Games(r.Setup, r.Shard) {
@@ -85,13 +85,13 @@ func (r *Run) verify(g schedule.Game) {
 // Has reports whether a game is finished, whether or not it is in the run's schedule.
 func (r *Run) Has(g schedule.Game) bool { return r.journal.Has(g.Key) }
 
-// DamageWarning tells of the journal's lines that were passed over, or is empty.
+// DamageWarning describes the journal's lines that were skipped, or is empty.
 func (r *Run) DamageWarning() string {
 	damaged := r.journal.Damaged
 	if len(damaged) == 0 || !r.Partial {
 		return ""
 	}
-	return fmt.Sprintf("%s has %s, the first on line %d: a game that stood there counts as not played, and judge run plays it again",
+	return fmt.Sprintf("%s has %s, the first on line %d: a game on such a line counts as not played, and judge run plays it again",
 		r.JournalPath(), text.Count(len(damaged), "damaged line"), slices.Min(damaged))
 }
 

@@ -32,6 +32,14 @@ func Or(items []string) string { return list(items, " or ") }
 // And writes "a, b and c".
 func And(items []string) string { return list(items, " and ") }
 
+// AtMost shortens a list to most items, of which the last counts the rest: "3 more".
+func AtMost(most int, items []string) []string {
+	if len(items) <= most {
+		return items
+	}
+	return append(items[:most-1:most-1], Number(len(items)-most+1)+" more")
+}
+
 func list(items []string, conjunction string) string {
 	last := len(items) - 1
 	if last < 1 {

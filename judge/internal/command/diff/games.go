@@ -68,7 +68,7 @@ func (m *matcher) match(result schedule.Result) error {
 	is := m.trace(result)
 	outside := m.b.Setup.Referee != nil // which may not repeat itself
 	if was == is && !outside {
-		return nil // the same bots made the same of the same deal
+		return nil // the same bots played the same deal in the same way
 	}
 	if !m.report.SameSeed || was.luck != is.luck {
 		if was.outcome != is.outcome {

@@ -177,7 +177,7 @@ func (m *Move) describe() string {
 	if m.SentA != nil {
 		who, a, b = "after the same replies, the referee sent another", m.SentA, m.SentB
 	}
-	// Long lines are shown from shortly before where they part.
+	// Long lines are shown from shortly before where they differ.
 	from := 0
 	for max(len(a), len(b)) > replyShown && from < min(len(a), len(b)) && a[from] == b[from] {
 		from++

@@ -110,7 +110,7 @@ type Move struct {
 	Request int             `json:"request"`
 	A       json.RawMessage `json:"a"` // null if there was no reply
 	B       json.RawMessage `json:"b"`
-	// SentA and SentB are set if it was an outside referee that first did otherwise.
+	// SentA and SentB are set if it was an outside referee that first sent something different.
 	SentA json.RawMessage `json:"sent_a,omitempty"`
 	SentB json.RawMessage `json:"sent_b,omitempty"`
 }

@@ -130,7 +130,7 @@ func (sc scale) measure(tallies map[string][]tally, name string) team {
 	points, cells := sc.points(tallies, name)
 	t := team{points: points, played: cells > 0}
 	if cells == 0 {
-		t.notes = append(t.notes, "was drawn for no game: raise lineups or deals")
+		t.notes = append(t.notes, "played no game: raise lineups or deals")
 	} else if cells < len(tallies[name]) {
 		t.notes = append(t.notes, fmt.Sprintf("played in only %d of %d cells", cells, len(tallies[name])))
 	}
@@ -190,7 +190,7 @@ func newRow(student *roster.Student, t team, most float64, late penalty) Row {
 func number(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 
 // Print writes the grades as CSV, or the gradebook if one was filled. It starts with a byte
-// order mark only where Excel needs one, since a script may trip on it.
+// order mark only where Excel needs one, since a script may not expect it.
 func (r *Result) Print(w io.Writer) error {
 	_, err := w.Write(r.csv())
 	return err

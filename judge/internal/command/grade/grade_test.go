@@ -49,7 +49,7 @@ H,8,gone,0,,,not imported: it is a link
 		t.Errorf("got\n%s", got)
 	}
 	for scale, want := range map[string]string{
-		"low=90,high=50": "better play would not earn more", "low=1,low=2": "draws no line", "low=1,hihg=2": "did you mean high?",
+		"low=90,high=50": "better play would not earn more", "low=1,low=2": "needs two different bots", "low=1,hihg=2": "did you mean high?",
 		"low=1": "is not two bots", "low=NaN,high=1": "is not two bots",
 	} {
 		if _, err := Run(t.Context(), run, Options{Scale: scale, Max: 100}); err == nil || !strings.Contains(err.Error(), want) {

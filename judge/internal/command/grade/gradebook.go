@@ -134,8 +134,8 @@ func (r *Result) warnOfGradebook(column int) {
 		names []string
 		what  string
 	}{
-		{book.ByName, "matched by name alone, so check"},
-		{book.Excused, "marked EX or N/A, and left so"},
+		{book.ByName, "matched by name alone, so check them"},
+		{book.Excused, "marked EX or N/A, and not changed"},
 		{book.NoGrade, "in the gradebook but not in the roster, and left as they were"},
 		{book.NotListed, "in the roster but not in the gradebook"},
 	} {

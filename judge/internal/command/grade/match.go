@@ -64,7 +64,7 @@ func readPeople(file *csvfile.File, target int, grades []Row) ([]*person, error)
 	for _, row := range file.Rows {
 		if !slices.ContainsFunc(ids, func(column int) bool { return row.Cell(column) != "" && row.Cell(column) != header[column] }) {
 			continue // such as Canvas's Points Possible
-		} else if cells := row.Cells(); len(cells) > len(header) && strings.Join(cells[len(header):], "") != "" {
+		} else if file.TooWide(row) {
 			return nil, fmt.Errorf("line %d has more cells than the header: export the gradebook again", row.Line)
 		}
 		p := &person{row: row, id: idIn(row, idColumn)}
@@ -143,7 +143,7 @@ func match(people []*person, grades []Row, byID map[string][]*Row, moodle bool) 
 	}
 	for _, p := range people {
 		sameID, sameName := slices.Clone(byID[roster.IDKey(p.id)]), named(p.name)
-		// Moodle's numbers change with each assignment, so there a name that says otherwise wins.
+		// Moodle's numbers change with each assignment, so there the name wins if the two disagree.
 		if shared := len(sameID) > 1; moodle || shared {
 			sameID = slices.DeleteFunc(sameID, func(g *Row) bool { return !slices.Contains(sameName, g) && (shared || listed[g] || len(sameName) > 0) })
 		}

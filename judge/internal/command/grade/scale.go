@@ -47,7 +47,7 @@ func parseScale(written string, s *setup.Setup) (sc scale, err error) {
 		}
 	}
 	if err == nil && (sc[0].Bot == sc[1].Bot || sc[0].Points == sc[1].Points) {
-		err = fmt.Errorf("--scale %q draws no line: name two bots, with different points", written)
+		err = fmt.Errorf("--scale %q needs two different bots, with different points", written)
 	}
 	return sc, err
 }

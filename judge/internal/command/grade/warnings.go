@@ -2,6 +2,7 @@ package grade
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"botarena/judge/internal/report/feedback"
@@ -11,7 +12,7 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// mostLuck is the share of the scale that a quarter of the intervals may reach beyond, before it draws a warning.
+// mostLuck is a share of the scale. There is a warning if a quarter of the grades may be off by more.
 const mostLuck = 0.1
 
 // warnings lists the reasons to doubt the grades.
@@ -19,7 +20,7 @@ func warnings(run *store.Run, class *roster.Class, sc scale, tallies map[string]
 	all := []string{}
 	warn := func(format string, args ...any) { all = append(all, text.Line(fmt.Sprintf(format, args...))) }
 	if guessable(run.Setup.Seed) {
-		warn("the seed is short enough for a bot to guess, and so to know every deal: to grade, run with a long secret one in --seed-file")
+		warn("the seed is short enough for a bot to guess, and then it would know every deal: to grade, run with a long secret one in --seed-file")
 	}
 	if run.Reused {
 		warn("games were played with reuse: true, so a bot's process could remember deals: to grade, run with reuse: across-deals or false, and --fresh")
@@ -45,7 +46,11 @@ func warnings(run *store.Run, class *roster.Class, sc scale, tallies map[string]
 		warn("the folder of bots has changed since this run, so students and lateness come from %s: make any edits there", class.Outdated)
 	}
 	if len(class.Unlisted) > 0 {
-		warn("no student in the roster has the team %s, so that earns no grade", text.Or(class.Unlisted))
+		warn("nobody is graded on %s, since the roster gives no student that team", text.Or(class.Unlisted))
+	}
+	if len(class.Replaced) > 0 {
+		warn("the grade of %s comes from a guest, and not from the first submission: if the guest is from an earlier week, remove it from the arena and run again",
+			text.And(slices.Sorted(maps.Keys(class.Replaced))))
 	}
 	return all
 }
@@ -59,21 +64,21 @@ func guessable(seed string) bool {
 }
 
 func luckWarning(class *roster.Class, sc scale, teams map[string]team) string {
-	var reaches []float64
+	var margins []float64
 	for name, t := range teams {
 		switch {
 		case !t.played || class.IsStaff(name) || name == sc[0].Bot || name == sc[1].Bot:
 		case !t.points.Bounded:
-			return "with one deal there is no telling how much of a grade is luck: raise deals, and run again"
+			return "one deal is too few to say how much of a grade is luck: raise deals, and run again"
 		case t.points.Value != 0 || t.points.High != 0: // a bot that always crashes says nothing about luck
-			reaches = append(reaches, (t.points.High-t.points.Low)/2)
+			margins = append(margins, (t.points.High-t.points.Low)/2)
 		}
 	}
-	slices.Sort(reaches)
+	slices.Sort(margins)
 	span := sc[1].Points - sc[0].Points
-	if len(reaches) == 0 || reaches[len(reaches)*3/4] <= mostLuck*span {
+	if len(margins) == 0 || margins[len(margins)*3/4] <= mostLuck*span {
 		return ""
 	}
 	return fmt.Sprintf("luck is large beside the scale: a quarter of the grades may be off by %.1f points or more, and %s and %s are %s apart; four times the deals would halve that",
-		reaches[len(reaches)*3/4], sc[0].Bot, sc[1].Bot, number(span))
+		margins[len(margins)*3/4], sc[0].Bot, sc[1].Bot, number(span))
 }

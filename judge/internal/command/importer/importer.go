@@ -26,6 +26,7 @@ import (
 // Options say what to import, and where to.
 type Options struct {
 	Source, Into string
+	Except       string    // a folder of bots whose submissions are not imported again, or empty
 	Layout       string    // empty to recognise it
 	Due          time.Time // zero if there is no deadline to compare with
 }
@@ -39,6 +40,15 @@ type imported struct {
 	Number   int64    `json:"number,omitempty"`
 	IDs      []string `json:"ids,omitempty"`
 	DaysLate float64  `json:"days_late,omitempty"`
+}
+
+// readImports is empty for a missing or damaged file. Every team then counts as changed, which loses nothing.
+func readImports(folder string) (all imports) {
+	data, _ := os.ReadFile(filepath.Join(folder, roster.ImportsName))
+	if json.Unmarshal(data, &all) != nil || all == nil {
+		return imports{}
+	}
+	return all
 }
 
 type importer struct {
@@ -57,9 +67,9 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	}
 	defer done()
 	if overlap(source, into) {
-		return nil, fmt.Errorf("%s and %s lie one inside the other, and a download is never changed: choose another folder with --into", text.Line(options.Source), text.Line(options.Into))
+		return nil, fmt.Errorf("one of %s and %s is inside the other, and a download is never changed: choose another folder with --into", text.Line(options.Source), text.Line(options.Into))
 	}
-	im := &importer{Options: options, imports: imports{}}
+	im := &importer{Options: options, imports: readImports(options.Into)}
 	if im.download, err = readDownload(source, entries, options.Layout); err != nil {
 		return nil, fmt.Errorf("%s: %s", text.Line(options.Source), text.Line(err.Error()))
 	}
@@ -73,11 +83,13 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if options.Except != "" {
+		if err := im.dropImported(class); err != nil {
+			return nil, err
+		}
+	}
 	if err := os.MkdirAll(options.Into, 0o777); err != nil {
 		return nil, fmt.Errorf("%w: choose another folder with --into", err)
-	}
-	if data, err := os.ReadFile(im.path(roster.ImportsName)); err == nil && (json.Unmarshal(data, &im.imports) != nil || im.imports == nil) {
-		im.imports = imports{} // every team then counts as changed, which loses nothing
 	}
 
 	teams, members := assignTeams(im.download, class, im.imports), map[string][]*roster.Student{}
@@ -97,7 +109,7 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 			continue
 		}
 		team := newTeam(name, members[name])
-		team.Status, team.Actions = absent, []string{"not in this download, so its folder stays as it was"}
+		team.Status, team.Actions = absent, []string{"not in this download, so its earlier bot stays, and is played and graded"}
 		if members[name] == nil && hadRoster {
 			team.Status, team.Actions = removed, []string{"no longer in the roster"}
 			if err := im.moveAside(team); err != nil {
@@ -108,6 +120,41 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 		result.Teams = append(result.Teams, team)
 	}
 	return result, im.save(class)
+}
+
+// dropImported takes the submissions that the folder Except already has out of the download,
+// since a site gives late work only with the whole class's. The teams that stay keep
+// the names and members that they have there.
+func (im *importer) dropImported(class *roster.Roster) error {
+	earlier := readImports(im.Except)
+	if len(earlier) == 0 {
+		return fmt.Errorf("--except: nothing was imported into %s: name the folder with the class's bots", text.Line(im.Except))
+	}
+	others, err := roster.Read(filepath.Join(im.Except, roster.FileName))
+	if err != nil {
+		return err
+	}
+	teams, hasRows := assignTeams(im.download, others, earlier), map[string]bool{}
+	im.submissions = nil
+	for _, name := range slices.Sorted(maps.Keys(teams)) {
+		u := &unpacker{}
+		if files, _ := u.read(u.choose(teams[name]), im.name == "canvas"); files.digest() == earlier[name].Digest {
+			delete(teams, name)
+		}
+		im.submissions = append(im.submissions, teams[name]...)
+	}
+	if len(im.submissions) == 0 {
+		return fmt.Errorf("%s has no submission that is not already in %s", text.Line(im.Source), text.Line(im.Except))
+	}
+	for _, s := range class.Students {
+		hasRows[s.Team] = true
+	}
+	for _, s := range others.Students {
+		if teams[s.Team] != nil && !hasRows[s.Team] {
+			class.Students = append(class.Students, &roster.Student{Name: s.Name, ID: s.ID, Team: s.Team})
+		}
+	}
+	return nil
 }
 
 // overlap reports whether writing into a folder, which may not exist yet, could change the download.
@@ -131,7 +178,7 @@ func (im *importer) save(class *roster.Roster) error {
 	)
 }
 
-// importTeam returns an error only where the fault is not the team's.
+// importTeam returns an error only if the team did not cause it.
 func (im *importer) importTeam(team *Team, attempts []*submission, members []*roster.Student) error {
 	u := &unpacker{}
 	s := u.choose(attempts)
@@ -164,7 +211,7 @@ func (im *importer) importTeam(team *Team, attempts []*submission, members []*ro
 			team.Actions = append(team.Actions, "its earlier folder stays, and plays")
 		}
 	}
-	// The teacher's own figure for lateness stands as long as the submission does.
+	// The teacher's own figure for lateness is kept until the submission changes.
 	same := known && now.Digest == before.Digest && now.Number == before.Number && slices.Equal(now.IDs, before.IDs)
 	if same && im.Due.IsZero() {
 		now.DaysLate = before.DaysLate

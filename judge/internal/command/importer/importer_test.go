@@ -95,6 +95,26 @@ func TestEverySiteGivesTheSameBotsAndNamesThatLast(t *testing.T) {
 	}
 }
 
+func TestLateWorkIsPickedOutOfTheWholeClass(t *testing.T) {
+	testkit.Enter(t, nil)
+	download := files{"a_4001_1_main.py": "a", "b_4002_2_main.py": "b"}
+	importZip(t, download, Options{})
+	testkit.Files{"bots/roster.csv": "student,id,team\na,4001,a\nb,4002,pair\npartner,4009,pair\n"}.Write(t)
+	importZip(t, download, Options{})
+	options := Options{Source: "download.zip", Into: "late", Except: "bots"}
+	if _, err := Import(t.Context(), options); err == nil || !strings.Contains(err.Error(), "no submission that is not already in bots") {
+		t.Errorf("with nothing new: %v", err)
+	}
+	testkit.Files{"download.zip": class.Zip(files{"a_4001_1_main.py": "a", "b_LATE_4002_3_main.py": "fixed", "c_LATE_4003_4_main.py": "c"})}.Write(t)
+	if _, err := Import(t.Context(), options); err != nil {
+		t.Fatal(err)
+	}
+	late := contents(t, "late")
+	if want := "\nb,4002,pair,,1,\r\npartner,4009,pair,,1,\r\nc,4003,c,,1,\r\n"; len(late) != 4 || late["pair/main.py"] != "fixed" || !strings.HasSuffix(late[roster.FileName], want) {
+		t.Errorf("got %q", late)
+	}
+}
+
 func TestNames(t *testing.T) {
 	for want, download := range map[string]files{
 		"team_1,4001,team_1,,1,":                             {"team_1_LATE_4001_9001_bot_2_3.py": ""},

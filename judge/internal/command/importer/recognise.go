@@ -129,7 +129,7 @@ func looksLikeOneBot(entries []entry) bool {
 	return false
 }
 
-// enter parts what lies in a folder from the rest.
+// enter separates what is in a folder from the rest.
 func enter(entries []entry, folder string) (inside, outside []entry) {
 	for _, e := range entries {
 		if rest, ok := strings.CutPrefix(e.path, folder+"/"); ok {

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// flatten lifts the files out of a folder that has only documents beside it.
+// flatten moves the files out of a folder that has only documents beside it.
 func (u *unpacker) flatten(t tree) tree {
 	lifted := ""
 	for {
@@ -113,7 +113,7 @@ func (u *unpacker) unnumber(uploads []upload) []upload {
 			up.path = name
 		}
 		if taken[up.path] {
-			u.note("passed over the earlier %s", clip(sent))
+			u.note("skipped the earlier %s", clip(sent))
 			continue
 		} else if up.path != sent {
 			u.note("took %s as %s", clip(sent), clip(name))

@@ -75,7 +75,7 @@ func (r *Result) Print(w io.Writer) error {
 		if team.Status == unchanged {
 			actions = nil
 		}
-		grid.Add(team.Name, team.Status, clip(team.Entry), late, strings.Join(firstOf(actions, mostActions), "; "))
+		grid.Add(team.Name, team.Status, clip(team.Entry), late, strings.Join(text.AtMost(mostActions, actions), "; "))
 		if team.Problem != "" {
 			problems += "  " + team.Name + ": " + team.Problem + "\n"
 		}
@@ -91,16 +91,9 @@ func (r *Result) Print(w io.Writer) error {
 		out += "\nProblems:\n" + problems
 	}
 	if len(r.PassedOver) > 0 {
-		out += "\nPassed over, as no team's: " + text.Line(text.And(firstOf(r.PassedOver, mostPassedOver))) + ".\n"
+		out += "\nSkipped, since they belong to no team: " + text.Line(text.And(text.AtMost(mostPassedOver, r.PassedOver))) + ".\n"
 	}
 	_, err := fmt.Fprintf(w, "%s\nFound a program for %s of %s. The students are in %s.\nNext: %s\n",
 		out, text.Number(ready), text.Count(sent, "team"), text.Line(filepath.Join(r.Into, roster.FileName)), text.Line(text.Command("judge", "check", r.Into)))
 	return err
-}
-
-func firstOf(items []string, most int) []string {
-	if len(items) <= most {
-		return items
-	}
-	return append(slices.Clone(items[:most-1]), text.Number(len(items)-most+1)+" more")
 }

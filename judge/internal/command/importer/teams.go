@@ -25,7 +25,7 @@ func slug(name string) string {
 	switch joined {
 	case "":
 		return unnamed(name)
-	case "readme", "results": // which a folder of bots passes over
+	case "readme", "results": // which a folder of bots skips
 		return "team-" + joined
 	}
 	return joined
@@ -71,7 +71,7 @@ func assignTeams(d *download, r *roster.Roster, earlier imports) map[string][]*s
 			}
 		}
 	}
-	// A newcomer takes over a listed team's name only where nothing says that it is someone else's.
+	// A new student may get the name of a team in the roster, unless that team is known to be someone else's.
 	taken := map[string]bool{}
 	for _, row := range r.Students {
 		taken[row.Team] = taken[row.Team] || m.claimed[row] || m.hasLastingID(row)

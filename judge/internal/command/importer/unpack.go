@@ -142,7 +142,7 @@ func (u *unpacker) listArchive(data []byte) ([]entry, error) {
 	case bytes.HasPrefix(data, []byte("BZh")):
 		stream = bzip2.NewReader(stream)
 	}
-	// A tar has no index, so even what is passed over costs time, and counts.
+	// A tar has no index, so even what is skipped costs time, and counts.
 	left := &io.LimitedReader{R: stream, N: maxBytes - u.bytes}
 	var entries []entry
 	var kept int64

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"botarena/judge/internal/game/seed"
 	"botarena/judge/internal/setup"
@@ -18,8 +19,8 @@ import (
 // gave away, then the bots' hashes at that time, a line each.
 const exportName = ".feedback-given"
 
-// noteExport records the first export of these deals. A later one takes
-// nothing back, so it changes nothing.
+// noteExport records the first export of these deals. A later one changes
+// nothing, since the deals are already known.
 func noteExport(run *store.Run) error {
 	if exported(run.Path(exportName), run.Setup) != nil {
 		return nil
@@ -51,17 +52,24 @@ func dealsDigest(s *setup.Setup) string {
 	return hex.EncodeToString(digest[:])
 }
 
-// Warning names the run's bots that are new or changed since its deals were
-// given away as feedback, or is empty. It looks in what --fresh moved aside too.
+// Warning names the run's bots that are new or changed since its deals were given away
+// as feedback, or is empty. It also looks in the folders beside the run, which hold
+// other weeks and what --fresh moved aside. The oldest record counts.
 func Warning(run *store.Run) string {
 	const named = 5
 	dir, _ := filepath.Abs(run.Dir)
+	folders := []string{dir}
+	beside, _ := os.ReadDir(filepath.Dir(dir)) // without them, the run's own record will do
+	for _, entry := range beside {
+		folders = append(folders, filepath.Join(filepath.Dir(dir), entry.Name()))
+	}
 	var hashes []string
-	for n, folder := 1, dir; exists(folder); n, folder = n+1, fmt.Sprintf("%s.old-%d", dir, n) {
-		// Of several records the oldest counts, and .old-1 is the oldest folder.
-		if found := exported(filepath.Join(folder, exportName), run.Setup); found != nil {
-			if hashes = found; folder != dir {
-				break
+	var oldest time.Time
+	for _, folder := range folders {
+		path := filepath.Join(folder, exportName)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && (hashes == nil || info.ModTime().Before(oldest)) {
+			if found := exported(path, run.Setup); found != nil {
+				hashes, oldest = found, info.ModTime()
 			}
 		}
 	}
@@ -74,11 +82,8 @@ func Warning(run *store.Run) string {
 	if len(changed) == 0 {
 		return ""
 	}
-	if len(changed) > named {
-		changed = append(changed[:named-1], text.Number(len(changed)-named+1)+" more")
-	}
-	return fmt.Sprintf("%s changed or joined after 'judge feedback' gave these deals away, and may be tuned to them: a fair regrade needs %s",
-		text.And(changed), freshDeals(run.Setup))
+	return fmt.Sprintf("%s changed or joined after 'judge feedback' gave these deals away, and may be tuned to them: fair grades need %s",
+		text.And(text.AtMost(named, changed)), freshDeals(run.Setup))
 }
 
 // Caution is what to tell whoever exports a run's feedback.
@@ -105,9 +110,4 @@ func partOnly(run *store.Run) string {
 		return fmt.Sprintf("these results cover only %s of the run's %s", text.Number(run.Played), text.Count(run.Games, "game"))
 	}
 	return ""
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -34,7 +34,7 @@ const (
 	logsName, replaysName = "logs", "replays"
 )
 
-// A team is one bot's folder, in the making.
+// A team is one bot's folder while it is written.
 type team struct {
 	standings.Bot
 	summary       *tables.Summary // of this bot alone
@@ -60,13 +60,14 @@ func Write(ctx context.Context, summary *tables.Summary, class *roster.Class, ou
 		return err
 	}
 	var zipped []string
+	dirOf := folders(class, out)
 	for _, submission := range LeftOut(run, class) {
 		zipped = append(zipped, submission.Name)
-		if err := writeLeftOut(run.Setup, submission, out); err != nil {
+		if err := writeLeftOut(run.Setup, submission, dirOf(submission.Name)); err != nil {
 			return err
 		}
 	}
-	teams, err := newTeams(summary, class, out)
+	teams, err := newTeams(summary, class, dirOf)
 	if err != nil {
 		return err
 	}
@@ -92,11 +93,23 @@ func Write(ctx context.Context, summary *tables.Summary, class *roster.Class, ou
 		}
 	}
 	for _, name := range zipped {
-		if err := errors.Join(ctx.Err(), writeZip(filepath.Join(out, text.FileName(name)))); err != nil {
+		if class.Replaced[name] != "" {
+			continue
+		}
+		if err := errors.Join(ctx.Err(), writeZip(dirOf(name))); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// folders finds each bot's folder in out. The one with a team's name is about the submission that is graded.
+func folders(class *roster.Class, out string) func(bot string) string {
+	names := map[string]string{}
+	for earlier, guest := range class.Replaced {
+		names[guest], names[earlier] = text.FileName(earlier), text.FileName(earlier)+"~earlier"
+	}
+	return func(bot string) string { return filepath.Join(out, cmp.Or(names[bot], text.FileName(bot))) }
 }
 
 // claim makes sure that nobody else's files can be written over in out.
@@ -131,8 +144,8 @@ func removeEarlier(dir string) error {
 	return nil
 }
 
-// narrow makes a summary for each bot with its own results alone, so that no
-// team's files take a search through the class.
+// narrow makes a summary for each bot with its own results alone, so that
+// the time for a team does not grow with the class.
 func narrow(summary *tables.Summary) map[string]*tables.Summary {
 	own := map[string]*tables.Summary{}
 	for _, bot := range summary.Bots {
@@ -154,10 +167,10 @@ func narrow(summary *tables.Summary) map[string]*tables.Summary {
 	return own
 }
 
-func newTeams(summary *tables.Summary, class *roster.Class, out string) (map[string]*team, error) {
+func newTeams(summary *tables.Summary, class *roster.Class, dirOf func(bot string) string) (map[string]*team, error) {
 	teams, own := map[string]*team{}, narrow(summary)
 	for _, bot := range summary.Bots {
-		t := &team{Bot: bot, summary: own[bot.Name], alias: class.Alias(bot.Name), dir: filepath.Join(out, text.FileName(bot.Name)), selection: replay.Highlights(bot)}
+		t := &team{Bot: bot, summary: own[bot.Name], alias: class.Alias(bot.Name), dir: dirOf(bot.Name), selection: replay.Highlights(bot)}
 		if err := removeEarlier(t.dir); err != nil {
 			return nil, err
 		}
@@ -228,7 +241,7 @@ func (t *team) writeReplay(r *replay.Replay) error {
 }
 
 func (t *team) copyLog(g schedule.Game, seat int) error {
-	log, err := replay.SeatLog(t.summary.Run, g, seat)
+	log, err := t.summary.Run.SeatLog(g, seat)
 	if err != nil || len(log) == 0 {
 		return err
 	}
@@ -240,7 +253,7 @@ func reproduce(gameID string) string {
 	return text.Field("reproduce", "YOUR-BOT < "+replaysName+"/"+gameID+".jsonl")
 }
 
-// write spares the wait for the disk that store.WriteFile has: a class has
+// write does not wait for the disk, as store.WriteFile does: a class has
 // thousands of these files, and they can all be made again.
 func write(path string, content func(io.Writer) error) error {
 	file, err := os.Create(path)

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,6 +15,8 @@ import (
 	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/standings"
+	"botarena/judge/internal/testkit"
 	"botarena/judge/internal/testkit/replaytest"
 	"botarena/judge/internal/text"
 )
@@ -110,6 +113,40 @@ func TestTheReadmeSaysWhichPlaceIsWhich(t *testing.T) {
 	}
 	if two := readme(2, 3); !strings.Contains(two, "placed below all that are not") || !strings.Contains(two, "rating of 1600 is in place 2 of 3") {
 		t.Errorf("with two cells:\n%s", two)
+	}
+}
+
+func TestTheReadmeHasFoulsStatsAndLuck(t *testing.T) {
+	summary := replaytest.Run(t, replaytest.Setup("clock", []int{2, 3}, 1, "ada", "bo", "cy"))
+	ada := &summary.Bots[0]
+	ada.Fouls, ada.FirstFoul = 3, &standings.Foul{Example: *ada.Best, Reason: "out of\x1b turn"}
+	ada.Stats = []standings.Stat{{Name: "depth", Mean: 6.5, Replies: 1200}}
+	for i, rating := range summary.Ratings {
+		summary.Ratings[i].Lead, summary.Ratings[i].UnclearAbove = nil, rating.Bot == "ada"
+	}
+	out := t.TempDir()
+	check(t, export(t, summary, out))
+	for _, want := range []string{
+		`called 3 fouls and let the bot play on, first in ` + ada.Best.Game.ID + `\n +reason: +out of\\x1b turn\n`,
+		`\n +depth +6\.500 +1,200\n`, `That place may be luck`,
+	} {
+		if has, own := regexp.MustCompile(want).MatchString, read(t, out, "ada", "README.txt"); !has(own) || has(read(t, out, "bo", "README.txt")) {
+			t.Errorf("%s should be in ada's README alone:\n%s", want, own)
+		}
+	}
+}
+
+func TestATeamsZipIsAboutTheSubmissionThatIsGraded(t *testing.T) {
+	dir := testkit.Enter(t, testkit.Files{"late/roster.csv": "student,team\nA,ada\n"})
+	s := replaytest.Setup("clock", []int{2}, 1, "ada (2)", "bo", "cy", "di")
+	s.Bots[0].Guest, s.Bots[0].Path, s.Private = true, dir+"/late/ada", []string{dir + "/late"}
+	s.LeftOut = []setup.LeftOut{{Name: "ada", Reason: "its build failed", Log: "main.c:1: error\n\x1b[31m^\n"}}
+	check(t, export(t, replaytest.Run(t, s), "out"))
+	if zips, _ := filepath.Glob("out/*.zip"); len(zips) != 1 || zips[0] != "out/ada.zip" || !strings.Contains(read(t, "out/ada/README.txt"), "(guest)") {
+		t.Errorf("got %q, or not the guest's README", zips)
+	}
+	if got := read(t, "out/ada~earlier/README.txt"); !strings.Contains(got, "its build failed\n\nThe build printed:\n\n  main.c:1: error\n  \\x1b[31m^\n") {
+		t.Errorf("the failed build's README is\n%s", got)
 	}
 }
 

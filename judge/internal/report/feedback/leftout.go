@@ -29,8 +29,7 @@ func LeftOut(run *store.Run, class *roster.Class) []setup.LeftOut {
 }
 
 // writeLeftOut tells a team why its submission has no results.
-func writeLeftOut(s *setup.Setup, submission setup.LeftOut, out string) error {
-	dir := filepath.Join(out, text.FileName(submission.Name))
+func writeLeftOut(s *setup.Setup, submission setup.LeftOut, dir string) error {
 	if err := cmp.Or(removeEarlier(dir), os.MkdirAll(dir, 0o777)); err != nil {
 		return err
 	}

@@ -66,11 +66,11 @@ func heading(s *setup.Setup) string {
 	return ""
 }
 
-// places leads with the standings' place where there is only one, since that
-// is what the run printed, and says what each place means.
+// places says what each place means. With one cell it starts with the place
+// in the standings, since that is what the run printed.
 func (t *team) places() string {
 	const (
-		meaning = "The rating counts who finished ahead of whom, by however little, so it can put\nbots in another order than their mean scores do.\n"
+		meaning = "The rating counts who finished ahead of whom, and not by how much, so its order\ncan differ from the order of mean scores.\n"
 		retired = "A bot that is retired in most of its games is placed below all that are not,\nwhatever its mean score.\n"
 	)
 	if t.Games == 0 {

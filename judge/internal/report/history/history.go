@@ -23,7 +23,7 @@ import (
 type Week struct {
 	title, date, folder string
 	partial             bool
-	class               *roster.Class
+	aliases             map[string]string // of every bot
 	places              map[string]report.Place
 	settings            []string                             // each a game and a cell
 	scores              map[string]map[string]stats.Estimate // by setting and bot
@@ -60,8 +60,37 @@ func Read(run *store.Run) (Week, error) {
 			}
 		}
 	}
-	w.class, err = roster.Of(run)
+	class, err := roster.Of(run)
+	if err == nil {
+		w.nameTeams(class)
+	}
 	return w, err
+}
+
+// nameTeams keeps a team on one row, also in a week when it was graded on a guest.
+func (w *Week) nameTeams(class *roster.Class) {
+	w.aliases = map[string]string{}
+	for _, bot := range class.Bots {
+		w.aliases[bot] = class.Alias(bot)
+	}
+	for team, guest := range class.Replaced {
+		move(w.aliases, guest, team)
+		if w.aliases[team] == guest {
+			w.aliases[team] = team
+		}
+		move(w.places, guest, team)
+		for _, scores := range w.scores {
+			move(scores, guest, team)
+		}
+	}
+}
+
+func move[V any](m map[string]V, from, to string) {
+	delete(m, to)
+	if value, ok := m[from]; ok {
+		m[to] = value
+	}
+	delete(m, from)
 }
 
 // Charts is the page. It names each team by its latest alias.
@@ -73,8 +102,8 @@ func Charts(weeks []Week) report.Charts {
 	page := report.Charts{Title: "Progress"}
 	var settings []string
 	for i, w := range weeks {
-		for _, bot := range w.class.Bots {
-			if alias := w.class.Alias(bot); alias != bot || names[bot] == "" {
+		for bot, alias := range w.aliases {
+			if alias != bot || names[bot] == "" {
 				names[bot] = alias
 			}
 		}

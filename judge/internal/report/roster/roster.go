@@ -83,7 +83,7 @@ func Parse(path string, data []byte) (*Roster, error) {
 		if s.ID+s.Team == "" && (NameKey(s.Name) == "" || NameKey(s.Name) == "total") || s.Name == header[columns["student"]] && s.Team == header[columns["team"]] {
 			continue
 		}
-		if cells := row.Cells(); len(cells) > len(header) && strings.Join(cells[len(header):], "") != "" {
+		if file.TooWide(row) {
 			wrong(row, "this row has more cells than the header: put quotes around a cell that holds %q", file.Separator)
 			continue
 		}
@@ -98,7 +98,7 @@ func Parse(path string, data []byte) (*Roster, error) {
 		ids[IDKey(s.ID)], r.Students = s, append(r.Students, s)
 	}
 	if s, other := r.aliasClash(nil); s != nil {
-		wrong(s.row, "the alias %q also stands for %s: choose another", s.Alias, other)
+		wrong(s.row, "the alias %q is also the public name of %s: choose another", s.Alias, other)
 	}
 	return r, mistakes.Err()
 }
@@ -183,10 +183,13 @@ func (r *Roster) Bytes() []byte {
 			if s.row == nil {
 				s.row = r.file.Add()
 			}
-			late := strconv.FormatFloat(s.DaysLate, 'f', -1, 64)
-			if written, _ := parseLate(s.row.Cell(at)); heading != "late" || written != s.DaysLate {
-				r.file.Set(s.row, at, []string{s.Name, s.ID, s.Team, s.Alias, late, s.Problem}[i])
+			// A cell that already means this keeps the teacher's spelling.
+			value := []string{s.Name, s.ID, s.Team, s.Alias, strconv.FormatFloat(s.DaysLate, 'f', -1, 64), s.Problem}[i]
+			written := s.row.Cell(at)
+			if days, _ := parseLate(written); norm.NFC.String(written) == value || heading == "late" && days == s.DaysLate {
+				value = written
 			}
+			r.file.Set(s.row, at, value)
 		}
 	}
 	return r.file.Bytes()

@@ -39,8 +39,8 @@ func TestMistakes(t *testing.T) {
 		header + "a,1,a,,-1\n":             `r:2: late is "-1"`,
 		header + "a,1.2E+11,a\n":           "r:2: a spreadsheet has rounded the id",
 		header + "a,1,a\nA,01,b\n":         "r:3: A is on line 2 too",
-		header + "a,1,a,x\nb,2,b,x\n":      `r:3: the alias "x" also stands for a`,
-		header + "a,1,a,b\nb,2,b\n":        `r:2: the alias "b" also stands for b`,
+		header + "a,1,a,x\nb,2,b,x\n":      `r:3: the alias "x" is also the public name of a`,
+		header + "a,1,a,b\nb,2,b\n":        `r:2: the alias "b" is also the public name of b`,
 		header + "a, b,1,a,,0\n":           "r:2: this row has more cells",
 		header + "\"a,1,a\n\"b, c\",2,b\n": "line 2 opens a quote",
 	} {

@@ -36,8 +36,10 @@ type Class struct {
 	Bots []string
 	// Unlisted are those from a folder of bots that the roster, if there is one, doesn't name.
 	Unlisted []string
-	// Outdated names the run's copy, if that was read because the roster beside the bots has moved on.
+	// Outdated names the run's copy, if that was read because other submissions were imported since.
 	Outdated string
+	// Replaced maps a submission to the guest, of the same team, that is graded in its place.
+	Replaced map[string]string
 	aliases  map[string]string
 	staff    map[string]bool
 }
@@ -65,7 +67,7 @@ func keep(run *store.Run, live *Roster, stamp []byte) error {
 }
 
 // Of finds a run's class. The teacher's edits count until other submissions are
-// imported. From then on the run's copy holds, and only aliases are still taken over.
+// imported. From then on the run's copy is used, and only new aliases still count.
 func Of(run *store.Run) (*Class, error) {
 	live, stamp, err := readLive(run.Setup)
 	if err != nil {
@@ -109,15 +111,12 @@ func From(run *store.Run, path string) (*Class, error) {
 
 // readLive joins the rosters beside the bots, or returns nil if there are none.
 func readLive(s *setup.Setup) (joined *Roster, stamp []byte, err error) {
-	ofOpponents, plays := map[string]bool{}, map[string]int{}
+	ofOpponents, priority := map[string]bool{}, priorities(s)
 	for _, b := range s.Opponents {
 		ofOpponents[filepath.Dir(b.Path)] = true
 	}
 	for _, b := range s.Bots {
-		ofOpponents[filepath.Dir(b.Path)], plays[b.Name] = false, 1
-		if b.Guest {
-			plays[b.Name] = 2
-		}
+		ofOpponents[filepath.Dir(b.Path)] = false
 	}
 	digest := sha256.New()
 	for _, folder := range s.Private {
@@ -135,9 +134,26 @@ func readLive(s *setup.Setup) (joined *Roster, stamp []byte, err error) {
 		fmt.Fprintf(digest, "%q %q\n", folder, imports)
 		r.followRenames(s, folder)
 		joined = cmp.Or(joined, New())
-		joined.join(r, plays)
+		joined.join(r, priority)
 	}
 	return joined, fmt.Appendf(nil, "%x\n", digest.Sum(nil)), nil
+}
+
+// priorities says which of a student's bots is graded. A guest comes first, unless it is only
+// the same submission again: a second download of the class must not change on-time grades.
+func priorities(s *setup.Setup) map[string]int {
+	const sameAgain, member, guest = 1, 2, 3
+	priority, hashes := map[string]int{}, map[string]string{}
+	for _, b := range s.Members() {
+		priority[b.Name], hashes[b.Name+renameSuffix] = member, b.Hash
+	}
+	for _, b := range s.Guests() {
+		priority[b.Name] = guest
+		if hashes[b.Name] == b.Hash {
+			priority[b.Name] = sameAgain
+		}
+	}
+	return priority
 }
 
 // followRenames gives each team the name under which its folder played. That
@@ -162,8 +178,8 @@ func (r *Roster) followRenames(s *setup.Setup, folder string) {
 }
 
 // join adds another roster, such as that of late work. A student who is in both
-// takes the row whose bot has the higher figure in plays, or else the later row.
-func (r *Roster) join(later *Roster, plays map[string]int) {
+// takes the row whose bot has the higher priority, or else the later row.
+func (r *Roster) join(later *Roster, priority map[string]int) {
 	earlier := map[string][]*Student{}
 	for _, s := range r.Students {
 		earlier[NameKey(s.Name)] = append(earlier[NameKey(s.Name)], s)
@@ -174,7 +190,7 @@ func (r *Roster) join(later *Roster, plays map[string]int) {
 		i := slices.IndexFunc(namesakes, func(e *Student) bool { return e.ID == "" || s.ID == "" || IDKey(e.ID) == IDKey(s.ID) })
 		if i < 0 || s.Name == "" {
 			r.Students = append(r.Students, s)
-		} else if same := namesakes[i]; plays[s.Team] >= plays[same.Team] {
+		} else if same := namesakes[i]; priority[s.Team] >= priority[same.Team] {
 			s.ID, s.Alias = cmp.Or(s.ID, same.ID), cmp.Or(s.Alias, same.Alias)
 			*same = *s
 		} else {
@@ -193,33 +209,55 @@ func newClass(s *setup.Setup, r *Roster) (*Class, error) {
 	}
 	r.spellTeamsAs(names)
 	if student, other := r.aliasClash(names); student != nil {
-		return nil, fmt.Errorf("%s: the alias %q of %s also stands for %s: choose another", FileName, student.Alias, text.Line(student.Team), text.Line(other))
+		return nil, fmt.Errorf("%s: the alias %q of %s is also the public name of %s: choose another", FileName, student.Alias, text.Line(student.Team), text.Line(other))
 	}
 	listed := map[string]bool{}
 	for _, student := range r.Students {
 		listed[student.Team] = true
 	}
-	dropped := func(b *setup.Bot) bool { return b.Path != "" && slices.Contains(s.Private, filepath.Dir(b.Path)) }
-	anyDropped := slices.ContainsFunc(s.Bots, dropped)
-	c := &Class{Students: r.Students, Bots: names, aliases: r.Aliases(), staff: map[string]bool{}}
+	inFolder := func(b *setup.Bot) bool { return b.Path != "" && slices.Contains(s.Private, filepath.Dir(b.Path)) }
+	anyInFolder := slices.ContainsFunc(s.Bots, inFolder)
+	c := &Class{Students: r.Students, Bots: names, Replaced: map[string]string{}, aliases: r.Aliases(), staff: map[string]bool{}}
 	for _, b := range s.Bots {
 		switch {
 		case b.Builtin != "":
 			c.staff[b.Name] = true
 		case listed[b.Name]:
 		case len(r.Students) > 0:
-			c.staff[b.Name] = !b.Guest || !dropped(b)
-			if dropped(b) {
-				c.Unlisted = append(c.Unlisted, b.Name)
-				if alias := c.aliases[b.Name+renameSuffix]; alias != "" { // a regrade took its students
-					c.aliases[b.Name] = alias + " (earlier)"
-				}
-			}
+			c.staff[b.Name] = !b.Guest || !inFolder(b)
 		default:
-			c.staff[b.Name] = anyDropped && !dropped(b) && !b.Guest
+			c.staff[b.Name] = anyInFolder && !inFolder(b) && !b.Guest
 		}
 	}
+	if len(r.Students) > 0 {
+		c.explainUnlisted(s, listed, inFolder)
+	}
 	return c, nil
+}
+
+// explainUnlisted sorts out the submissions that no student is graded on. One whose team has
+// a second submission is posted under that team's alias, so that its real name stays hidden.
+func (c *Class) explainUnlisted(s *setup.Setup, listed map[string]bool, inFolder func(*setup.Bot) bool) {
+	bots := map[string]*setup.Bot{}
+	for _, b := range s.Bots {
+		bots[b.Name] = b
+	}
+	for _, name := range c.Bots {
+		b, second := bots[name], name+renameSuffix
+		if listed[name] || b != nil && !inFolder(b) {
+			continue
+		}
+		if guest := bots[second]; guest != nil && guest.Guest && listed[second] {
+			c.Replaced[name], c.staff[name] = second, false
+		} else if b != nil {
+			c.Unlisted = append(c.Unlisted, name)
+		}
+		if alias := c.aliases[second]; alias != "" {
+			c.aliases[name] = alias + " (earlier)"
+		} else if alias := c.aliases[strings.TrimSuffix(name, renameSuffix)]; alias != "" {
+			c.aliases[name] = alias + renameSuffix
+		}
+	}
 }
 
 // spellTeamsAs lets a teacher type "Team Amber" for the bot team-amber, where no other bot could be meant.

@@ -50,7 +50,7 @@ func (s *Summary) Print(w io.Writer) error {
 		sections = append(sections, legend(played, ratings))
 	}
 	if len(played) > 0 && len(s.Run.Setup.Guests()) > 0 {
-		sections = append(sections, "A guest has the place that it would take. Its games count for it alone, and\nthe other bots' places and marks pass over it.\n")
+		sections = append(sections, "A guest has the place that it would take. Its games count for it alone, and\nthe other bots' places and marks ignore it.\n")
 	}
 	sections = append(sections, s.stats())
 	for _, bot := range s.Bots {

@@ -41,7 +41,7 @@ func (s *Summary) foulsColumn() lastColumn {
 	return lastColumn{freeName(s.Run.Setup.Game, "fouls"), slices.ContainsFunc(s.Bots, func(bot standings.Bot) bool { return bot.Fouls > 0 })}
 }
 
-// freeName gives way to a parameter or detail column of the same name.
+// freeName adds a prefix if a parameter or detail column has the name.
 func freeName(spec game.Spec, name string) string {
 	taken := append(paramNames(spec), spec.Details...)
 	for slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, name) }) {

@@ -27,7 +27,7 @@ func (s *Summary) Field(bot standings.Bot) int {
 // Reproduce is the command that plays a seat's part again, for the run in dir.
 func Reproduce(dir, gameID string, seat int) string {
 	if len(dir) > 0 && dir[0] == '-' {
-		dir = "./" + dir // or it would pass for a flag
+		dir = "./" + dir // or it would be read as a flag
 	}
 	return text.Command("judge", "replay", dir, gameID, "--seat", strconv.Itoa(seat), "--rerun")
 }

@@ -18,7 +18,7 @@ import (
 // roles, which costs nothing.
 const fewestMeetings, mostMeetings = 12_000, 60_000
 
-// latest spares each pass over a plan from searching again. A plan has two
+// latest caches searches, so that each pass over a plan need not repeat them. A plan has two
 // shapes for each number of seats: its members' and its guests'.
 var latest struct {
 	sync.Mutex
@@ -51,7 +51,7 @@ type shape struct{ bots, seats, count int }
 // spare is how many bots play one lineup more than the rest on a deal.
 func (s shape) spare() int { return s.count * s.seats % s.bots }
 
-// A schedule searches for a round of deals, each in the light of those before.
+// A schedule searches for a round of deals, each taking the earlier ones into account.
 type schedule struct {
 	shape
 	// searched is the shape itself or, if it takes most lineups, those it leaves
@@ -117,7 +117,7 @@ func (s *schedule) lineups(deal int) [][]int {
 		s.findNext()
 	}
 
-	// Each cycle casts the bots anew. Within one, each round moves them along
+	// Each cycle gives the bots new roles. Within one, each round moves them along
 	// the circle to where the last round's turns ended.
 	cast := shuffled(s.bots, seed.Derive("cast", strconv.Itoa(deal/s.cycle)).Rand())
 	shift := (deal - deal%s.round) * s.searched.spare()

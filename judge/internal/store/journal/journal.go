@@ -25,7 +25,7 @@ type Journal struct {
 	lines int
 	size  int64 // up to the end of the last whole line
 	// Damaged lists the numbers of lines that are not records. They are
-	// passed over, so their games count as not played.
+	// skipped, so their games count as not played.
 	Damaged []int
 }
 

@@ -168,6 +168,12 @@ func (r *Row) Cells() []string {
 	return cells
 }
 
+// TooWide reports whether a row has text beyond the header's last column.
+func (f *File) TooWide(r *Row) bool {
+	cells := r.Cells()
+	return strings.Join(cells[min(len(cells), len(f.Header.cells)):], "") != ""
+}
+
 // Set writes text, or a number that is not negative, into a cell.
 func (f *File) Set(r *Row, column int, value string) {
 	for len(r.cells) <= column {

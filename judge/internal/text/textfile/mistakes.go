@@ -10,7 +10,7 @@ import (
 // MaxShown is how many mistakes one error lists.
 const MaxShown = 50
 
-// A Mistake is something wrong at one place, and how to mend it.
+// A Mistake is something wrong at one place, and how to fix it.
 type Mistake struct {
 	File string
 	Line int // 0 if it is the whole file's
@@ -42,7 +42,7 @@ func (all Mistakes) Error() string {
 		lines = append(lines, m.String())
 	}
 	if len(all) > MaxShown {
-		lines = append(lines, "and more: mend these first")
+		lines = append(lines, "and more: fix these first")
 	}
 	return strings.Join(lines, "\n")
 }
