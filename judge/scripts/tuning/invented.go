@@ -28,7 +28,7 @@ type invented struct {
 	random *rand.Rand
 }
 
-var shapes = []string{"bowl", "hill", "ridge", "half useless"}
+var shapes = []string{"bowl", "hill", "ridge", "half useless", "steps"}
 
 // invent draws a game's best setting, starting values and slopes.
 func invent(shape string, size, number int) *invented {
@@ -57,6 +57,10 @@ func invent(shape string, size, number int) *invented {
 				d = (floats.Dot(axes[i], x) - floats.Dot(axes[i], best)) * float64(1+i%2*4)
 			case shape == "half useless" && i%2 == 1:
 				d = 0
+			case shape == "steps" && i%2 == 0 && (x[i]-best[i])*(g.start[i]-best[i]) < 0: // a cliff just past the best
+				d = 0.6
+			case shape == "steps":
+				d = slopes[i] * math.Trunc(10*(x[i]-best[i])) / 10
 			case shape != "bowl" && d > 0: // steeper on one side
 				d *= 1.5
 			}

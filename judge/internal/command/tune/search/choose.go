@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 )
 
 // allowed reports whether a setting is unlikely to crash the bot.
@@ -65,6 +67,21 @@ func (s *search) rivals(summit Setting) []Setting {
 		rivals = append(rivals, rival)
 	}
 	return slices.DeleteFunc(distinct(rivals), func(rival Setting) bool { return !s.allowed(rival) })
+}
+
+// surest is the best of the summit and the later settings that were played, after
+// a cut for doubt. The summit alone can be a guess, on the wrong side of a step.
+func (s *search) surest(summit Setting) Setting {
+	settings := append([]Setting{summit}, s.played()[len(s.scored)/2:]...)
+	covariance, scores := s.scores.covariance(settings), make([]float64, len(settings))
+	count := float64(len(settings))
+	shared := mat.Sum(covariance) / count / count
+	for i, setting := range settings {
+		// Only differences were measured, so the doubt is of its lead over their mean.
+		variance := covariance.At(i, i) - 2*stat.Mean(covariance.RawRowView(i), nil) + shared
+		scores[i] = s.scores.mean(setting) - s.scores.unit*math.Sqrt(max(variance, 0))
+	}
+	return settings[floats.MaxIdx(scores)]
 }
 
 // choose picks the summit and up to n-1 more settings. Each is the one whose

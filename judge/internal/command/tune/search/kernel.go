@@ -14,6 +14,7 @@ const (
 	shortfallWeight
 	turnWeight
 	bowlWeight
+	stepWeight
 	namedWeights
 )
 
@@ -26,7 +27,7 @@ const (
 // prior gives a weight's likely value, and the standard deviation of its logarithm.
 func prior(weight int) (likely, spread float64) {
 	if weight < namedWeights {
-		return [...]float64{smoothWeight: 2, roughWeight: 0.003, noiseWeight: 0.01, shortfallWeight: 0.02, turnWeight: 0.3, bowlWeight: 0.2}[weight], 2
+		return [...]float64{smoothWeight: 2, roughWeight: 0.003, noiseWeight: 0.01, shortfallWeight: 0.02, turnWeight: 0.3, bowlWeight: 0.2, stepWeight: 0.3}[weight], 2
 	}
 	return [...]float64{0.3, 0.01}[(weight-namedWeights)%2], 1.5
 }
@@ -35,11 +36,13 @@ func prior(weight int) (likely, spread float64) {
 type place struct {
 	plain  []float64 // from -0.5 to 0.5 in a range, and the index in a list
 	turned []float64 // along the model's axes
+	stairs []float64 // up each parameter's steps
 }
 
 func (m *model) place(s Setting) place {
-	p := place{make([]float64, len(s)), make([]float64, len(m.axes))}
+	p := place{make([]float64, len(s)), make([]float64, len(m.axes)), make([]float64, len(s))}
 	for i, value := range s {
+		p.stairs[i] = m.stairs[i][value]
 		if p.plain[i] = float64(value); m.space[i].Ordered {
 			p.plain[i] = p.plain[i]/float64(len(m.space[i].Values)-1) - 0.5
 		}
@@ -54,7 +57,12 @@ func (m *model) place(s Setting) place {
 // derivative by each weight's logarithm, times pull, to slopes unless that is nil.
 func (m *model) kernel(a, b place, pull float64, slopes []float64) float64 {
 	own := m.weights[namedWeights:]
-	var turned, distance, curves, bowl float64
+	var turned, distance, curves, bowl, steps float64
+	for i, x := range a.stairs {
+		steps += m.weights[stepWeight] * math.Abs(x-b.stairs[i])
+	}
+	shared := math.Exp(-steps) // the two sides of a step have less in common
+	pull *= shared
 	for i, x := range a.turned {
 		turned += (x - b.turned[i]) * (x - b.turned[i])
 	}
@@ -77,7 +85,9 @@ func (m *model) kernel(a, b place, pull float64, slopes []float64) float64 {
 	bowl *= m.weights[bowlWeight]
 	near := 1 / (1 + roughness*distance)
 	smooth, rough := m.weights[smoothWeight]*math.Exp(-2*distance), m.weights[roughWeight]*near*near
+	sum := levelPrior + smooth + rough + curves + bowl
 	if slopes != nil {
+		slopes[stepWeight] -= pull * steps * sum
 		slopes[smoothWeight] += pull * smooth
 		slopes[roughWeight] += pull * rough
 		slopes[bowlWeight] += pull * bowl
@@ -87,7 +97,7 @@ func (m *model) kernel(a, b place, pull float64, slopes []float64) float64 {
 			slopes[namedWeights+2*i] -= fall * own[2*i] * square
 		}
 	}
-	return levelPrior + smooth + rough + curves + bowl
+	return shared * sum
 }
 
 // turn points the axes where the model is steepest, so that it can follow a

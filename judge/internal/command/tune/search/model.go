@@ -21,13 +21,14 @@ type observation struct {
 }
 
 // A model is a Gaussian process over settings: a smooth surface, a rough one,
-// a bowl, and a curve for each parameter alone.
+// a bowl, and a curve for each parameter alone, all cut by steps.
 type model struct {
 	space space
 	// weights are fitted. After the named ones, each parameter has one for how
 	// fast the surfaces change along it, and one for the size of its own curve.
 	weights []float64
 	axes    [][]float64 // see turn
+	stairs  [][]float64 // by parameter and value: the squared heights of the steps below it
 
 	data         []observation
 	places       []place // of the data
@@ -41,6 +42,9 @@ func newModel(sp space) *model {
 	m := &model{space: sp, weights: make([]float64, namedWeights+2*len(sp)), squares: make([]float64, len(sp))}
 	for i := range m.weights {
 		m.weights[i], _ = prior(i)
+	}
+	for _, p := range sp {
+		m.stairs = append(m.stairs, make([]float64, len(p.Values)))
 	}
 	return m
 }
@@ -85,10 +89,10 @@ func (m *model) noise(o observation) float64 {
 }
 
 // fit moves the weights towards the most probable, by Rprop: each takes longer
-// steps while its slope keeps its sign.
-func (m *model) fit(data []observation, steps int) {
+// strides while its slope keeps its sign.
+func (m *model) fit(data []observation, rounds int) {
 	strides, previous := slices.Repeat([]float64{0.4}, len(m.weights)), make([]float64, len(m.weights))
-	for m.observe(data); steps > 0; steps-- {
+	for m.observe(data); rounds > 0; rounds-- {
 		for i, slope := range m.slopes() {
 			if slope*previous[i] > 0 {
 				strides[i] *= 1.2

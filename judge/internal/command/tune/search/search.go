@@ -228,7 +228,7 @@ func variances(table [][]float64) (luck, noise float64) {
 
 // learn fits the models to all that was played.
 func (s *search) learn() {
-	const steps = 6
+	const rounds = 6
 	if len(s.scored) == 0 {
 		return
 	}
@@ -241,9 +241,10 @@ func (s *search) learn() {
 		s.scored[i].shortfall = most - means[i]
 	}
 	s.scores.turn()
-	s.scores.fit(s.scored, steps)
+	s.scores.findSteps(s.scored)
+	s.scores.fit(s.scored, rounds)
 	if len(s.crashed) > 0 {
-		s.crashes.fit(s.tried, steps)
+		s.crashes.fit(s.tried, rounds)
 		// A bot that crashes now and then whatever its setting is still searched.
 		least := 1.0
 		for _, o := range s.scored {
@@ -253,11 +254,13 @@ func (s *search) learn() {
 	}
 }
 
-// choice is the summit or, for a bot that can crash, the best setting that was seen not to.
+// choice is the surest setting or, for a bot that can crash, the best setting that was seen not to.
 func (s *search) choice() Setting {
 	best := s.summit()
 	if len(s.crashed) > 0 {
 		best = s.top(s.played())
+	} else if best != nil {
+		best = s.surest(best)
 	}
 	for i, p := range s.space {
 		if best != nil && s.effect(i, best).Unread && p.Start >= 0 && s.allowed(best.with(i, p.Start)) {

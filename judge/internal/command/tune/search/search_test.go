@@ -98,6 +98,18 @@ func TestFindsANarrowWindowOnAPlain(t *testing.T) {
 	}
 }
 
+func TestFindsATopAtTheEdgeOfACliff(t *testing.T) {
+	x, _, _ := toy{ranges: []setup.Range{percent, percent}, start: []float64{90, 50}, noise: 3, budget: 2000, score: func(x []float64, _ int) float64 {
+		if x[0] < 40 {
+			return -20
+		}
+		return -x[0]/10 - math.Pow((x[1]-30)/30, 2)
+	}}.run(t)
+	if x[0] < 40 || x[0] > 42 {
+		t.Errorf("chose %v", x)
+	}
+}
+
 func TestCrashes(t *testing.T) {
 	// Every score is below a retired bot's 0, and rises towards the crashes.
 	g := toy{ranges: []setup.Range{percent, percent}, start: []float64{90, 0}, noise: 1, budget: 1000}
