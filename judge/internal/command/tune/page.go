@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"math"
 	"strconv"
 
 	"botarena/judge/internal/command/tune/search"
@@ -36,7 +37,7 @@ func (r *Result) charts() report.Charts {
 		Note:  "The search's estimate and its 95% range, with the other parameters as chosen. Values that are likely to crash the bot are left out.",
 	}
 	for _, p := range r.Parameters {
-		table.Rows = append(table.Rows, []any{p.Name, r.startOf(p), string(r.Tested[p.Name]), p.Effect, p.finding()})
+		table.Rows = append(table.Rows, []any{p.Name, r.startOf(p), string(r.Tested[p.Name]), math.Round(p.Effect*1000) / 1000, p.finding()})
 		plots.Charts = append(plots.Charts, p.chart)
 	}
 	return report.Charts{

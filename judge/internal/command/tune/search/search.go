@@ -22,6 +22,7 @@ const (
 	mostBatches   = 12
 	spreadBatches = 2 // the first ones, which ignore the model
 	twinBatches   = 6
+	batchDeals    = 4 // wanted at least: on one deal, luck can't be told from merit
 )
 
 // A Problem is what to search, and how to play.
@@ -92,7 +93,7 @@ func Run(p Problem) (*Result, error) {
 	}
 	s.left = p.Budget - 2*s.testDeals
 	width := min(8+2*len(s.space), 48)
-	batches := min(max(s.left/width, spreadBatches+1), mostBatches)
+	batches := min(max(s.left/(batchDeals*width), spreadBatches+1), mostBatches)
 	for number := range batches {
 		share := s.left / (batches - number)
 		if err := s.play(s.nextBatch(number, min(width, share), number == batches-1), number, share); err != nil {

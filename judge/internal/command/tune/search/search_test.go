@@ -110,6 +110,22 @@ func TestFindsATopAtTheEdgeOfACliff(t *testing.T) {
 	}
 }
 
+func TestASmallBudgetDoesNotChaseLuck(t *testing.T) {
+	for seed := range uint64(6) {
+		// As with cards that are kept: each costs something, and brings luck of its own.
+		x, _, _ := toy{ranges: []setup.Range{{Max: 50, Whole: true}, percent}, start: []float64{40, 0}, budget: 200, score: func(x []float64, deal int) (sum float64) {
+			random := rand.New(rand.NewPCG(seed, uint64(deal)))
+			for range int(x[0]) {
+				sum += random.NormFloat64() - 0.3
+			}
+			return sum
+		}}.run(t)
+		if x[0] > 10 {
+			t.Errorf("seed %d: chose %v", seed, x)
+		}
+	}
+}
+
 func TestCrashes(t *testing.T) {
 	// Every score is below a retired bot's 0, and rises towards the crashes.
 	g := toy{ranges: []setup.Range{percent, percent}, start: []float64{90, 0}, noise: 1, budget: 1000}
