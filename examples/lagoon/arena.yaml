@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schema/arena.schema.json
 game: {run: [python3, referee.py], files: [engine.py, judge_kit.py]}
 deals: 5
 seatings: rotate
