@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"iter"
+	"slices"
 
 	"botarena/judge/internal/setup"
 )
@@ -30,14 +31,16 @@ func ByRound(s *setup.Setup, shard Shard) iter.Seq2[int, iter.Seq[Game]] {
 }
 
 // A batch is deals that are played side by side. It is full at mostBatchDeals,
-// or at mostBatchGames once it has fewestBatchDeals, which bounds its memory.
-const fewestBatchDeals, mostBatchDeals, mostBatchGames = 16, 256, 1 << 19
+// or at mostBatchGames once it has fewestBatchDeals. At most mostHeld games of
+// each are in memory.
+const fewestBatchDeals, mostBatchDeals, mostBatchGames, mostHeld = 16, 256, 1 << 19, 256
 
 // InPlayOrder yields a shard's games so that any beginning of them covers the
 // cells evenly.
 //
 // Under reuse across deals, a process can't play two games of one deal. So the
-// deals of a batch take turns, and a process gets a game of each.
+// deals of a batch take turns, and in each turn a bot has at most one game on
+// each deal. One process can then play all its games of a turn.
 func InPlayOrder(s *setup.Setup, shard Shard) iter.Seq[Game] {
 	return func(yield func(Game) bool) {
 		var batch []dealGames
@@ -92,24 +95,59 @@ func (d dealGames) from(start int, yield func(Game) bool) bool {
 	return true
 }
 
-// takeTurns yields a game of each deal in turn. Each deal starts at another
-// place, so that all bots have games early.
+// takeTurns yields a batch's games. Each deal starts at another place, so that
+// all bots have games early.
 func takeTurns(batch []dealGames, yield func(Game) bool) bool {
-	var turns []func() (Game, bool)
+	var streams []func() (Game, bool)
 	for i, deal := range batch {
 		next, stop := iter.Pull(func(yield func(Game) bool) { deal.from(i*deal.count/len(batch), yield) })
 		defer stop()
-		turns = append(turns, next)
+		streams = append(streams, next)
 	}
-	for more := true; more; {
-		more = false
-		for _, next := range turns {
-			if g, ok := next(); ok && !yield(g) {
-				return false
-			} else if ok {
-				more = true
+	for {
+		var turns [][]Game
+		for _, next := range streams {
+			turns = addToTurns(turns, next)
+		}
+		if len(turns) == 0 {
+			return true
+		}
+		for _, turn := range turns {
+			for _, g := range turn {
+				if !yield(g) {
+					return false
+				}
 			}
 		}
 	}
-	return true
+}
+
+// addToTurns puts each of a deal's next games in the first turn that is free for all its bots.
+func addToTurns(turns [][]Game, next func() (Game, bool)) [][]Game {
+	busy := map[*setup.Bot]*[mostHeld]bool{}
+	for range mostHeld {
+		g, more := next()
+		if !more {
+			break
+		}
+		seated := make([]*[mostHeld]bool, len(g.Bots))
+		for seat, b := range g.Bots {
+			if busy[b] == nil {
+				busy[b] = new([mostHeld]bool)
+			}
+			seated[seat] = busy[b]
+		}
+		turn := 0
+		for slices.ContainsFunc(seated, func(in *[mostHeld]bool) bool { return in[turn] }) {
+			turn++
+		}
+		for _, in := range seated {
+			in[turn] = true
+		}
+		if turn == len(turns) {
+			turns = append(turns, nil)
+		}
+		turns[turn] = append(turns[turn], g)
+	}
+	return turns
 }

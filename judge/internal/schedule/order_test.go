@@ -45,3 +45,25 @@ func TestPlayOrderHasEveryGameOnceAndCoversCellsEvenly(t *testing.T) {
 		}
 	})
 }
+
+func TestAcrossDealsNeedsFewProcesses(t *testing.T) {
+	s := &setup.Setup{Game: game.Spec{Seats: 3}, Cells: []game.Params{{}}, Seatings: setup.AllSeatings, Deals: 100, Lineups: 20, Reuse: setup.AcrossDeals}
+	for name := range 30 {
+		s.Bots = append(s.Bots, &setup.Bot{Name: strconv.Itoa(10 + name)})
+	}
+	// Each bot keeps just one process, and replaces it when a deal comes again.
+	met, started := map[*setup.Bot]map[int]bool{}, 0
+	for g := range InPlayOrder(s, Shard{}) {
+		for _, b := range g.Bots {
+			if met[b] == nil || met[b][g.Deal.Number] {
+				met[b], started = map[int]bool{}, started+1
+			}
+			met[b][g.Deal.Number] = true
+		}
+	}
+	const fewest = 30 * 12 // each bot has 12 games on a deal
+	t.Log(started)
+	if started > 2*fewest {
+		t.Errorf("it takes %d processes, and %d would do", started, fewest)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"botarena/judge/internal/arena"
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/game/seed"
 	"botarena/judge/internal/report/feedback"
@@ -99,6 +100,7 @@ func announce(run *store.Writer, console *progress.Console) {
 		console.Warn(warning)
 	}
 	if run.Previous == nil {
+		console.Warn(arena.ClassSeedWarning(run.Setup))
 		return
 	}
 	console.Say("Resuming: %s already played, %s to go.%s", text.Number(run.Played), text.Number(run.Games-run.Played), changes(run.Previous, run.Setup))
