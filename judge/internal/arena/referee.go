@@ -14,7 +14,7 @@ import (
 
 var refereeKeys = []string{"run", "files", "build", "env"}
 
-// readReferee has an outside referee asked about its game, since only it knows its game's seats
+// readReferee asks an outside referee about its game, since only it knows the seats
 // and parameters.
 func (l *loader) readReferee(ctx context.Context, node *yaml.Node) {
 	const example = "game: {run: [python3, referee.py]}"

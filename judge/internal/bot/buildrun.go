@@ -56,7 +56,7 @@ func (b *builder) run(ctx context.Context, program *setup.Program, output string
 	} else if err != nil {
 		return o, MachineError{err}
 	}
-	o.Log = tidyLog(log, program.Dir)
+	o.Log = withOwnFileName(program.Argv, tidyLog(log, program.Dir))
 	switch {
 	case passed != "":
 	case exit.Exceeded == sandbox.Memory:

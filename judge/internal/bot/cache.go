@@ -30,12 +30,21 @@ const (
 	cacheLife = 30 * 24 * time.Hour
 )
 
+// cacheDirs lists the folders in which the judge may keep files between runs, the preferred first.
+func cacheDirs() (dirs []string) {
+	if cache, err := os.UserCacheDir(); err == nil {
+		dirs = append(dirs, filepath.Join(cache, "judge"))
+	}
+	return append(dirs, filepath.Join(access.Real(os.TempDir()), fmt.Sprint("judge-cache-", os.Getuid())))
+}
+
 // BuildsDir is where builds are kept. It need not exist yet.
 func BuildsDir() string {
-	if cache, err := os.UserCacheDir(); err == nil && ownFolder(filepath.Join(cache, "judge")) == nil {
-		return access.Destination(filepath.Join(cache, "judge", "builds"))
+	dirs := cacheDirs()
+	if len(dirs) > 1 && ownFolder(dirs[0]) == nil {
+		return access.Destination(filepath.Join(dirs[0], "builds"))
 	}
-	return filepath.Join(access.Real(os.TempDir()), fmt.Sprint("judge-cache-", os.Getuid()), "builds")
+	return filepath.Join(dirs[len(dirs)-1], "builds")
 }
 
 // An outcome is how a build ended.

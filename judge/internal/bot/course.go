@@ -87,14 +87,9 @@ func installAdapter() (string, error) {
 // install writes an adapter's files, by name, where the sandbox can open them to
 // a bot. It returns their folder, which no other version of the judge uses.
 func install(files map[string]string) (string, error) {
-	var caches []string
-	if cache, err := os.UserCacheDir(); err == nil {
-		caches = append(caches, filepath.Join(cache, "judge"))
-	}
-	caches = append(caches, filepath.Join(os.TempDir(), fmt.Sprint("judge-cache-", os.Getuid())))
 	sum := sha256.Sum256(fmt.Append(nil, files))
 	var err error
-	for _, cache := range caches {
+	for _, cache := range cacheDirs() {
 		folder := filepath.Join(cache, fmt.Sprintf("adapter-%x", sum[:8]))
 		if err = ownFolder(cache); err == nil {
 			err = ownFolder(folder)

@@ -106,6 +106,8 @@ func (r *Resolver) notFound(s *setup.Setup, word string, missing error) error {
 	if len(names) > 0 {
 		const mostListed = 12
 		err = fmt.Errorf("%w (nor is it one of the arena's bots, such as %s)", err, text.Line(text.Or(names[:min(len(names), mostListed)])))
+	} else if s.Private == nil && isFile(s.File) { // the command was given no arena, but there is one here
+		err = fmt.Errorf("%w (to use the name of a bot in %s, add --arena %[2]s)", err, short(s.File))
 	}
 	return err
 }

@@ -14,6 +14,18 @@ var (
 	javaTokens  = regexp.MustCompile(`[{}]|\bvoid\s+main\s*\(|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|enum|record|interface)\s+([\pL\d_$]+)`)
 )
 
+// renameScript renames its first argument to its second, and then runs the rest.
+const renameScript = `mv "$1" "$2" && shift 2 && exec "$@"`
+
+// withOwnFileName puts the file's real name back into what javac said of a renamed one.
+func withOwnFileName(command []string, log string) string {
+	if !slices.Contains(command, renameScript) {
+		return log
+	}
+	own, renamed := command[4], command[5]
+	return strings.ReplaceAll(log, renamed+":", own+":")
+}
+
 // javaNames reads a source's package, its public class, and the class that holds main.
 func javaNames(source []byte) (pkg, public, main string) {
 	code := javaNoise.ReplaceAllString(string(source), " ")
@@ -55,7 +67,7 @@ func (p project) planJava(l *launch) {
 	file := p.word(p.File)
 	if public != "" && public != name { // a team's file is named for the team, and javac insists on the class
 		file = p.word(filepath.Join(filepath.Dir(p.File), public+".java"))
-		l.recipe.Command = []string{"sh", "-c", `mv "$1" "$2" && shift 2 && exec "$@"`, "sh", p.word(p.File), file}
+		l.recipe.Command = []string{"sh", "-c", renameScript, "sh", p.word(p.File), file}
 	}
 	l.recipe.Command = slices.Concat(l.recipe.Command,
 		[]string{"javac", "-encoding", "UTF-8", "-proc:none", "-d", product, "-cp", strings.Join(classes, ":"), "-sourcepath", root, file}, p.parts(true, langJava))

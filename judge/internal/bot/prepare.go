@@ -122,8 +122,8 @@ func (r *Resolver) compileAll(ctx context.Context, bots []*setup.Bot, options Op
 	return outcomes
 }
 
-// Foresee leaves out the submissions that are known not to build, and names the
-// bots that are still to be built. It builds nothing.
+// Foresee leaves out the submissions that are known not to build, warns of other
+// such bots, and returns those that are still to be built. It builds nothing.
 func Foresee(ctx context.Context, s *setup.Setup, warn func(string)) (unbuilt []*setup.Bot) {
 	r := ResolverFor(s)
 	outcomes := r.compileAll(ctx, s.AllBots(), Options{NoBuild: true})
@@ -134,6 +134,10 @@ func Foresee(ctx context.Context, s *setup.Setup, warn func(string)) (unbuilt []
 		} else if err != nil && r.Dropped(b) && slices.Contains(s.Bots, b) {
 			refusals = append(refusals, Refusal{b, short(b.Path), err})
 			s.Bots = slices.DeleteFunc(s.Bots, func(other *setup.Bot) bool { return other == b })
+		} else if err != nil && r.Dropped(b) {
+			PassOver([]Refusal{{b, short(b.Path), err}}, warn)
+		} else if err != nil && warn != nil {
+			warn(text.Line(fmt.Sprintf("the run would stop at the bot %s: %v", b.Name, err)))
 		}
 	}
 	LeaveOut(s, refusals, warn)

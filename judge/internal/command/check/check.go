@@ -113,6 +113,7 @@ func Run(ctx context.Context, options Options) (worst Verdict, err error) {
 	if b.JSON {
 		encoder := json.NewEncoder(b.Out)
 		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
 		err = encoder.Encode(report)
 	}
 	return worst, err
