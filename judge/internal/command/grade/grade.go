@@ -168,8 +168,11 @@ func newRow(student *roster.Student, t team, most float64, late penalty) Row {
 		row.Low, row.High = new(grade(t.points.Low)), new(grade(t.points.High))
 	}
 	notes := slices.Clone(t.notes)
-	if student.Problem != "" && t.played {
-		notes = append(notes, "graded on an earlier submission, since the latest was not imported: "+student.Problem)
+	if t.played && student.Problem != "" {
+		notes = append(notes, "graded on an earlier submission")
+	}
+	if student.Problem == roster.NotSent {
+		notes = append(notes, student.Problem)
 	} else if student.Problem != "" {
 		notes = append(notes, "not imported: "+student.Problem)
 	}

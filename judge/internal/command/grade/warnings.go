@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"botarena/judge/internal/arena"
 	"botarena/judge/internal/report/feedback"
 	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/setup"
@@ -19,7 +20,7 @@ const mostLuck = 0.1
 func warnings(run *store.Run, class *roster.Class, sc scale, tallies map[string][]tally, teams map[string]team) []string {
 	all := []string{}
 	warn := func(format string, args ...any) { all = append(all, text.Line(fmt.Sprintf(format, args...))) }
-	if guessable(run.Setup.Seed) {
+	if arena.Guessable(run.Setup.Seed) {
 		warn("the seed is short enough for a bot to guess, and then it would know every deal: to grade, run with a long secret one in --seed-file")
 	}
 	if run.Reused {
@@ -48,19 +49,20 @@ func warnings(run *store.Run, class *roster.Class, sc scale, tallies map[string]
 	if len(class.Unlisted) > 0 {
 		warn("nobody is graded on %s, since the roster gives no student that team", text.Or(class.Unlisted))
 	}
+	var earlier []string
+	for _, student := range class.Students {
+		if student.Problem != "" && teams[student.Team].played && !slices.Contains(earlier, student.Team) {
+			earlier = append(earlier, student.Team)
+		}
+	}
+	if len(earlier) > 0 {
+		warn("the grade of %s comes from an earlier submission, since the latest download has none that could be imported", text.And(earlier))
+	}
 	if len(class.Replaced) > 0 {
 		warn("the grade of %s comes from a guest, and not from the first submission: if the guest is from an earlier week, remove it from the arena and run again",
 			text.And(slices.Sorted(maps.Keys(class.Replaced))))
 	}
 	return all
-}
-
-// guessable reports whether a bot could find the seed by trying, in the time of a run.
-func guessable(seed string) bool {
-	const fewestLetters, fewestKinds = 16, 6
-	letters := []rune(seed)
-	slices.Sort(letters)
-	return len(letters) < fewestLetters || len(slices.Compact(letters)) < fewestKinds
 }
 
 func luckWarning(class *roster.Class, sc scale, teams map[string]team) string {

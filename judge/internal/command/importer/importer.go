@@ -109,7 +109,10 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 			continue
 		}
 		team := newTeam(name, members[name])
-		team.Status, team.Actions = absent, []string{"not in this download, so its earlier bot stays, and is played and graded"}
+		team.Status, team.Actions = absent, []string{"not in this download, so its earlier bot stays, and plays"}
+		for _, student := range members[name] {
+			student.Problem = roster.NotSent
+		}
 		if members[name] == nil && hadRoster {
 			team.Status, team.Actions = removed, []string{"no longer in the roster"}
 			if err := im.moveAside(team); err != nil {

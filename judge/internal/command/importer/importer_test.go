@@ -212,7 +212,7 @@ func TestImportingAgainLosesNothing(t *testing.T) {
 			t.Errorf("%s holds %q, want %q", path, got[path], want)
 		}
 	}
-	if rosterText(t) != "Team;Student;ID;Alias;Late;Room;problem\na;Student A;101;Heron;0;12;\nb;b;102;;;;\nb;c;103;;;;\nd;d;104;;;;\n" || teams["d"].Status != absent {
+	if rosterText(t) != "Team;Student;ID;Alias;Late;Room;problem\na;Student A;101;Heron;0;12;\nb;b;102;;;;\nb;c;103;;;;\nd;d;104;;;;sent nothing in the latest download\n" || teams["d"].Status != absent {
 		t.Errorf("the roster is\n%s", rosterText(t))
 	}
 

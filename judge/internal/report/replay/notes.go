@@ -1,21 +1,15 @@
 package replay
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"math"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/schedule"
-	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
 
@@ -145,26 +139,8 @@ func (r *Replay) ReadLogs(from int) (err error) {
 	r.Logs = make([][]byte, len(r.Seats))
 	for seat := range r.Seats {
 		if Knows(from, seat) && err == nil {
-			r.Logs[seat], err = SeatLog(r.Run, r.Game, seat)
+			r.Logs[seat], err = r.Run.SeatLog(r.Game, seat)
 		}
 	}
 	return err
-}
-
-// SeatLog is what one seat printed in a game, or nil. Seats of one name share a
-// file, and an opponent may be another program than the bot of its name.
-func SeatLog(run *store.Run, g schedule.Game, seat int) ([]byte, error) {
-	name := g.Bots[seat].Name
-	log, err := os.ReadFile(run.LogPath(name, g.ID))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	for other, bot := range g.Bots {
-		if other != seat && bot.Name == name {
-			_, log, _ = bytes.Cut(log, fmt.Appendf(nil, "=== seat %d ===\n", seat))
-			log, _, _ = bytes.Cut(log, []byte("=== seat "))
-			break
-		}
-	}
-	return log, err
 }

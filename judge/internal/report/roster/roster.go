@@ -24,6 +24,9 @@ import (
 // FileName is the roster's name in a folder of bots.
 const FileName = "roster.csv"
 
+// NotSent is the problem of a student whose team had no submission in the latest download.
+const NotSent = "sent nothing in the latest download"
+
 var headings = []string{"student", "id", "team", "alias", "late", "problem"}
 
 // A Student is a row of the roster.
@@ -32,7 +35,7 @@ type Student struct {
 	Team     string // the name of the bot; empty for someone who has none
 	Alias    string
 	DaysLate float64
-	Problem  string // why the submission could not be imported
+	Problem  string // why the submission could not be imported, or NotSent
 	row      *csvfile.Row
 }
 
