@@ -43,7 +43,7 @@ func Read(run *store.Run) (Week, error) {
 	}
 	for _, r := range summary.Ratings {
 		if r.Place > 0 {
-			w.places[r.Bot] = report.Place{Place: r.Place, Unclear: r.Unclear()}
+			w.places[r.Bot] = report.Place{Place: r.Place, Unclear: r.Unclear() || r.UnclearAbove}
 		}
 	}
 	played := slices.DeleteFunc(summary.Cells, func(cell standings.Cell) bool { return cell.Games == 0 })
@@ -56,7 +56,7 @@ func Read(run *store.Run) (Week, error) {
 			}
 			w.scores[setting][standing.Bot] = standing.Score
 			if len(played) == 1 {
-				w.places[standing.Bot] = report.Place{Place: standing.Place, Unclear: standing.Unclear()}
+				w.places[standing.Bot] = report.Place{Place: standing.Place, Unclear: standing.Unclear() || standing.UnclearAbove}
 			}
 		}
 	}
