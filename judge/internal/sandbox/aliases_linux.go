@@ -17,14 +17,18 @@ const (
 	maxSearchedFiles = 1000
 	maxSearchedFile  = 8 << 20
 	maxSearchedBytes = 32 << 20
-	// A larger interpreter heeds TMPDIR, whatever it mentions.
+	// A larger interpreter uses TMPDIR, whatever it mentions.
 	maxSearchedInterpreter = 1 << 20
 )
 
 // aliasesFor says how far the broker must stand in for access.ScratchAliases. To
 // see every path slows a program's calls, and lets a signal interrupt them, so
 // that is only for a program that shows a need. Its files are read from own.
-func aliasesFor(p *setup.Program, own []string) seccomp.Aliases {
+func aliasesFor(p *setup.Program, own []string, hasView bool) seccomp.Aliases {
+	signs := []string{"/tmp", "/dev/shm", "tmpnam", "tmpfile", "shm_open"}
+	if !hasView { // which would have its own /proc
+		signs = append(signs, "/proc/self/stat", "psutil", "memoryUsage")
+	}
 	if info, err := os.Stat(p.Argv[0]); err == nil && len(own) > 0 && p.Python == nil && info.Size() <= maxSearchedInterpreter {
 		own = append(slices.Clip(own), access.Real(p.Argv[0]))
 	}
@@ -39,7 +43,8 @@ func aliasesFor(p *setup.Program, own []string) seccomp.Aliases {
 			}
 			if info, err := entry.Info(); err == nil && info.Size() <= maxSearchedFile {
 				content, _ := os.ReadFile(path)
-				found, size = showsNeed(content), size+info.Size()
+				found = slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(content, []byte(sign)) })
+				size += info.Size()
 			}
 			return nil
 		})
@@ -48,11 +53,6 @@ func aliasesFor(p *setup.Program, own []string) seccomp.Aliases {
 		return seccomp.AllPaths
 	}
 	return seccomp.NewFiles
-}
-
-func showsNeed(content []byte) bool {
-	signs := []string{"/tmp", "/dev/shm", "tmpnam", "tmpfile", "shm_open", "/proc/self/stat", "psutil", "memoryUsage"}
-	return slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(content, []byte(sign)) })
 }
 
 // aliasEntries lists what holds some paths, straight inside access.ScratchAliases.

@@ -16,10 +16,10 @@ const (
 	maxDebt = 2 * time.Second
 )
 
-// An allowance keeps a program from using other programs' cores through its
-// monitor, by being costly to measure or by making calls that need an answer.
-// A monitor that has spent its allowance moves to the program's cores or, if
-// they are crowded or a rival has them, rests. It must keep to one thread.
+// An allowance bounds the time that a monitor takes from other games. A program can
+// make it work hard, by being slow to measure or by making calls that need an answer.
+// Once the allowance is spent, the monitor moves to the program's cores. If they are
+// crowded or a rival has them, it rests instead. It must keep to one thread.
 type allowance struct {
 	cpu    time.Duration // the thread's, at the last look
 	earned time.Time     // when all that it has spent will have been earned

@@ -40,10 +40,11 @@ func TestNothingOutlivesAGame(t *testing.T) {
 		for _, byItself := range []bool{false, true} {
 			s := start(t, box, shell(stubborn))
 			s.line()
-			pids := below(supervisor)
-			if len(pids) < 3 {
-				t.Fatalf("found only %v", pids)
-			}
+			var pids []int
+			eventually(t, "its children are listed", func() bool {
+				pids = below(supervisor)
+				return len(pids) >= 3
+			})
 			if byItself {
 				s.CloseStdin()
 				s.finish()

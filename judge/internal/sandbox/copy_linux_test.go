@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"botarena/judge/internal/setup"
@@ -79,5 +80,29 @@ func TestACopyOutlivesItsOriginalInAReadableFolder(t *testing.T) {
 		run(t, box, p).want(t, "old")
 		must(t, os.RemoveAll(p.Dir))
 		run(t, box, p).want(t, "old")
+	})
+}
+
+func TestAViewKeepsNothingOfItsLastProgram(t *testing.T) {
+	each(t, confined, testConfig{}, func(t *testing.T, box testBox) {
+		top := write(t, "a/data", "a", "b/data", "b", "secret", "secret")
+		reading := func(own string) *setup.Program {
+			p := shell(`cat "$@" ~/note 2>/dev/null; echo note >~/note`, top+"/a/data", top+"/b/data")
+			p.Files = []string{top + own}
+			return p
+		}
+		a, b := reading("/a/data"), reading("/b")
+		for range 4 {
+			run(t, box, a).want(t, "a")
+			run(t, box, b).want(t, "b")
+		}
+		must(t, os.Remove(top+"/a/data"))
+		must(t, os.Symlink(top+"/secret", top+"/a/data"))
+		for range 4 {
+			run(t, box, b).want(t, "b")
+			if got := run(t, box, a); strings.Contains(got.stdout, "secret") {
+				t.Fatal("it read through a link that took its file's place")
+			}
+		}
 	})
 }

@@ -15,7 +15,7 @@ const usualUmask = 0o022
 type inheritedLimit struct {
 	resource int
 	value    uint64
-	// option is ulimit's, for a limit that a sound program could meet.
+	// option is ulimit's, for a limit that a working program could meet.
 	option string
 }
 

@@ -17,23 +17,20 @@ type confinement struct {
 	real    []string
 }
 
-// newInstance gives a program its scratch folder and its copy of its view.
+// newInstance gives a program its scratch folder and its view.
 func (sp *spawner) newInstance(prog *prepared) (inst *instance, err error) {
 	inst = &instance{limits: prog.limits, tree: tree.Tree{Grouped: sp.filtered()}}
 	inst.aliased, inst.real = sp.confinesFiles(), prog.real
 	if !sp.views {
 		return inst, sp.giveScratch(inst, sp.confinesFiles())
 	}
-	if inst.root, err = sp.borrow(inst); err != nil {
-		return nil, err
-	}
 	hard := prog.limits.hardScratch()
-	if err := view.Copy(prog.view, inst.root, prog.limits.Output, hard.Bytes, hard.Files); err != nil {
-		inst.release()
+	v, err := sp.pool.Borrow(prog.layout, hard.Bytes, hard.Files)
+	if err != nil {
 		return nil, err
 	}
-	inst.onRelease(func() { view.Remove(inst.root) })
-	inst.scratch, inst.home = inst.root+view.Scratch, view.Scratch
+	inst.onRelease(func() { sp.pool.Return(v) })
+	inst.root, inst.scratch, inst.home = v.Root, v.Root+view.Scratch, view.Scratch
 	return inst, nil
 }
 

@@ -47,11 +47,7 @@ type parent struct {
 // network and can write nowhere that matters. It cannot be confined further,
 // because its children can only narrow what they inherit.
 func (sp *spawner) startParent(w *warmStart) (_ *parent, err error) {
-	prog, err := sp.prepare(new(w.interpreter), w.limits)
-	if err != nil {
-		return nil, err
-	}
-	defer sp.forget(prog) // an instance has its own copy of the view
+	prog := sp.prepare(new(w.interpreter), w.limits)
 	inst, err := sp.newInstance(prog)
 	if err != nil {
 		return nil, err

@@ -126,10 +126,15 @@ func (p *Process) Exited() bool {
 		return false
 	}
 	defer p.mu.Unlock()
+	p.noticeEnd()
+	return p.over()
+}
+
+// noticeEnd reads the report of the program's end, if it has come.
+func (p *Process) noticeEnd() {
 	if !p.over() && descriptor.Readable(int(p.slot), 0) {
 		p.listen()
 	}
-	return p.over()
 }
 
 // Kill kills and reaps the whole tree, and says how the program ended. It may be
@@ -138,6 +143,7 @@ func (p *Process) Exited() bool {
 func (p *Process) Kill() (Exit, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.noticeEnd() // which saves waking the supervisor
 	if p.ask(request{Op: opKill}); p.broken != nil {
 		return Exit{}, p.broken
 	}

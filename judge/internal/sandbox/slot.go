@@ -41,10 +41,7 @@ func (s *supervisor) serve(slot link) {
 }
 
 func (s *supervisor) start(r request, streams []int) (*instance, error) {
-	prog, err := s.lookUp(r)
-	if err != nil {
-		return nil, err
-	}
+	prog := s.lookUp(r)
 	if len(streams) != 3 {
 		return nil, os.NewSyscallError("recvmsg", unix.EMFILE)
 	}

@@ -44,7 +44,7 @@ func newSpawner(s settings, work string) (*spawner, error) {
 	for _, path := range s.Hidden {
 		sp.hidden = append(sp.hidden, string(path))
 	}
-	probe, _ := sp.prepare(&setup.Program{Argv: []string{"/usr/bin/true"}, Dir: "/"}, Limits{})
+	probe := sp.prepare(&setup.Program{Argv: []string{"/usr/bin/true"}, Dir: "/"}, Limits{})
 	switch {
 	case s.Off:
 		sp.protection = Protection{Method: TurnedOff}
@@ -66,7 +66,7 @@ type prepared struct {
 	rules  string
 }
 
-func (sp *spawner) prepare(p *setup.Program, limits Limits) (*prepared, error) {
+func (sp *spawner) prepare(p *setup.Program, limits Limits) *prepared {
 	hidden := withCopies(sp.hidden, p.Copy)
 	p = p.Relocated()
 	own := access.Grant(slices.Concat(p.Runtime, p.Files, p.Argv[:1]), hidden)
@@ -81,7 +81,7 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) (*prepared, error) {
 	}
 	return &prepared{Program: p, limits: limits, rules: rule("deny file-read-data", "subpath", sp.hidden...) + output +
 		rule("allow file-read-data", "subpath", own.Trees...) +
-		rule("allow file-read-data", "literal", listable...)}, nil
+		rule("allow file-read-data", "literal", listable...)}
 }
 
 func (sp *spawner) forget(*prepared) {}

@@ -30,6 +30,7 @@ type spawner struct {
 
 	adopts      bool // orphans come to the supervisor
 	views       bool
+	pool        *view.Pool // if there are views
 	landlockABI int
 	filters     map[seccomp.Aliases][]unix.SockFilter // nil if programs are not confined at all
 	filterFlags uintptr
@@ -51,7 +52,8 @@ func newSpawner(s settings, work string) (*spawner, error) {
 	sp.granted = access.Grant(sp.system, sp.hidden)
 	sp.protection.LowLimits = setInherited()
 	if sp.views {
-		if err := view.Prepare(work); err != nil {
+		var err error
+		if sp.pool, err = view.NewPool(work); err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +90,7 @@ func (sp *spawner) confine(most ceiling) (err error) {
 		for policy.Aliases = range seccomp.AllPaths + 1 {
 			sp.filters[policy.Aliases] = policy.Filter()
 		}
-		// gVisor rejects the flag that spares a program the costly guards against speculation.
+		// gVisor rejects the flag that turns off the slow guards against speculation.
 		for _, sp.filterFlags = range []uintptr{flags | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, flags} {
 			if err = sp.probe(); err == nil {
 				return nil
@@ -105,11 +107,7 @@ func (sp *spawner) confine(most ceiling) (err error) {
 
 // probe starts a program that does not exist: all but execve must succeed.
 func (sp *spawner) probe() error {
-	prog, err := sp.prepare(&setup.Program{Argv: []string{"/dev/null/nothing"}, Dir: "/"}, Limits{}.withDefaults(Seccomp))
-	if err != nil {
-		return err
-	}
-	defer sp.forget(prog)
+	prog := sp.prepare(&setup.Program{Argv: []string{"/dev/null/nothing"}, Dir: "/"}, Limits{}.withDefaults(Seccomp))
 	inst, err := sp.start(prog, []int{0, 1, 2}, affinity.Any)
 	if err == nil {
 		inst.tree.Kill()
@@ -162,7 +160,7 @@ func (sp *spawner) close() {
 		sp.parents.close()
 	}
 	if sp.views {
-		view.Remove(sp.work)
+		sp.pool.Close()
 	}
 }
 
@@ -172,30 +170,23 @@ type prepared struct {
 	limits   Limits
 	readable []string // with Landlock alone
 	listable []string // likewise
-	view     string
+	layout   view.Layout
 	aliases  seccomp.Aliases
 	real     []string   // as in seccomp.Broker
 	python   *warmStart // nil if it starts cold
 }
 
-func (sp *spawner) prepare(p *setup.Program, limits Limits) (prog *prepared, err error) {
+func (sp *spawner) prepare(p *setup.Program, limits Limits) *prepared {
 	hidden := withCopies(sp.hidden, p.Copy)
 	own := p.Relocated().Files[:len(p.Files)] // where the files that it plays from really are
 	if !sp.views {
 		p = p.Relocated()
 	}
-	prog = &prepared{Program: p, limits: limits}
+	prog := &prepared{Program: p, limits: limits}
 	switch {
 	case sp.views:
-		if prog.view, err = sp.make(); err != nil {
-			return nil, err
-		}
 		plan := sp.planView(prog, own, hidden)
-		if err := view.Build(prog.view, plan); err != nil {
-			sp.forget(prog)
-			return nil, err
-		}
-		prog.real = aliasEntries(plan.Paths()...)
+		prog.layout, prog.real = plan.Layout(), aliasEntries(plan.Paths()...)
 	case sp.confinesFiles():
 		readable := access.Grant(slices.Concat(p.Runtime, p.Files, p.Argv[:1]), hidden)
 		prog.readable, prog.listable = slices.Concat(sp.granted.Trees, readable.Trees), listable(p, hidden)
@@ -203,16 +194,16 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) (prog *prepared, err
 		updateAccessTimes(p.Files)
 	}
 	if sp.confinesFiles() && (!sp.views || prog.real != nil) {
-		prog.aliases = aliasesFor(p, own)
+		prog.aliases = aliasesFor(p, own, sp.views)
 	}
 	if sp.parents != nil && p.Python != nil {
 		prog.python = sp.parents.plan(prog, own)
 	}
-	return prog, nil
+	return prog
 }
 
 func (sp *spawner) planView(prog *prepared, own, hidden []string) view.Plan {
-	plan := view.Plan{Copy: prog.Copy, Output: prog.limits.Output, Proc: sp.landlockABI > 0, Executable: access.Real(prog.Argv[0])}
+	plan := view.Plan{Common: sp.granted, Copy: prog.Copy, Output: prog.limits.Output, Proc: sp.landlockABI > 0, Executable: access.Real(prog.Argv[0])}
 	system, live := sp.granted, slices.Concat(prog.Runtime, prog.Files, prog.Argv[:1])
 	if prog.Copy != "" {
 		plan.Copied = access.Grant(own, hidden)
@@ -232,10 +223,6 @@ func (sp *spawner) planView(prog *prepared, own, hidden []string) view.Plan {
 func (sp *spawner) forget(prog *prepared) {
 	if prog.python != nil {
 		sp.parents.forget(prog.python)
-	}
-	if prog.view != "" {
-		view.Remove(prog.view)
-		os.Remove(prog.view)
 	}
 }
 

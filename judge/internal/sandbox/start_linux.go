@@ -11,6 +11,7 @@ import (
 	"botarena/judge/internal/sandbox/descriptor"
 	"botarena/judge/internal/sandbox/landlock"
 	"botarena/judge/internal/sandbox/vfork"
+	"botarena/judge/internal/sandbox/view"
 )
 
 // Limits on each process of a confined program.
@@ -143,7 +144,8 @@ func (sp *spawner) script(inst *instance, dir string, fds []int) *vfork.Script {
 		}
 	}
 	if inst.root != "" {
-		s.Call("chroot", unix.SYS_CHROOT, s.String(inst.root))
+		s.Call("setns", unix.SYS_SETNS, uintptr(sp.pool.Outside), unix.CLONE_NEWNS)
+		s.Call("chroot", unix.SYS_CHROOT, s.String(view.Reach+inst.root))
 	}
 	if dir == "" {
 		dir = inst.home

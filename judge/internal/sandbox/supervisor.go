@@ -124,7 +124,7 @@ type entry struct {
 }
 
 // lookUp returns the program that a request names, preparing it the first time.
-func (s *supervisor) lookUp(r request) (_ *prepared, err error) {
+func (s *supervisor) lookUp(r request) *prepared {
 	s.mu.Lock()
 	e := s.programs[r.ID]
 	if e == nil {
@@ -141,9 +141,9 @@ func (s *supervisor) lookUp(r request) (_ *prepared, err error) {
 		if s.spawner.protection.Files { // or else it may use all that lies around its files
 			program.Copy = string(r.Copy)
 		}
-		e.prog, err = s.spawner.prepare(program, limits)
+		e.prog = s.spawner.prepare(program, limits)
 	}
-	return e.prog, err
+	return e.prog
 }
 
 // forget releases a program that has no process, and will not be named again.

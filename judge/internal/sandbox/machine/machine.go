@@ -57,7 +57,7 @@ func Memory() Supply {
 	return supply
 }
 
-// MemoryKills counts the processes that the system has killed for want of memory.
+// MemoryKills counts the processes that the system has killed because memory ran out.
 func MemoryKills() int64 {
 	for _, dir := range controlGroups("memory") {
 		if events := cmp.Or(read(dir, "memory.events"), read(dir, "memory.oom_control")); strings.Contains(events, "oom_kill ") {

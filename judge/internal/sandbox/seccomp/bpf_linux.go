@@ -104,7 +104,46 @@ func (t table) compile(otherwise verdict) []unix.SockFilter {
 	}
 	// The 32-bit entry points number their calls differently.
 	native := slices.Concat(load(numberOffset), search(spans))
-	return slices.Concat(load(archOffset), branch(unix.BPF_JEQ, auditArch, native, returning(unix.SECCOMP_RET_KILL_PROCESS)))
+	return shareReturns(slices.Concat(load(archOffset), branch(unix.BPF_JEQ, auditArch, native, returning(unix.SECCOMP_RET_KILL_PROCESS))))
+}
+
+// shareReturns drops each return for which an equal one, further on, is in reach
+// of its test. Nearly half of the code is returns.
+func shareReturns(code verdict) verdict {
+	// The result is built from its end. The place of an instruction is its index there.
+	var reversed verdict
+	places, returns := make([]int, len(code)), map[unix.SockFilter]int{}
+	// tests holds the first test that leads to each instruction.
+	tests := map[int]int{}
+	for at, op := range slices.Backward(code) {
+		if isTest(op) {
+			tests[at+1+int(op.Jt)], tests[at+1+int(op.Jf)] = at, at
+		}
+	}
+	for at, op := range slices.Backward(code) {
+		here := len(reversed)
+		jump := func(over int) int { return here - 1 - places[at+1+over] }
+		switch {
+		case op.Code == unix.BPF_RET|unix.BPF_K:
+			test, tested := tests[at]
+			if place, seen := returns[op]; seen && tested && here-place+at-test <= math.MaxUint8 {
+				places[at] = place
+				continue
+			}
+			returns[op] = here
+		case isTest(op):
+			op.Jt, op.Jf = uint8(jump(int(op.Jt))), uint8(jump(int(op.Jf)))
+		case op.Code == unix.BPF_JMP|unix.BPF_JA:
+			op.K = uint32(jump(int(op.K)))
+		}
+		places[at], reversed = here, append(reversed, op)
+	}
+	slices.Reverse(reversed)
+	return reversed
+}
+
+func isTest(op unix.SockFilter) bool {
+	return slices.Contains([]uint16{unix.BPF_JEQ, unix.BPF_JGE, unix.BPF_JSET}, op.Code^unix.BPF_JMP)
 }
 
 func search(spans []span) verdict {

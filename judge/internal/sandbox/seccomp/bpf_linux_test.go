@@ -66,6 +66,37 @@ func TestConditionsAtAnyLength(t *testing.T) {
 	}
 }
 
+func TestSharingReturnsChangesNoVerdict(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var grow func(depth int) verdict
+	grow = func(depth int) verdict {
+		switch arg := random.Uint32N(6); {
+		case depth == 0 || random.IntN(8) == 0:
+			return returning(random.Uint32N(1 + random.Uint32N(60)))
+		case random.IntN(2) == 0:
+			return ifArgIn(arg, []uint32{random.Uint32N(4), random.Uint32N(4)}, grow(depth-1), grow(depth-1))
+		default:
+			return ifArgHas(arg, 1+random.Uint32N(2), grow(depth-1), grow(depth-1))
+		}
+	}
+	for range 50 {
+		code := grow(9)
+		shared := shareReturns(code)
+		if len(code) > 100 && len(shared) >= len(code) {
+			t.Fatalf("none of %d instructions went", len(code))
+		}
+		for range 200 {
+			var args [6]uint32
+			for i := range args {
+				args[i] = random.Uint32N(4)
+			}
+			if got, want := evaluate(t, shared, 0, 0, args[:]...), evaluate(t, code, 0, 0, args[:]...); got != want {
+				t.Fatalf("%v gives %d, want %d", args, got, want)
+			}
+		}
+	}
+}
+
 func TestAJumpTooLongIsRefused(t *testing.T) {
 	defer func() {
 		if recover() == nil {

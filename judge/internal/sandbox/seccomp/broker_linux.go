@@ -10,8 +10,8 @@ import (
 
 // A Broker answers the calls that one program's filter passes on.
 //
-// It lets a call proceed only on the strength of its registers, or because
-// Landlock will judge it anyway: the program can change its memory at any time.
+// It lets a call proceed only if its registers show that it is safe, or if
+// Landlock will check it anyway: the program can change its memory at any time.
 type Broker struct {
 	// Listener is the filter's descriptor. When it is readable, call Answer.
 	Listener int

@@ -176,7 +176,7 @@ func (b *Broker) change(n *notification, dirfd, address, atFlags uint64, apply f
 	name, flags := n.path(address), noFollow(atFlags)
 	switch at := b.alias(name); {
 	case at != "":
-		name = b.Scratch + "/" + string(at)
+		return outcome(b.with(at, unix.O_PATH|flags, 0, func(fd int) error { return apply(ownDescriptor(fd)) }))
 	case b.Root != "":
 		return proceed() // the view is read-only
 	case address == 0:

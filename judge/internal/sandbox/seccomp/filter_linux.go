@@ -123,7 +123,6 @@ func (p Policy) fileRules(t table) {
 	t.set(fail(unix.EOPNOTSUPP), unix.SYS_FALLOCATE, unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR,
 		unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR)
 	t.set(fail(unix.EPERM), unix.SYS_FCHOWN, unix.SYS_FCHOWNAT)
-
 }
 
 func (p Policy) pathRules(t table) {

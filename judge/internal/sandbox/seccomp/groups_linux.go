@@ -2,15 +2,12 @@ package seccomp
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/sandbox/tree"
 )
 
 // No process really leaves the program's group, so that one signal stops or kills
@@ -72,7 +69,8 @@ func (b *Broker) signalGroup(n *notification, group int, signal unix.Signal) res
 	}
 	caller, _ := b.process(n, 0)
 	group = cmp.Or(group, b.groupOf(caller))
-	members := slices.DeleteFunc(b.members(), func(pid int) bool { return b.groupOf(pid) != group })
+	all := tree.Tree{Root: b.Group, MaxProcesses: maxMembers}
+	members := slices.DeleteFunc(all.Pids(), func(pid int) bool { return b.groupOf(pid) != group })
 	var err error = unix.ESRCH
 	for _, pid := range members {
 		if b.check(pid) == nil {
@@ -80,20 +78,4 @@ func (b *Broker) signalGroup(n *notification, group int, signal unix.Signal) res
 		}
 	}
 	return outcome(err)
-}
-
-// members lists the program's processes, parents first.
-func (b *Broker) members() []int {
-	pids := []int{b.Group}
-	for next := 0; next < len(pids) && next < maxMembers; next++ {
-		lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pids[next]))
-		for _, list := range lists {
-			children, _ := os.ReadFile(list)
-			for child := range strings.FieldsSeq(string(children)) {
-				pid, _ := strconv.Atoi(child)
-				pids = append(pids, pid)
-			}
-		}
-	}
-	return pids
 }

@@ -36,6 +36,15 @@ func (t *Tree) walk() (members []member, tooMany bool) {
 	return members, false
 }
 
+// Pids lists the tree's processes, parents first.
+func (t *Tree) Pids() (pids []int) {
+	members, _ := t.walk()
+	for _, m := range members {
+		pids = append(pids, m.pid)
+	}
+	return pids
+}
+
 // stopThreads stops each thread of the last sample. A process's own signal goes
 // to one of them, and the others would run on until that one got a core.
 func (t *Tree) stopThreads() {

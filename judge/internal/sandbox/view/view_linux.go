@@ -3,17 +3,16 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
+	"strconv"
+	"sync"
 
 	"golang.org/x/sys/unix"
-
-	"botarena/judge/internal/sandbox/access"
 )
 
 // Scratch is where a program finds its scratch folder in a view.
@@ -21,164 +20,199 @@ const Scratch = "/run/scratch"
 
 const noPrivileges = unix.MS_NOSUID | unix.MS_NODEV
 
-// Prepare cuts this namespace's mounts off from the machine's, mounts its own
+// A Pool lends views. Most of what programs see is the same, so a view that comes
+// back is changed to suit the next. Nothing can write to it, so it carries no message.
+type Pool struct {
+	// Outside is a mount namespace without the views, for programs to join. Go and
+	// Java list their mounts as they start, which takes time for every mount of
+	// their namespace, even those of other views.
+	Outside int
+
+	work string
+	mu   sync.Mutex
+	idle []*View // oldest first
+}
+
+// Reach, put before a view's Root, leads to it from Outside. That holds because the
+// pool belongs to the first process of its pid namespace.
+const Reach = "/proc/1/root"
+
+// NewPool cuts this namespace's mounts off from the machine's, mounts its own
 // /proc, and makes the folder work a place for views.
-func Prepare(work string) error {
+func NewPool(work string) (p *Pool, err error) {
 	if err := mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, ""); err != nil {
-		return err
+		return nil, err
 	}
 	if err := mount("proc", "/proc", "proc", noPrivileges|unix.MS_NOEXEC, ""); err != nil {
-		return err
+		return nil, err
+	}
+	p = &Pool{work: work}
+	if p.Outside, err = copyNamespace(); err != nil {
+		return nil, err
 	}
 	if err := mount("tmpfs", work, "tmpfs", noPrivileges, "mode=700"); err != nil {
-		return err
+		return nil, err
 	}
-	return mount("", work, "", unix.MS_UNBINDABLE, "")
+	return p, mount("", work, "", unix.MS_UNBINDABLE, "")
 }
 
-// A Plan describes a view.
-type Plan struct {
-	Readable access.Set
-	// Copied lies in the folder Copy, and is shown as if that were the root.
-	Copied access.Set
-	Copy   string
-	// Dir is the working directory, which exists even if it is not readable.
-	Dir string
-	// Output, if set, is where Copy will show a writable folder.
-	Output string
-	// Proc asks for a /proc with the processes that the viewer may trace. That
-	// is safe only under Landlock. Without it there is just /proc/self/exe, which
-	// leads to Executable, for the dynamic loader.
-	Proc       bool
-	Executable string
+func copyNamespace() (fd int, err error) {
+	var done sync.WaitGroup
+	done.Go(func() {
+		runtime.LockOSThread() // never unlocked, so that the thread ends with this goroutine
+		if err = unix.Unshare(unix.CLONE_NEWNS); err == nil {
+			fd, err = unix.Open("/proc/thread-self/ns/mnt", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+		}
+	})
+	done.Wait()
+	return fd, os.NewSyscallError("unshare", err)
 }
 
-// Paths lists what the view shows, by its place there.
-func (p Plan) Paths() []string {
-	paths := append(p.Readable.Paths(), p.Dir, p.Output)
-	for _, path := range p.Copied.Paths() {
-		paths = append(paths, strings.TrimPrefix(path, p.Copy))
-	}
-	return paths
+// Close removes the views.
+func (p *Pool) Close() { unmount(p.work) }
+
+// A View is a root folder for one program at a time.
+type View struct {
+	Root string
+	// back is the same folder, but writable and without the mounts, so that nothing
+	// made there can land in the machine's own folders.
+	back  string
+	shown Layout
+	// incomplete says that a source had gone, so its step can't be undone.
+	incomplete bool
 }
 
-// mounts yields each tree and its place in the view.
-func (p Plan) mounts(yield func(source, path string) bool) {
-	for i, source := range slices.Concat(p.Readable.Trees, p.Copied.Trees) {
-		path := source
-		if i >= len(p.Readable.Trees) {
-			path = strings.TrimPrefix(source, p.Copy)
+// Borrow returns a view with a new scratch folder, which has room for so many bytes and files.
+func (p *Pool) Borrow(layout Layout, bytes int64, files int) (v *View, err error) {
+	if v = p.takeIdle(layout); v == nil {
+		if v, err = p.newView(); err != nil {
+			return nil, err
 		}
-		if !yield(source, path) {
-			return
-		}
+	}
+	if err = v.show(layout); err == nil {
+		err = mount("tmpfs", v.Root+Scratch, "tmpfs", noPrivileges, fmt.Sprintf("mode=700,size=%d,nr_inodes=%d", bytes, files))
+	}
+	if err != nil {
+		v.remove()
+		return nil, err
+	}
+	return v, nil
+}
+
+// Return takes back a view in which no process is left.
+func (p *Pool) Return(v *View) {
+	if v.incomplete || unmount(v.Root+Scratch) != nil {
+		v.remove()
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, v)
+}
+
+func (p *Pool) takeIdle(layout Layout) *View {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return nil
+	}
+	i := max(slices.IndexFunc(p.idle, func(v *View) bool { return slices.Equal(v.shown, layout) }), 0)
+	v := p.idle[i]
+	p.idle = slices.Delete(p.idle, i, i+1)
+	return v
+}
+
+func (p *Pool) newView() (*View, error) {
+	back, err := os.MkdirTemp(p.work, "view-")
+	if err != nil {
+		return nil, err
+	}
+	v := &View{Root: back + "-root", back: back}
+	if err = cmp.Or(os.Mkdir(v.Root, 0o700), mount("tmpfs", back, "tmpfs", noPrivileges, "mode=755")); err == nil {
+		err = cmp.Or(mount(back, v.Root, "", unix.MS_BIND, ""), makeReadOnly(v.Root))
+	}
+	if err != nil {
+		v.remove()
+		return nil, err
+	}
+	return v, nil
+}
+
+func (v *View) remove() {
+	for _, dir := range []string{v.Root, v.back} {
+		unmount(dir)
+		unix.Rmdir(dir)
 	}
 }
 
-// Build makes the view in the empty folder root.
-func Build(root string, plan Plan) (err error) {
-	if err := mount("tmpfs", root, "tmpfs", noPrivileges, "mode=755"); err != nil {
-		return err
+// show keeps the first steps, as far as they are the same, and replaces the rest.
+func (v *View) show(layout Layout) error {
+	same := 0
+	for same < min(len(v.shown), len(layout)) && v.shown[same] == layout[same] {
+		same++
 	}
-	defer func() {
-		if err != nil {
-			Remove(root)
-		}
-	}()
-	// Everything is created before anything is mounted, so that nothing can be
-	// created in the machine's own folders.
-	if err := createPaths(root, plan); err != nil {
-		return err
-	}
-	for source, path := range plan.mounts {
-		if err := mount(source, root+path, "", unix.MS_BIND|unix.MS_REC, ""); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+	for _, s := range slices.Backward(v.shown[same:]) {
+		if err := v.undo(s); err != nil {
+			return fmt.Errorf("hiding %s: %w", s.path, err)
 		}
 	}
-	if plan.Proc {
-		if err := mount("proc", root+"/proc", "proc", noPrivileges|unix.MS_NOEXEC, "hidepid=ptraceable"); err != nil {
-			return err
+	for _, s := range layout[same:] {
+		if err := v.do(s); err != nil {
+			return fmt.Errorf("showing %s: %w", s.path, err)
 		}
 	}
-	readOnly := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
-	return os.NewSyscallError("mount_setattr", unix.MountSetattr(unix.AT_FDCWD, root, unix.AT_RECURSIVE, &readOnly))
-}
-
-// createPaths creates the view's mount points and links.
-func createPaths(root string, plan Plan) error {
-	folders := append([]string{Scratch, "/proc", plan.Dir, plan.Output}, plan.Readable.Split...)
-	var files []string
-	for _, split := range plan.Copied.Split {
-		folders = append(folders, strings.TrimPrefix(split, plan.Copy))
-	}
-	for source, path := range plan.mounts {
-		if info, err := os.Stat(source); err != nil {
-			continue
-		} else if info.IsDir() {
-			folders = append(folders, path)
-		} else {
-			folders, files = append(folders, filepath.Dir(path)), append(files, path)
-		}
-	}
-	links := map[string]string{
-		"/dev/fd":    "/proc/self/fd",
-		"/dev/stdin": "fd/0", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2",
-	}
-	for _, alias := range access.ScratchAliases {
-		links[alias] = Scratch // unless it is already a folder, on the way to something readable
-	}
-	if !plan.Proc {
-		links["/proc/self/exe"] = plan.Executable
-	}
-	for path, target := range plan.Readable.Links {
-		links[path] = target
-	}
-	for path, target := range plan.Copied.Links {
-		links[strings.TrimPrefix(path, plan.Copy)] = target
-	}
-	for path := range links {
-		folders = append(folders, filepath.Dir(path))
-	}
-
-	slices.Sort(folders)
-	for _, path := range slices.Compact(folders) {
-		if err := os.MkdirAll(root+path, 0o755); err != nil {
-			return err
-		}
-	}
-	for _, path := range files {
-		// Were the file opened for writing, a child that is being started could copy
-		// the descriptor, and the view could not then be made read-only.
-		if err := unix.Mknod(root+path, unix.S_IFREG|0o644, 0); err != nil && err != unix.EEXIST {
-			return &os.PathError{Op: "mknod", Path: root + path, Err: err}
-		}
-	}
-	for path, target := range links {
-		if err := os.Symlink(target, root+path); err != nil && !errors.Is(err, fs.ErrExist) {
-			return err
-		}
-	}
+	v.shown = layout
 	return nil
 }
 
-// Copy shows the view at the folder root too, with a new scratch folder that
-// has room for so many bytes and files, and with the folder output, if set, writable.
-func Copy(view, root, output string, bytes int64, files int) error {
-	if err := mount(view, root, "", unix.MS_BIND|unix.MS_REC, ""); err != nil {
+func (v *View) do(s step) error {
+	target := v.Root + s.path
+	switch s.action {
+	case makeFolder:
+		return unix.Mkdir(v.back+s.path, 0o755)
+	case makeFile:
+		return unix.Mknod(v.back+s.path, unix.S_IFREG|0o644, 0)
+	case makeLink:
+		return unix.Symlink(s.source, v.back+s.path)
+	case mountProc:
+		return mount("proc", target, "proc", noPrivileges|unix.MS_NOEXEC|unix.MS_RDONLY, "hidepid=ptraceable")
+	}
+	// A link put in the source's place since it was granted could lead anywhere.
+	source, err := unix.Openat2(unix.AT_FDCWD, s.source, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS})
+	if err == nil {
+		defer unix.Close(source)
+		flags := uintptr(unix.MS_BIND)
+		if s.action == mountReadOnly {
+			flags |= unix.MS_REC
+		}
+		err = mount("/proc/self/fd/"+strconv.Itoa(source), target, "", flags, "")
+	}
+	switch {
+	case errors.Is(err, unix.ENOENT), errors.Is(err, unix.ENOTDIR), errors.Is(err, unix.ELOOP):
+		v.incomplete = true
+		return nil
+	case err != nil || s.action == mountWritable:
 		return err
 	}
-	err := mount("tmpfs", root+Scratch, "tmpfs", noPrivileges, fmt.Sprintf("mode=700,size=%d,nr_inodes=%d", bytes, files))
-	if err == nil && output != "" {
-		err = mount(output, root+output, "", unix.MS_BIND, "")
-	}
-	if err != nil {
-		Remove(root)
-	}
-	return err
+	return makeReadOnly(target)
 }
 
-// Remove undoes Prepare, Build or Copy.
-func Remove(root string) { unix.Unmount(root, unix.MNT_DETACH) }
+func (v *View) undo(s step) error {
+	switch s.action {
+	case makeFolder:
+		return unix.Rmdir(v.back + s.path)
+	case makeFile, makeLink:
+		return unix.Unlink(v.back + s.path)
+	}
+	return unmount(v.Root + s.path)
+}
+
+func makeReadOnly(path string) error {
+	attr := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
+	return os.NewSyscallError("mount_setattr", unix.MountSetattr(unix.AT_FDCWD, path, unix.AT_RECURSIVE, &attr))
+}
+
+func unmount(path string) error { return unix.Unmount(path, unix.MNT_DETACH) }
 
 func mount(source, target, kind string, flags uintptr, options string) error {
 	if err := unix.Mount(source, target, kind, flags, options); err != nil {
