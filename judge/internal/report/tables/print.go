@@ -248,7 +248,7 @@ func (s *Summary) faults(bot standings.Bot, label string) string {
 	out := text.Line(fmt.Sprintf("%s was retired in %s of its %s (%s)", label, text.Number(bot.Faults), text.Count(bot.Games, "game"), strings.Join(kinds, ", "))) + "\n"
 	out += first.Fault.Describe() + Hints(s.Run, first.First.Game.ID, first.First.Seat, bot.Name)
 	if first.Kind == game.Crash {
-		out += text.Field("again", "if the fix changes none of its files, as installing a module doesn't, add "+text.Command("--again", bot.Name)+" to judge run")
+		out += text.Field("again", "if you fix this outside its files, for example by installing a module, add "+text.Command("--again", bot.Name)+" to judge run")
 	}
 	return out
 }
