@@ -20,8 +20,8 @@ func tuneCommand() *cli.Command {
 			"each exits with 0. After Ctrl-C, the same command goes on.\n\n" +
 			"Example: judge tune arena.yaml mybot --games 5000",
 		Flags: playFlags(
-			&cli.IntFlag{Name: "games", Usage: "play at most `N` games, the test included", Value: tune.DefaultBudget},
-			switchFlag("json", "write the result as JSON"),
+			&cli.IntFlag{Name: "games", Aliases: []string{"max-games"}, Usage: "play at most `N` games, the test included", Value: tune.DefaultBudget},
+			jsonFlag(),
 		),
 		Action: tuneBot,
 	}
