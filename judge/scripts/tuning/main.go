@@ -96,7 +96,7 @@ func verdicts() {
 	}{
 		{"normal", 40, 50, (*rand.Rand).NormFloat64},
 		{"skewed", 100, 50, (*rand.Rand).ExpFloat64},
-		{"normal", 4000, 4, (*rand.Rand).NormFloat64},
+		{"normal", 4000, 12, (*rand.Rand).NormFloat64},
 	} {
 		trials := each(c.times**seeds, func(number int) float64 {
 			g := invent("bowl", 2, number)
