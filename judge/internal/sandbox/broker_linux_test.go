@@ -58,6 +58,9 @@ func TestTmpLeadsOnlyToScratch(t *testing.T) {
 		} {
 			s.refuses(fmt.Sprintf(attempt, link))
 		}
+		if there, missing := s.say(`os.chmod(`+link+` + "/secret", 0)`), s.say(`os.chmod(`+link+` + "/missing", 0)`); there != missing {
+			s.t.Errorf("a hidden file gave %s, and a missing one %s", there, missing)
+		}
 		s.refuses(`open("/proc/%d/status" % os.getppid())`)
 		if _, err := os.Lstat("/tmp/judge-test-note"); err == nil {
 			s.t.Error("it wrote in the machine's /tmp")
