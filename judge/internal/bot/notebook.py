@@ -21,7 +21,9 @@ def run(path: str) -> None:
     scope["__file__"] = path
     for number, cell in enumerate(cells, 1):
         source = "".join(cell.get("source", ""))
-        if cell.get("cell_type") != "code" or re.match(r"%%(?!time|capture|writefile)", source):
+        if cell.get("cell_type") != "code" or re.match(
+            r"%%(?!time|capture|writefile)", source
+        ):
             continue
         name = f"{os.path.basename(path)}, cell {number}"
         try:
@@ -30,7 +32,7 @@ def run(path: str) -> None:
             source = re.sub(r"(?m)^([ \t]*)(%%?[a-z]|![a-z./]).*", r"\1pass", source)
             code = compile(source, name, "exec")
         linecache.cache[name] = (len(source), None, source.splitlines(True), name)
-        exec(code, scope)
+        exec(code, scope)  # noqa: S102 (this is the bot, inside its sandbox)
 
 
 run(sys.argv.pop(1))
