@@ -39,7 +39,11 @@ var (
 func (e *Engine) paceOf(bot *setup.Bot) *pace {
 	known, found := e.paces.Load(bot)
 	if !found {
-		known, _ = e.paces.LoadOrStore(bot, &pace{})
+		// In a large class most bots play few games. Taking them for quick costs
+		// a bot that thinks at most PauseOthersAfter, once.
+		first := &pace{}
+		first.moves.Store(moving.unpaused)
+		known, _ = e.paces.LoadOrStore(bot, first)
 	}
 	return known.(*pace)
 }

@@ -11,8 +11,10 @@ func TestOnlySleepCountsAsASuspend(t *testing.T) {
 		t.Error("a step of the date alone was taken for a suspend")
 	}
 	slept := log.total + time.Minute
-	if !log.since(before, slept) || !log.since(before, slept) {
-		t.Error("a suspend was not seen by every game")
+	for game := range 2 {
+		if !log.since(before, slept) {
+			t.Errorf("a suspend was not seen by game %d", game)
+		}
 	}
 	if log.since(time.Now(), slept) {
 		t.Error("a suspend spoiled a later game")

@@ -52,7 +52,7 @@ def gain(letter: str, hour: int, kept: list[str], placed: dict[str, int]) -> int
 def choose_move(message: Any, kept: list[str]) -> dict[str, object]:
     placed = {move["letter"]: move["hour"] for move in message["moves"]}
     moves = [(letter, hour) for letter in message["hand"] for hour in message["open"]]
-    letter, hour = max(moves, key=lambda move: gain(*move, kept, placed))
+    letter, hour = max(moves, key=lambda move: gain(move[0], move[1], kept, placed))
     return {"letter": letter, "hour": hour}
 
 
