@@ -80,7 +80,6 @@ func playInBrowser(c *cli.Context, options play.Options, aside io.Writer) error 
 }
 
 func playInTerminal(c *cli.Context, options play.Options, aside io.Writer) (err error) {
-	console.Warn(arena.SeedWarning(seed))
 	table, err := play.Open(c.Context, options)
 	if err != nil {
 		return err

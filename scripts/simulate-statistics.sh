@@ -1,6 +1,6 @@
 #!/bin/sh
 # Measures how often the judge's intervals and verdicts are right, and prints
-# the tables in docs/statistics.md. Everything is seeded.
+# the tables in docs/measurements.md. Everything is seeded.
 #
 # Usage: scripts/simulate-statistics.sh [DIR]
 #

@@ -31,7 +31,7 @@ func TestAFaultRetiresOneSeatAndSaysWhy(t *testing.T) {
 		"replies too late":    {[]string{"sleep", "2", "20s"}, 3, hasty, game.Timeout, 2, `sat idle`},
 		"never flushes":       {[]string{"mute", "1"}, 3, hasty, game.Timeout, 1, `sat idle and sent nothing.*flush`},
 		"never ends its line": {[]string{"unfinished", "1"}, 3, hasty, game.Timeout, 1, `line unfinished: «{"keep":\[0\]}».*newline`},
-		"prints no reply":     {say("1", `ok {"keep":[]}`), 3, hasty, game.Timeout, 1, `not replies: «ok {"keep.*line of its own`},
+		"prints no reply":     {say("1", `ok {"keep":[]}`), 3, hasty, game.Timeout, 1, `text before its reply.*«ok {"keep.*start the reply's line with {`},
 		"never starts":        {[]string{"hang", "0"}, 3, slowStart, game.Timeout, 0, `startup limit \(2s\)`},
 		"never reads":         {[]string{"deaf", "0"}, 100_000, hasty, game.Timeout, 1, `did not read the request`},
 

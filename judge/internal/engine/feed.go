@@ -60,9 +60,8 @@ func (t *table) feed(exchange record.Exchange) (json.RawMessage, error) {
 		return nil, t.finish(line)
 	}
 	request := game.Request{Message: exchange.Sent, Keys: exchange.Keys}
-	call := t.call(request)
-	call.Line = line // it has its clocks already
-	if err := t.group.Exchange(t.ctx, call); err != nil {
+	t.call(request).Line = line // it has its clocks already
+	if err := t.exchange(moving, []int{0}); err != nil {
 		return nil, err
 	}
 	t.settle(request)

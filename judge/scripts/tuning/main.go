@@ -1,4 +1,4 @@
-// Tuning measures judge tune, and prints the figures in docs/tuning.md.
+// Tuning measures judge tune, and prints the figures in docs/measurements.md.
 // Everything is seeded. Run it from the repository's root:
 //
 //	go run ./judge/scripts/tuning [-seeds N] [-first N] gaps|verdicts|greedy
