@@ -109,6 +109,7 @@ func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match fun
 	if machineIsBusy() {
 		e.warnBusy()
 	}
+	padHeap()
 	group, ctx := errgroup.WithContext(ctx)
 	// The queue is filled in bursts, since waking its goroutine for each game would slow quick ones.
 	const burst = 32
@@ -147,6 +148,10 @@ func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match fun
 	}
 	return group.Wait()
 }
+
+// padHeap holds a block that is never touched. With a small heap, the collector
+// stops quick games many times a second, and a higher GOGC would cost large runs memory.
+var padHeap = sync.OnceValue(func() []byte { return make([]byte, 24<<20) })
 
 // Forget releases all that the engine keeps for a bot, which must not be in a
 // game. If it plays again, it does so as a new bot.
