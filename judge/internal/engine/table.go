@@ -263,7 +263,8 @@ func (t *table) keep(seat int, end []byte) {
 			put(&s.met, dealt, struct{}{})
 		}
 	}
-	t.engine.pool.put(spare{player: s.player(), met: s.met, memory: usage.PeakMemory, conn: conn, cpuUsed: usage.CPU, quick: wasQuick(s.timing)})
+	quick := !s.reused || wasQuick(s.timing) // a first game's time is mostly the launch
+	t.engine.pool.put(spare{player: s.player(), met: s.met, memory: usage.PeakMemory, conn: conn, cpuUsed: usage.CPU, quick: quick})
 }
 
 func (t *table) close() {

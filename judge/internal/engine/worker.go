@@ -138,9 +138,11 @@ func (w *Worker) clear() {
 
 // gather decides where a game is played, and moves its reused processes there.
 func (w *Worker) gather(t *table) {
-	if slices.ContainsFunc(t.seats, func(s seat) bool { return !s.quick }) {
+	if slices.ContainsFunc(t.seats, func(s seat) bool { return s.reused && !s.quick }) {
 		w.spread()
 		w.streak = 0
+	} else if slices.ContainsFunc(t.seats, func(s seat) bool { return !s.reused }) {
+		w.spread() // a launch says nothing of the games to come
 	} else if w.streak++; w.streak >= quickStreak && w.core == affinity.Any {
 		if w.core = w.cores.One(); w.core != affinity.Any {
 			affinity.Enter(w.core)
