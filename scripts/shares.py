@@ -104,7 +104,7 @@ def measure(judge: str, rival: str) -> list[float]:
         bots = [
             {"name": n, "path": "bot.py", "env": {"ROLE": r}} for n, r in roles.items()
         ]
-        arena = {"game": "clock", "deals": 2, "seatings": "rotate", "bots": bots}
+        arena = {"game": "clock", "deals": 4, "seatings": "rotate", "bots": bots}
         (folder / "arena.yaml").write_text(json.dumps(arena))
         command = [judge, "run", "arena.yaml", "--jobs", "2", "--out", "run"]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)

@@ -67,7 +67,7 @@ func (inst *instance) sharedMemory(s tree.Sample) (total int64) {
 	if inst.broker == nil || len(inst.broker.Shared) == 0 {
 		return 0
 	}
-	for _, size := range inst.broker.Shared[:min(s.SharedMappings(), len(inst.broker.Shared))] {
+	for _, size := range inst.broker.Shared[:s.SharedMappings(len(inst.broker.Shared))] {
 		total += size
 	}
 	return total

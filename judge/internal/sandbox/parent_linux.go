@@ -140,7 +140,7 @@ func (p *parent) awaitImports() error {
 	sample := p.instance.tree.Sample()
 	p.Unwatched, p.size = append(p.Unwatched, sample.MappedCode()...), sample.Memory
 	switch {
-	case printed, sample.TooMany, p.instance.tree.Descriptors() != streamsAndControl, sample.SharedMappings() > 0, !scratch.IsEmpty(p.instance.scratch):
+	case printed, sample.TooMany, p.instance.tree.Descriptors() != streamsAndControl, sample.SharedMappings(1) > 0, !scratch.IsEmpty(p.instance.scratch):
 		return errors.New("its imports leave output, threads, descriptors, shared memory or files")
 	case p.instance.limits.Memory > 0 && p.size > p.instance.limits.Memory/2:
 		return errors.New("its imports, which the bot may not use, take too much of the bot's memory")

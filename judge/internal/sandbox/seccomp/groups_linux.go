@@ -46,9 +46,10 @@ func (b *Broker) join(pid, group int) {
 	b.groups[pid] = group
 }
 
-// inherit notes a new process's group, which it keeps if its parent ends.
+// inherit notes a new process's group, which it keeps if its parent ends. A mere
+// thread needs no note: it fails the empty signal, which is quicker than reading /proc.
 func (b *Broker) inherit(pid int) {
-	if _, noted := b.groups[pid]; len(b.groups) > 0 && !noted {
+	if _, noted := b.groups[pid]; len(b.groups) > 0 && !noted && unix.Tgkill(pid, pid, 0) == nil {
 		b.join(pid, b.groupOf(pid))
 	}
 }

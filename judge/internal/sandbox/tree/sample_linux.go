@@ -169,17 +169,20 @@ func sharesMemory(pid int, others []member) bool {
 	return false
 }
 
-// SharedMappings counts the shared anonymous mappings that are still in use.
-func (s Sample) SharedMappings() int {
+// SharedMappings counts the shared anonymous mappings that are still in use, up to most.
+func (s Sample) SharedMappings(most int) int {
 	inodes := map[string]bool{}
 	for _, m := range s.members {
+		if len(inodes) >= most {
+			break // a parent often has them all, and its children are slow to read
+		}
 		for line := range bytes.Lines(m.readMemoryFile("maps", " ")) {
 			if bytes.HasSuffix(line, []byte(" /dev/zero (deleted)\n")) || bytes.Contains(line, []byte(" [anon_shmem:")) {
 				inodes[string(bytes.Fields(line)[4])] = true
 			}
 		}
 	}
-	return len(inodes)
+	return min(len(inodes), most)
 }
 
 // MappedCode lists the files of the programs and libraries that are loaded.
