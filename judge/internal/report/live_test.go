@@ -333,27 +333,43 @@ func TestARunsPageShowsItSettleAndBecomesTheReport(t *testing.T) {
 	tab.expectCount(".viewer", 1)
 }
 
-// BenchmarkWatchedRun plays a run alone and with Chromium watching, in turn.
-// Its ratios are of the second to the first: time, and the CPU of the judge and its bots.
+// BenchmarkWatchedRun plays a run alone and watched, in turn, and reports the median
+// ratio of their times. A client that only reads shows the judge's own part of the cost.
 func BenchmarkWatchedRun(b *testing.B) {
-	files := map[string]string{"arena.yaml": "game: clock\ndeals: 600\nreuse: true\ngrid: {cards: [3, 10]}\nbots: [{builtin: random}, {builtin: greedy}, {builtin: greedy, name: twin}]\n"}
-	openAddress(b, "about:blank", "") // starts Chromium
-	var tab *tab
-	var took, cpu [2]time.Duration
+	b.Run("client", func(b *testing.B) {
+		compareWatched(b, 600, func(address string) {
+			events, err := http.Get(address + "events")
+			check(b, err)
+			defer events.Body.Close()
+			if all, _ := io.ReadAll(events.Body); bytes.Count(all, []byte("event: page")) < 2 {
+				b.Fatalf("no standings came before the report: %.200s", all)
+			}
+		})
+	})
+	b.Run("Chromium", func(b *testing.B) {
+		openAddress(b, "about:blank", "") // starts it
+		compareWatched(b, 2400, func(address string) { openAddress(b, address, "").await("#standings", "twin") })
+	})
+}
+
+func compareWatched(b *testing.B, deals int, watch func(address string)) {
+	files := map[string]string{"arena.yaml": fmt.Sprintf("game: clock\ndeals: %d\nreuse: true\ngrid: {cards: [3, 10]}\nbots: [{builtin: random}, {builtin: greedy}, {builtin: greedy, name: twin}]\n", deals)}
+	var ratios []float64
 	for i := 0; b.Loop(); i++ {
+		var took [2]float64
 		for _, watched := range []int{i % 2, 1 - i%2} {
 			judge, began := judgeIn(b, files, "run", "arena.yaml"), time.Now()
 			if watched == 1 {
-				tab = openAddress(b, serve(b, judge), "")
+				watch(serve(b, judge))
 			} else {
 				check(b, judge.Start())
 			}
 			check(b, judge.Wait())
-			took[watched] += time.Since(began)
-			cpu[watched] += judge.ProcessState.UserTime() + judge.ProcessState.SystemTime()
+			took[watched] = time.Since(began).Seconds()
 		}
-		tab.await("#standings", "twin")
+		ratios = append(ratios, took[1]/took[0])
 	}
-	b.ReportMetric(took[1].Seconds()/took[0].Seconds(), "time-ratio")
-	b.ReportMetric(cpu[1].Seconds()/cpu[0].Seconds(), "cpu-ratio")
+	slices.Sort(ratios)
+	b.Logf("%.2f", ratios)
+	b.ReportMetric(ratios[len(ratios)/2], "ratio")
 }
