@@ -264,10 +264,13 @@ func (c *Call) examine(slow bool) error {
 	if verdict == running {
 		return nil
 	}
-	// The reply may have come while the judge was reading the program's usage.
+	// The reply, or news of its end, may have come while the judge was reading its usage.
 	if conn.drain(); c.collect() {
 		c.Took = c.Allowed
 		return nil
+	}
+	if conn.process.Exited() {
+		return c.takeLastReply()
 	}
 	return c.fail(timedOut(c, verdict))
 }

@@ -131,6 +131,14 @@ var habits = map[string]func(*turn){
 		fmt.Fprintln(os.Stderr, "\x1b[31mout of ideas")
 		os.Exit(3)
 	},
+	// It leaves a child at start, which holds its stdout, and fails in the next request.
+	"fade": func(t *turn) {
+		if t.request > 0 {
+			time.Sleep(t.duration())
+			os.Exit(3)
+		}
+		spawnSleeper()
+	},
 	"close": func(*turn) { os.Stdout.Close(); time.Sleep(lifetime) },
 	"hog": func(t *turn) {
 		mebibytes, _ := strconv.Atoi(t.argument)
