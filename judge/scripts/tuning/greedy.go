@@ -34,7 +34,7 @@ func greedy() {
 		fmt.Printf("seed %d: %+v\n", seed, result)
 		bots += fmt.Sprintf(greedyEntry, fmt.Sprint("seed-", seed), result.Best.Steered, result.Best.Blind, result.Best.Kept, "")
 	}
-	write("other.yaml", greedyRules+"seed: other deals\ndeals: 2500\nseatings: rotate\nbots:\n"+bots)
+	write("other.yaml", greedyRules+"seed: other deals\ndeals: 10000\nseatings: rotate\nbots:\n"+bots)
 	fmt.Printf("%s", run(greedyDir, "./judge", "run", "other.yaml"))
 }
 
