@@ -50,6 +50,16 @@ func TestMistakes(t *testing.T) {
 	}
 }
 
+func TestANoteBesideTheTableBecomesNoStudent(t *testing.T) {
+	r, err := Parse("r", []byte("student,team\nZoë,amber,\n,,a note\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := string(r.Bytes()), "student,team,,id,alias,late,problem\nZoë,amber,,,,,\n,,a note\n"; got != want {
+		t.Errorf("saved as %q, want %q", got, want)
+	}
+}
+
 func FuzzRoster(f *testing.F) {
 	for _, content := range saved {
 		f.Add([]byte(content))

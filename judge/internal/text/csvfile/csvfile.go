@@ -188,9 +188,17 @@ func (f *File) Set(r *Row, column int, value string) {
 	r.cells[column] = value
 }
 
-// AddColumn returns the new column's number.
+// AddColumn returns the new column's number. It lies beyond any stray text, which
+// would otherwise be overwritten, or read as one of its values.
 func (f *File) AddColumn(heading string) int {
 	column := len(f.Header.cells)
+	for _, row := range f.Rows {
+		for i := column; i < len(row.cells); i++ {
+			if row.Cell(i) != "" {
+				column = i + 1
+			}
+		}
+	}
 	f.Set(f.Header, column, heading)
 	return column
 }
