@@ -13,9 +13,10 @@ import (
 // layers says what each folder may import, and so whatever those may.
 var layers = map[string][]string{
 	"text":           {},
+	"paths":          {},
 	"stats":          {},
 	"game":           {"text"},
-	"setup":          {"game"},
+	"setup":          {"game", "paths"},
 	"record":         {"setup"},
 	"games":          {"record"},
 	"schedule":       {"record"},

@@ -15,7 +15,7 @@ import (
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/textfile"
@@ -84,7 +84,7 @@ func Plain(name string) (*setup.Setup, error) {
 		return nil, fmt.Errorf("there is no game %q: choose %s, or name an arena that has its referee with --arena", name, text.Or(games.Names()))
 	}
 	here, err := os.Getwd()
-	s := defaults(filepath.Join(access.Real(here), "arena.yaml"))
+	s := defaults(filepath.Join(paths.Real(here), "arena.yaml"))
 	s.Game, s.Cells = rules.Spec(), []game.Params{rules.Spec().Defaults()}
 	return s, err
 }
@@ -101,9 +101,9 @@ func parse(ctx context.Context, path string, data []byte, options Options) (*set
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{Options: options, name: path, dir: access.Real(filepath.Dir(absolute))}
+	l := &loader{Options: options, name: path, dir: paths.Real(filepath.Dir(absolute))}
 	l.setup = defaults(filepath.Join(l.dir, filepath.Base(absolute)))
-	l.setup.Private = []string{access.Real(absolute)}
+	l.setup.Private = []string{paths.Real(absolute)}
 	if root := l.document(data); root != nil {
 		l.read(ctx, root)
 	}

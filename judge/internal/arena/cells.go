@@ -10,7 +10,7 @@ import (
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/game"
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/textfile"
 )
@@ -41,7 +41,7 @@ func (l *loader) readDeals(node *yaml.Node) []game.Params {
 		l.wrong(node, "the deals file %s: %v", text.Clip(word, 200), err)
 		return nil
 	}
-	s.Deals, s.DealsFile, s.Private = 0, path, append(s.Private, access.Real(path))
+	s.Deals, s.DealsFile, s.Private = 0, path, append(s.Private, paths.Real(path))
 	if l.dealReader == nil {
 		if l.known {
 			l.wrong(node, "the game %s takes no deals file: write a number of deals", s.Game.Name)

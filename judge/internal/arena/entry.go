@@ -8,7 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -42,7 +42,7 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 	e.Program.Files = l.readFiles(fields["files"])
 	l.readVariables(e, fields["env"], fields["tune"])
 	if folder, ok := l.scalar(fields["folder"], "folder", "folder: engine/"); ok {
-		e.Folder = access.Real(bot.Resolve(l.dir, folder))
+		e.Folder = paths.Real(bot.Resolve(l.dir, folder))
 	}
 	if l.truth(fields["confine_build"], "confine_build") && e.Build != nil {
 		e.Recipe, e.Build = &setup.Recipe{Command: e.Build, Dir: l.dir}, nil
@@ -54,7 +54,7 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 	}
 	if path, ok := l.scalar(fields["path"], "a bot's path", "- bots/"); ok {
 		e.Path, e.label, e.written = bot.Resolve(l.dir, path), text.Clip(path, 200), path
-		e.Name, e.Path = bot.NameOf(e.Path), access.Real(e.Path)
+		e.Name, e.Path = bot.NameOf(e.Path), paths.Real(e.Path)
 	}
 	if kind, ok := l.scalar(fields["builtin"], "builtin", "builtin: random"); ok {
 		e.Builtin = strings.ToLower(strings.TrimSpace(kind))
@@ -103,7 +103,7 @@ func (l *loader) readFiles(node *yaml.Node) []string {
 // A drop folder passes over those, so that a submission can have an entry of
 // its own.
 func (l *loader) claimedPaths(entries []*entry) map[string]bool {
-	paths := map[string]bool{}
+	claimed := map[string]bool{}
 	for _, e := range entries {
 		for _, word := range slices.Concat([]string{e.written}, e.Program.Argv, e.build(), e.shared()) {
 			if word == "" {
@@ -111,16 +111,16 @@ func (l *loader) claimedPaths(entries []*entry) map[string]bool {
 			}
 			// A link stands for itself here, and not for what it leads to.
 			path := bot.Resolve(l.dir, word)
-			path = filepath.Join(access.Real(filepath.Dir(path)), filepath.Base(path))
+			path = filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))
 			if path == e.Path && e.isCopy() {
 				path = filepath.Dir(path)
 			}
-			for ; !paths[path]; path = filepath.Dir(path) {
-				paths[path] = true
+			for ; !claimed[path]; path = filepath.Dir(path) {
+				claimed[path] = true
 			}
 		}
 	}
-	return paths
+	return claimed
 }
 
 // build is the entry's own build, whether or not it is confined.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
 )
@@ -150,7 +150,7 @@ func TestAShimIsAskedOnce(t *testing.T) {
 	dir := testkit.Enter(t, files{"shim*": "#!/bin/sh\necho >> asked\nexec python3 \"$@\"\n", "a.py": "pass", "b*": "#!/usr/bin/env -S python3 -u\n", "json.py": "raise SystemExit"})
 	h := &Resolver{Python: dir + "/shim", Dir: dir}
 	a, b := open(t, h, "a.py").Program, open(t, h, "b").Program
-	if start, _ := head(a.Argv[0], 2); string(start) == "#!" || access.Real(a.Argv[0]) != a.Argv[0] && !isFile(filepath.Dir(a.Argv[0])+"/../pyvenv.cfg") {
+	if start, _ := head(a.Argv[0], 2); string(start) == "#!" || paths.Real(a.Argv[0]) != a.Argv[0] && !isFile(filepath.Dir(a.Argv[0])+"/../pyvenv.cfg") {
 		t.Errorf("%s is not the real interpreter", a.Argv[0])
 	}
 	if !slices.Equal(b.Argv, []string{a.Argv[0], "-u", dir + "/b"}) || b.Python.Script != 2 {
@@ -200,7 +200,7 @@ func TestASubmissionsOwnPythonIsNeverAsked(t *testing.T) {
 	for _, line := range []string{"#!" + dir + "/b/python3", "#!/usr/bin/env b/python3", "#!/usr/bin/../.." + dir + "/b/python3", "#!/Users/al/env/bin/python"} {
 		files{"b/run*": line}.Write(t)
 		program := open(t, &Resolver{Dir: dir}, "b").Program
-		if _, err := os.Stat("ran"); err == nil || access.Within(program.Argv[0], dir) || program.Python == nil {
+		if _, err := os.Stat("ran"); err == nil || paths.Within(program.Argv[0], dir) || program.Python == nil {
 			t.Fatalf("%s: %+v", line, program)
 		}
 	}
@@ -217,7 +217,7 @@ func TestTheAdapterIsMendedAndNeedsNoHome(t *testing.T) {
 	files{path: "tampered"}.Write(t)
 	_, err = installAdapter()
 	must(t, err)
-	if content, _ := os.ReadFile(path); string(content) != courseAdapter || !access.Within(path, dir) {
+	if content, _ := os.ReadFile(path); string(content) != courseAdapter || !paths.Within(path, dir) {
 		t.Errorf("%s holds %.20q", path, content)
 	}
 	must(t, os.Chmod(filepath.Dir(path), 0o777))

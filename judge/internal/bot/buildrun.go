@@ -15,8 +15,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox"
-	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -150,7 +150,7 @@ func removeUnsafe(folder string) error {
 		case entry.Type().IsRegular():
 			return nil
 		}
-		if real, err := filepath.EvalSymlinks(path); err == nil && real != path && access.Within(real, folder) {
+		if real, err := filepath.EvalSymlinks(path); err == nil && real != path && paths.Within(real, folder) {
 			return nil
 		}
 		return os.Remove(path)

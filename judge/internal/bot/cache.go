@@ -16,6 +16,7 @@ import (
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/setup"
@@ -35,7 +36,7 @@ func cacheDirs() (dirs []string) {
 	if cache, err := os.UserCacheDir(); err == nil {
 		dirs = append(dirs, filepath.Join(cache, "judge"))
 	}
-	return append(dirs, filepath.Join(access.Real(os.TempDir()), fmt.Sprint("judge-cache-", os.Getuid())))
+	return append(dirs, filepath.Join(paths.Real(os.TempDir()), fmt.Sprint("judge-cache-", os.Getuid())))
 }
 
 // BuildsDir is where builds are kept. It need not exist yet.

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/bot/kit"
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
 
@@ -22,7 +22,7 @@ const Class = "class"
 func IsTeam(b *setup.Bot, named bool) bool {
 	return b.Adapter == Class && (named || slices.ContainsFunc([]string{"player.py", "main.py"}, func(name string) bool {
 		path := filepath.Join(b.Path, name)
-		return isFile(path) && !slices.ContainsFunc(b.Program.Files, func(shared string) bool { return access.Real(shared) == path })
+		return isFile(path) && !slices.ContainsFunc(b.Program.Files, func(shared string) bool { return paths.Real(shared) == path })
 	}))
 }
 
@@ -36,7 +36,7 @@ func (r *Resolver) planTeam(l *launch, b *setup.Bot) error {
 	if _, err := os.Stat(b.Path); err != nil {
 		return Missing(b.Path, err)
 	}
-	path := access.Real(b.Path)
+	path := paths.Real(b.Path)
 	if !holdsPython(path) {
 		return errors.New("it holds no Python class: a team is a .py file or a package; list a team's helpers under its files, and other bots without an adapter")
 	}
@@ -47,7 +47,7 @@ func (r *Resolver) planTeam(l *launch, b *setup.Bot) error {
 	}
 	l.Argv, l.interpreted, l.Python = []string{python, path}, true, &setup.Python{Script: 1}
 	for _, shared := range b.Program.Files {
-		l.Argv = append(l.Argv, access.Real(shared))
+		l.Argv = append(l.Argv, paths.Real(shared))
 	}
 	if l.Dir, l.Files = path, []string{path}; !isFolder(path) {
 		l.Dir = filepath.Dir(path)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 )
 
 // scriptExtensions mark an argument as the file that an interpreter is to run.
@@ -28,7 +28,7 @@ func (r *Resolver) planCommand(l *launch, words []string, dir, folder string) er
 	l.identity = append(l.identity, "run")
 	own := func(path string) {
 		l.identity = append(l.identity, "\x00file")
-		l.Files = append(l.Files, access.Real(path))
+		l.Files = append(l.Files, paths.Real(path))
 	}
 	resolve := func(word string) string {
 		path := Resolve(dir, word)
@@ -52,7 +52,7 @@ func (r *Resolver) planCommand(l *launch, words []string, dir, folder string) er
 		return fmt.Errorf("%s is a folder: name the program in it", command)
 	case found == local && !inSystem(found) && languageOf(found) == nil:
 		own(found)
-		if err := r.planProgram(l, access.Real(found)); err != nil {
+		if err := r.planProgram(l, paths.Real(found)); err != nil {
 			return fmt.Errorf("%s: %w", command, err)
 		}
 	default:
@@ -61,8 +61,8 @@ func (r *Resolver) planCommand(l *launch, words []string, dir, folder string) er
 	}
 	for _, word := range words[1:] {
 		if path := resolve(word); word != "" && (isFile(path) || isFolder(path)) {
-			if own(path); access.Real(path) != path || word[0] == '~' || folder != "" {
-				word = access.Real(path)
+			if own(path); paths.Real(path) != path || word[0] == '~' || folder != "" {
+				word = paths.Real(path)
 			}
 		} else if len(l.Files) == 0 && word != "" && word[0] != '-' && !strings.ContainsAny(word, " :*") && slices.Contains(scriptExtensions, extension(word)) {
 			return fmt.Errorf("%s: %w", word, Missing(path, os.ErrNotExist))

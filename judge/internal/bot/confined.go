@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
 
@@ -18,7 +18,7 @@ func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
 	}
 	l.Dir, l.identity = dir, slices.Concat(l.identity, []string{"build"}, b.Recipe.Command, []string{"run"}, run)
 	for _, word := range slices.Concat(b.Recipe.Command, run) {
-		path := access.Real(Resolve(dir, word))
+		path := paths.Real(Resolve(dir, word))
 		made := slices.Contains(run, word) && (isProgram(path) || extension(path) == ".jar")
 		if word != "" && !filepath.IsAbs(word) && (isFile(path) || isFolder(path)) && !made && !slices.Contains(l.Files, path) {
 			l.Files = append(l.Files, path)
@@ -26,7 +26,7 @@ func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
 	}
 	l.recipe = &setup.Recipe{Command: b.Recipe.Command, Dir: dir, Sources: slices.Clone(l.Files)}
 	for _, file := range b.Program.Files {
-		l.recipe.Sources = append(l.recipe.Sources, access.Real(file))
+		l.recipe.Sources = append(l.recipe.Sources, paths.Real(file))
 	}
 	if len(l.recipe.Sources) == 0 {
 		return errors.New("a confined build sees only what its entry names, which is nothing: list its sources under files")
@@ -41,7 +41,7 @@ func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
 		default:
 			err = r.planPath(made, &setup.Bot{Path: path})
 		}
-		if err == nil && (made.recipe != nil || made.interpreted && access.Within(made.Argv[0], BuildsDir())) {
+		if err == nil && (made.recipe != nil || made.interpreted && paths.Within(made.Argv[0], BuildsDir())) {
 			err = errors.New("its build made nothing that can be started: name the program with run") // an interpreter would be probed unconfined
 		}
 		l.Argv, l.Python, l.interpreted, l.Dir = made.Argv, made.Python, made.interpreted, cmp.Or(made.Dir, built)

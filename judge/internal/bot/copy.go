@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
 
@@ -50,7 +50,7 @@ func NewCopies() (*Copies, error) {
 		return nil, fmt.Errorf("%w; set TMPDIR to a folder that you can write to", err)
 	}
 	lock, _ := lockFolder(dir)
-	return &Copies{Dir: access.Real(dir), lock: lock, made: map[string]string{}}, nil
+	return &Copies{Dir: paths.Real(dir), lock: lock, made: map[string]string{}}, nil
 }
 
 func lockFolder(dir string) (lock *os.File, locked bool) {
@@ -79,7 +79,7 @@ func (c *Copies) take(ctx context.Context, program setup.Program, declared []str
 		return ""
 	}
 	for _, path := range declared {
-		if real := access.Real(path); real != path && os.MkdirAll(root+filepath.Dir(path), 0o755) == nil {
+		if real := paths.Real(path); real != path && os.MkdirAll(root+filepath.Dir(path), 0o755) == nil {
 			os.Symlink(root+real, root+path) // unless it was copied with a folder
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -101,7 +101,7 @@ func install(files map[string]string) (string, error) {
 			}
 		}
 		if err == nil {
-			return access.Real(folder), nil
+			return paths.Real(folder), nil
 		}
 	}
 	return "", machineErrorf("the adapter can't be written: %w; set TMPDIR to a folder of yours", err)

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"botarena/judge/internal/bot/builtin"
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -57,12 +57,12 @@ func (r *Resolver) FindAll(s *setup.Setup, word, adapter string) (found []*setup
 	}
 	path, err := filepath.Abs(word)
 	if err == nil && adapter != Class {
-		err = r.checkSingle(access.Real(path))
+		err = r.checkSingle(paths.Real(path))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Line(word), err)
 	}
-	return []*setup.Bot{{Name: NameOf(path), Path: access.Real(path), Adapter: adapter}}, nil
+	return []*setup.Bot{{Name: NameOf(path), Path: paths.Real(path), Adapter: adapter}}, nil
 }
 
 // Open finds a bot as Find does, and makes it ready. It runs no arena's build outside the sandbox.

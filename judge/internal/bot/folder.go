@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/textfile"
@@ -162,7 +162,7 @@ func checkSubmission(path, entry string) error {
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return errLink
 	}
-	if !access.Within(access.Real(entry), path) {
+	if !paths.Within(paths.Real(entry), path) {
 		return fmt.Errorf("its %s is a link that leads out of its folder: put the file itself there", filepath.Base(entry))
 	}
 	return nil

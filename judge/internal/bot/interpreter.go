@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -76,7 +76,7 @@ func after(label, suffix string) func([]byte) (installation, error) {
 }
 
 func installedAt(command string) installation {
-	real := access.Real(command)
+	real := paths.Real(command)
 	if inSystem(command) && inSystem(real) && filepath.Base(real) != filepath.Base(command) {
 		real = command // programs such as sh and busybox go by the name they are called
 	}
@@ -170,26 +170,26 @@ func (r *Resolver) readable(in installation) []string {
 	guarded := append([]string{r.Dir}, r.Private...)
 	if home, err := os.UserHomeDir(); err == nil {
 		// Tools keep commands in ~/.local/bin, ~/.cargo/bin and the like, and secrets beside them.
-		guarded = append(guarded, access.Real(home))
+		guarded = append(guarded, paths.Real(home))
 		for _, prefix := range in.prefixes {
-			if filepath.Dir(prefix) == access.Real(home) && in.python == nil || filepath.Base(prefix) == ".local" {
+			if filepath.Dir(prefix) == paths.Real(home) && in.python == nil || filepath.Base(prefix) == ".local" {
 				guarded = append(guarded, prefix)
 			}
 		}
 	}
-	var paths, reals []string // a path keeps its links, since the interpreter goes by them
+	var granted, reals []string // a path keeps its links, since the interpreter goes by them
 	add := func(path string) bool {
 		if _, err := os.Stat(path); err != nil {
 			return false
 		}
-		real := access.Real(path)
-		if inSystem(path) && inSystem(real) || access.WithinAny(path, paths) && access.WithinAny(real, reals) {
+		real := paths.Real(path)
+		if inSystem(path) && inSystem(real) || paths.WithinAny(path, granted) && paths.WithinAny(real, reals) {
 			return true
 		}
-		if real == "/" || slices.ContainsFunc(guarded, func(secret string) bool { return access.Within(secret, real) }) {
+		if real == "/" || slices.ContainsFunc(guarded, func(secret string) bool { return paths.Within(secret, real) }) {
 			return false
 		}
-		paths, reals = append(paths, path), append(reals, real)
+		granted, reals = append(granted, path), append(reals, real)
 		return true
 	}
 	for _, prefix := range in.prefixes {
@@ -211,5 +211,5 @@ func (r *Resolver) readable(in installation) []string {
 		add(filepath.Dir(library)) // for what it loads later
 		add(library)
 	}
-	return paths
+	return granted
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/bot/builtin"
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -56,7 +56,7 @@ func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 			return nil, fmt.Errorf("%s, under files: %w", short(file), Missing(file, err))
 		}
 		l.identity = append(l.identity, "file", CleanName(filepath.Base(file)))
-		l.Files = append(l.Files, access.Real(file))
+		l.Files = append(l.Files, paths.Real(file))
 	}
 	if b.Folder != "" {
 		if err := r.planFolder(l, b.Folder); err != nil {
@@ -65,7 +65,7 @@ func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 	}
 	for _, file := range l.Files {
 		for _, private := range r.Private {
-			if access.Within(private, file) {
+			if paths.Within(private, file) {
 				return nil, fmt.Errorf("its files take in %s, which is private to the arena: keep its files in a folder of their own, and name only that", short(private))
 			}
 		}
@@ -80,8 +80,8 @@ func (r *Resolver) planFolder(l *launch, folder string) error {
 	} else if !isFolder(folder) {
 		return fmt.Errorf("%s, its folder, is a file: name the folder that holds it", short(folder))
 	}
-	holdsPrivate := slices.ContainsFunc(r.Private, func(private string) bool { return access.Within(private, folder) })
-	if !holdsPrivate && !access.WithinAny(folder, l.Files) {
+	holdsPrivate := slices.ContainsFunc(r.Private, func(private string) bool { return paths.Within(private, folder) })
+	if !holdsPrivate && !paths.WithinAny(folder, l.Files) {
 		l.Files = append(l.Files, folder)
 	}
 	l.Dir, l.identity = folder, append(l.identity, "folder")
@@ -105,7 +105,7 @@ func (r *Resolver) planBuiltin(l *launch, kind string) error {
 	if err != nil {
 		return machineErrorf("the judge can't find its own program: %w", err)
 	}
-	judge = access.Real(judge)
+	judge = paths.Real(judge)
 	l.Argv, l.Dir, l.Runtime = []string{judge, "builtin", r.Game, kind}, "/", []string{judge}
 	l.identity = append(l.identity, "builtin", kind, found.Version)
 	return nil
@@ -122,7 +122,7 @@ func (r *Resolver) planPath(l *launch, b *setup.Bot) error {
 	if err != nil {
 		return Missing(path, err)
 	}
-	path = access.Real(path)
+	path = paths.Real(path)
 	e, err := EntryOf(path)
 	if err == nil && dropped {
 		err = checkSubmission(path, e.File)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 )
 
 const libraryPath = "LD_LIBRARY_PATH"
@@ -39,7 +39,7 @@ func (in *installation) findLibraries(files []string) {
 		}
 		return rpath
 	}
-	ofExecutable := follow(access.Real(in.executable), nil)
+	ofExecutable := follow(paths.Real(in.executable), nil)
 	for _, file := range files {
 		follow(file, ofExecutable)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/text"
 )
 
@@ -62,14 +62,14 @@ var systemCommands = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/lo
 // inSystem reports whether path is part of the system, which every program may
 // read in any case. Containers keep projects in places like /usr/src.
 func inSystem(path string) bool {
-	return path == "/usr" || path == "/usr/local" || access.WithinAny(path, systemCommands) ||
-		access.WithinAny(path, []string{"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/libexec", "/System"})
+	return path == "/usr" || path == "/usr/local" || paths.WithinAny(path, systemCommands) ||
+		paths.WithinAny(path, []string{"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/libexec", "/System"})
 }
 
 // short writes a path for a message: from the working folder, if it is in it.
 func short(path string) string {
 	if here, err := os.Getwd(); err == nil && here != "/" {
-		if rest, ok := strings.CutPrefix(path, access.Real(here)+"/"); ok && !strings.HasPrefix(rest, "-") {
+		if rest, ok := strings.CutPrefix(path, paths.Real(here)+"/"); ok && !strings.HasPrefix(rest, "-") {
 			return rest
 		}
 	}

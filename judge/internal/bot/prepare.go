@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/bot/builtin"
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -35,7 +35,7 @@ type Options struct {
 func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options) error {
 	name := s.File
 	if here, err := os.Getwd(); err == nil {
-		name = Shown(".", access.Real(here), s.File)
+		name = Shown(".", paths.Real(here), s.File)
 	}
 	var mistakes textfile.Mistakes
 	wrong := func(text string) {

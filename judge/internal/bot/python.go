@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
 )
@@ -79,10 +79,10 @@ func parsePython(output []byte) (installation, error) {
 	if json.NewDecoder(bytes.NewReader(rest)).Decode(&facts) != nil || !filepath.IsAbs(facts.Executable) {
 		return installation{}, errors.New("it is not Python 3")
 	}
-	in := installation{executable: access.Real(facts.Executable), prefixes: facts.Prefixes, python: &facts}
+	in := installation{executable: paths.Real(facts.Executable), prefixes: facts.Prefixes, python: &facts}
 	// Python finds its virtualenv from the link by which it was started.
 	if bin := filepath.Dir(facts.Executable); isFile(filepath.Join(bin, "..", "pyvenv.cfg")) {
-		in.executable = filepath.Join(access.Real(bin), filepath.Base(facts.Executable))
+		in.executable = filepath.Join(paths.Real(bin), filepath.Base(facts.Executable))
 	}
 	if facts.UserSite != "" { // what pip install --user adds to
 		in.prefixes = append(in.prefixes, facts.UserSite)

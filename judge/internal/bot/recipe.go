@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
 
@@ -115,7 +115,7 @@ func (p project) compileC() (command []string, language string) {
 func rootOf(recipe *setup.Recipe) string {
 	root := recipe.Dir
 	for _, source := range recipe.Sources {
-		for !access.Within(source, root) && root != "/" {
+		for !paths.Within(source, root) && root != "/" {
 			root = filepath.Dir(root)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
 
@@ -65,7 +65,7 @@ func withoutEnv(shebang []string) []string {
 
 // installed reports whether the teacher, and no submission, supplied a command.
 func (r *Resolver) installed(command string) bool {
-	if command != filepath.Clean(command) || !filepath.IsAbs(command) || access.WithinAny(command, r.Private) || access.WithinAny(access.Real(command), r.Private) {
+	if command != filepath.Clean(command) || !filepath.IsAbs(command) || paths.WithinAny(command, r.Private) || paths.WithinAny(paths.Real(command), r.Private) {
 		return false
 	}
 	folders := append(filepath.SplitList(os.Getenv("PATH")), systemCommands...)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -109,7 +109,7 @@ func (r *Resolver) findTool(ctx context.Context, name string) tool {
 	in.whole = true // a compiler needs its headers and helpers too
 	found := tool{path: in.executable, readable: r.readable(in)}
 	// Compilers such as clang++ go by the name they are called.
-	if bin := access.Real(filepath.Dir(path)); spoken == nil && name != "javac" && (inSystem(bin) || access.WithinAny(bin, found.readable)) {
+	if bin := paths.Real(filepath.Dir(path)); spoken == nil && name != "javac" && (inSystem(bin) || paths.WithinAny(bin, found.readable)) {
 		found.path = filepath.Join(bin, name)
 	}
 	return found
@@ -124,7 +124,7 @@ func askRoot(ctx context.Context, question []string) (string, error) {
 	cmd.Stderr = &said
 	output, err := cmd.Output()
 	if root := strings.TrimSpace(string(output)); err == nil && filepath.IsAbs(root) {
-		return access.Real(root), nil
+		return paths.Real(root), nil
 	}
 	return "", Unavailable(fmt.Sprintf("%s doesn't work on the judge's machine: fix what %s reports there (%s)",
 		question[0], text.Command(question...), text.Clip(strings.TrimSpace(said.String()), 200)))

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
 
@@ -37,7 +37,7 @@ func (t *Trials) Check(ctx context.Context, p setup.Program) error {
 		}
 	}
 	idle := idleArguments(p)
-	if idle == nil || access.WithinAny(p.Argv[0], p.Files) { // a bot answers for an interpreter that it brings
+	if idle == nil || paths.WithinAny(p.Argv[0], p.Files) { // a bot answers for an interpreter that it brings
 		return nil
 	}
 	env := slices.DeleteFunc(slices.Clone(p.Env), func(pair string) bool {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/seccomp"
 	"botarena/judge/internal/setup"
@@ -30,7 +31,7 @@ func aliasesFor(p *setup.Program, own []string, hasView bool) seccomp.Aliases {
 		signs = append(signs, "/proc/self/stat", "psutil", "memoryUsage")
 	}
 	if info, err := os.Stat(p.Argv[0]); err == nil && len(own) > 0 && p.Python == nil && info.Size() <= maxSearchedInterpreter {
-		own = append(slices.Clip(own), access.Real(p.Argv[0]))
+		own = append(slices.Clip(own), paths.Real(p.Argv[0]))
 	}
 	found, files, size := false, 0, int64(0)
 	for _, root := range own {

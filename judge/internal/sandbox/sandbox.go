@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
@@ -144,7 +145,7 @@ func (s *Sandbox) reserve(p *Process, program *setup.Program, limits Limits) (st
 	if !p.known.delivered {
 		start.Program, start.Copy, start.Limits = quoted(program), verbatim(program.Copy), limits
 		if limits.Output != "" {
-			start.Output = verbatim(access.Real(limits.Output))
+			start.Output = verbatim(paths.Real(limits.Output))
 		}
 	}
 	return start, nil

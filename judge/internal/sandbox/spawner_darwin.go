@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/tree"
@@ -71,9 +72,9 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) *prepared {
 	p = p.Relocated()
 	own := access.Grant(slices.Concat(p.Runtime, p.Files, p.Argv[:1]), hidden)
 	// getcwd and Python's imports need to list folders.
-	listable := append(own.Split, access.Real(p.Dir))
+	listable := append(own.Split, paths.Real(p.Dir))
 	if p.Python != nil {
-		listable = append(listable, filepath.Dir(access.Real(p.Argv[p.Python.Script])))
+		listable = append(listable, filepath.Dir(paths.Real(p.Argv[p.Python.Script])))
 	}
 	output := ""
 	if limits.Output != "" {

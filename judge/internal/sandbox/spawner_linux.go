@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/landlock"
@@ -203,14 +204,14 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) *prepared {
 }
 
 func (sp *spawner) planView(prog *prepared, own, hidden []string) view.Plan {
-	plan := view.Plan{Common: sp.granted, Copy: prog.Copy, Output: prog.limits.Output, Proc: sp.landlockABI > 0, Executable: access.Real(prog.Argv[0])}
+	plan := view.Plan{Common: sp.granted, Copy: prog.Copy, Output: prog.limits.Output, Proc: sp.landlockABI > 0, Executable: paths.Real(prog.Argv[0])}
 	system, live := sp.granted, slices.Concat(prog.Runtime, prog.Files, prog.Argv[:1])
 	if prog.Copy != "" {
 		plan.Copied = access.Grant(own, hidden)
-		if slices.ContainsFunc(system.Paths(), func(path string) bool { return access.Overlaps(path, prog.Files) }) {
+		if slices.ContainsFunc(system.Paths(), func(path string) bool { return paths.Overlaps(path, prog.Files) }) {
 			system, live = access.Set{}, slices.Concat(sp.system, live)
 		}
-		live = slices.DeleteFunc(live, func(path string) bool { return access.WithinAny(path, prog.Files) })
+		live = slices.DeleteFunc(live, func(path string) bool { return paths.WithinAny(path, prog.Files) })
 		// Were a copy mounted on its original, as in /opt, it would go when that did.
 		hidden = slices.Concat(hidden, prog.Files)
 	}
@@ -231,9 +232,9 @@ func (sp *spawner) forget(prog *prepared) {
 func listable(p *setup.Program, hidden []string) []string {
 	dirs := access.Grant(p.Files, hidden).Split
 	if p.Python != nil {
-		script := access.Real(p.Argv[p.Python.Script])
+		script := paths.Real(p.Argv[p.Python.Script])
 		for _, path := range p.Files {
-			if path = access.Real(path); path != script && filepath.Dir(path) == filepath.Dir(script) {
+			if path = paths.Real(path); path != script && filepath.Dir(path) == filepath.Dir(script) {
 				return append(dirs, filepath.Dir(script))
 			}
 		}
@@ -246,10 +247,10 @@ const maxUpdated = 10_000
 
 // updateAccessTimes reads a program's files once. Under relatime, reading them
 // then leaves no mark for a day, so one game cannot leave a message for the next.
-func updateAccessTimes(paths []string) {
+func updateAccessTimes(files []string) {
 	updated := 0
-	for _, path := range paths {
-		filepath.WalkDir(access.Real(path), func(path string, entry fs.DirEntry, err error) error {
+	for _, path := range files {
+		filepath.WalkDir(paths.Real(path), func(path string, entry fs.DirEntry, err error) error {
 			if updated++; err != nil || updated > maxUpdated {
 				return filepath.SkipDir
 			}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/seccomp"
 	"botarena/judge/internal/sandbox/warm"
@@ -51,12 +51,12 @@ func (ps *parents) plan(prog *prepared, sources []string) *warmStart {
 	}
 	var own []string
 	for _, path := range p.Files {
-		own = append(own, path, access.Real(path))
+		own = append(own, path, paths.Real(path))
 	}
 	trusted := append([]string{p.Argv[0]}, p.Runtime...)
 	for _, pair := range p.Env {
 		switch key, value, _ := strings.Cut(pair, "="); {
-		case key == "LD_LIBRARY_PATH" && !slices.ContainsFunc(filepath.SplitList(value), func(dir string) bool { return !access.WithinAny(dir, slices.Concat(p.Runtime, ps.system)) }):
+		case key == "LD_LIBRARY_PATH" && !slices.ContainsFunc(filepath.SplitList(value), func(dir string) bool { return !paths.WithinAny(dir, slices.Concat(p.Runtime, ps.system)) }):
 			trusted = append(trusted, filepath.SplitList(value)...)
 		case strings.HasPrefix(key, "LD_"), key == "HOME", key == "PYTHONPATH", key == "PYTHONHOME":
 			return nil
@@ -64,7 +64,7 @@ func (ps *parents) plan(prog *prepared, sources []string) *warmStart {
 			trusted = append(trusted, value)
 		}
 	}
-	if slices.ContainsFunc(trusted, func(path string) bool { return access.WithinAny(path, own) || access.WithinAny(access.Real(path), own) }) {
+	if slices.ContainsFunc(trusted, func(path string) bool { return paths.WithinAny(path, own) || paths.WithinAny(paths.Real(path), own) }) {
 		return nil
 	}
 	script := p.Argv[p.Python.Script]
@@ -79,7 +79,7 @@ func (ps *parents) plan(prog *prepared, sources []string) *warmStart {
 		survey.Sources[i] = strings.TrimPrefix(source, p.Copy)
 	}
 	w := &warmStart{
-		Survey: survey, limits: limits, aliases: prog.aliases, script: script, scriptDir: filepath.Dir(strings.TrimPrefix(access.Real(p.Copy+script), p.Copy)),
+		Survey: survey, limits: limits, aliases: prog.aliases, script: script, scriptDir: filepath.Dir(strings.TrimPrefix(paths.Real(p.Copy+script), p.Copy)),
 		interpreter: setup.Program{Argv: interpreter, Runtime: p.Runtime}, late: p.Env,
 	}
 	w.setEarly(func(name string) bool { return !warm.IsOrdinary(name) })

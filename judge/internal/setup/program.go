@@ -2,7 +2,8 @@ package setup
 
 import (
 	"slices"
-	"strings"
+
+	"botarena/judge/internal/paths"
 )
 
 // Sandbox is the arena file's sandbox setting.
@@ -58,19 +59,17 @@ func (p Program) Relocated() *Program {
 	}
 	own := p.Files
 	p.Argv, p.Files = slices.Clone(p.Argv), nil
-	if !slices.ContainsFunc(p.Runtime, func(path string) bool { return within(p.Dir, path) }) || slices.ContainsFunc(own, func(path string) bool { return within(path, p.Dir) || within(p.Dir, path) }) {
+	if !slices.ContainsFunc(p.Runtime, func(path string) bool { return paths.Within(p.Dir, path) }) || slices.ContainsFunc(own, func(path string) bool { return paths.Within(path, p.Dir) || paths.Within(p.Dir, path) }) {
 		p.Dir = p.Copy + p.Dir // unless it starts in its build
 	}
 	for _, path := range own {
 		p.Files = append(p.Files, p.Copy+path)
 	}
 	for i, word := range p.Argv {
-		if slices.ContainsFunc(own, func(path string) bool { return within(word, path) }) {
+		if slices.ContainsFunc(own, func(path string) bool { return paths.Within(word, path) }) {
 			p.Argv[i] = p.Copy + word
 		}
 	}
 	p.Files, p.Copy = append(p.Files, own...), ""
 	return &p
 }
-
-func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }

@@ -13,7 +13,7 @@ import (
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/bot/builtin"
 	"botarena/judge/internal/command"
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -45,7 +45,7 @@ func (b *bench) settle(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	folder = access.Real(folder)
+	folder = paths.Real(folder)
 	found, err := bot.ResolverFor(s).FindAll(s, b.Bot, b.Adapter)
 	if b.class = errors.Is(err, bot.ErrFolderOfBots) || err == nil && b.isFolderOfTeams(found[0], folder); b.class {
 		if found, err = arena.Submissions(s, folder, b.Adapter); err != nil {

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/report/roster"
-	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
@@ -166,8 +166,8 @@ func overlap(source, into string) bool {
 	for _, err := os.Stat(existing); err != nil; _, err = os.Stat(existing) {
 		existing = filepath.Dir(existing)
 	}
-	source = access.Real(source)
-	return access.Within(access.Real(existing), source) || access.Within(source, access.Real(into))
+	source = paths.Real(source)
+	return paths.Within(paths.Real(existing), source) || paths.Within(source, paths.Real(into))
 }
 
 func (im *importer) path(elements ...string) string {

@@ -12,9 +12,9 @@ import (
 
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/engine"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/report/replay"
-	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/text"
 )
 
@@ -42,7 +42,7 @@ func Run(ctx context.Context, r *replay.Replay, seat int, options Options) (_ *R
 	s := *r.Run.Setup
 	s.Bots, s.Opponents = nil, nil
 	if dir, err := filepath.Abs(r.Run.Dir); err == nil && options.Feed != "" {
-		s.Private = append(slices.Clip(s.Private), access.Real(dir))
+		s.Private = append(slices.Clip(s.Private), paths.Real(dir))
 	}
 	session, err := command.Open(ctx, &s, command.Options{Jobs: 1, FeedOnly: true, Hidden: []string{r.Run.Dir}, Warn: options.Warn})
 	if err != nil {

@@ -17,8 +17,8 @@ import (
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/command/tune/search"
 	"botarena/judge/internal/game/seed"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/report"
-	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
@@ -158,7 +158,7 @@ func openJournal(dir string) (_ *journal.Writer, unlock func() error, err error)
 // shown is a path as the user would reach it.
 func shown(path string) string {
 	here, _ := os.Getwd() // without it, the path stays whole
-	if inside, err := filepath.Rel(access.Real(here), path); err == nil && filepath.IsLocal(inside) {
+	if inside, err := filepath.Rel(paths.Real(here), path); err == nil && filepath.IsLocal(inside) {
 		path = inside
 	}
 	return text.Line(path)

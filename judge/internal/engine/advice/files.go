@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/sandbox/access"
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/text"
 )
 
@@ -56,7 +56,7 @@ func (c Case) missingFile(output string) string {
 		return fmt.Sprintf("it tried to write %s in a folder that doesn't exist: make the folder first", name)
 	case c.hidden(file):
 		return c.showIt(name)
-	case !missing && c.Confined && access.WithinAny(c.place(file), []string{c.Bot.Program.Dir}):
+	case !missing && c.Confined && paths.WithinAny(c.place(file), []string{c.Bot.Program.Dir}):
 		return writeElsewhere // it may read whatever is there
 	case !missing:
 		return ""
@@ -96,7 +96,7 @@ func (c Case) hidden(file string) bool {
 			path = filepath.Clean(file)
 		}
 		_, err := os.Stat(path)
-		return err == nil && dir != "/" && path != dir && access.Within(path, dir) && !access.WithinAny(path, c.Bot.Program.Files)
+		return err == nil && dir != "/" && path != dir && paths.Within(path, dir) && !paths.WithinAny(path, c.Bot.Program.Files)
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"botarena/judge/internal/paths"
 )
 
 // systemPatterns match what programs need of the system. Most of /etc is left
@@ -99,7 +101,7 @@ func (s Set) With(other Set) Set {
 	maps.Copy(both.Links, other.Links)
 	// A folder sorts before its contents.
 	for _, path := range slices.Sorted(slices.Values(slices.Concat(s.Trees, other.Trees))) {
-		if !WithinAny(path, both.Trees) {
+		if !paths.WithinAny(path, both.Trees) {
 			both.Trees = append(both.Trees, path)
 		}
 	}
@@ -114,7 +116,7 @@ func (s *Set) add(path string, hidden []string) {
 		if target, err := os.Readlink(path); err == nil {
 			s.Links[path] = target
 		}
-	case slices.ContainsFunc(hidden, func(h string) bool { return Within(h, path) }):
+	case slices.ContainsFunc(hidden, func(h string) bool { return paths.Within(h, path) }):
 		s.Split = append(s.Split, path)
 		entries, _ := os.ReadDir(path) // what cannot be listed is not granted
 		for _, entry := range entries {
@@ -149,31 +151,7 @@ func (s *Set) Follow(path string) string {
 	return resolved
 }
 
-// Real follows the links in a path, and leaves one that does not exist as it is.
-func Real(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	return path
-}
-
 // Destination is where an absolute path will lead, whether or not it exists yet.
 func Destination(path string) string {
 	return (&Set{Links: map[string]string{}}).Follow(path)
-}
-
-// Within reports whether path is dir or lies below it.
-func Within(path, dir string) bool {
-	rest, found := strings.CutPrefix(path, dir)
-	return found && (rest == "" || rest[0] == '/' || dir == "/")
-}
-
-// WithinAny reports whether path is Within one of dirs.
-func WithinAny(path string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(path, dir) })
-}
-
-// Overlaps reports whether path is Within one of others, or holds one.
-func Overlaps(path string, others []string) bool {
-	return slices.ContainsFunc(others, func(other string) bool { return Within(path, other) || Within(other, path) })
 }

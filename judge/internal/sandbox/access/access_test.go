@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"botarena/judge/internal/paths"
 )
 
 func TestGrant(t *testing.T) {
-	root := Real(t.TempDir())
+	root := paths.Real(t.TempDir())
 	for _, file := range []string{"app/arena.yaml", "app/lib/x", "app/bots/a/main.py", "app/bots/b.py", "app-data/x"} {
 		path := filepath.Join(root, file)
 		if os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, nil, 0o644) != nil {

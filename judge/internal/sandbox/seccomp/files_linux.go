@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sys/unix"
+	"botarena/judge/internal/paths"
 
-	"botarena/judge/internal/sandbox/access"
+	"golang.org/x/sys/unix"
 )
 
 // permissions leaves out the set-ID bits.
@@ -192,7 +192,7 @@ func (b *Broker) change(n *notification, dirfd, address, atFlags uint64, apply f
 	}
 	defer unix.Close(fd)
 	held := ownDescriptor(fd)
-	if actual, err := os.Readlink(held); err != nil || !access.Within(actual, b.Scratch) && (b.Output == "" || !strings.HasPrefix(actual, b.Output+"/")) {
+	if actual, err := os.Readlink(held); err != nil || !paths.Within(actual, b.Scratch) && (b.Output == "" || !strings.HasPrefix(actual, b.Output+"/")) {
 		return outcome(unix.EPERM)
 	}
 	return outcome(apply(held))

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/access"
 )
 
@@ -21,7 +22,7 @@ func (b *Broker) alias(name string) place {
 		return ""
 	}
 	for _, dir := range access.ScratchAliases {
-		if access.Within(name, dir) {
+		if paths.Within(name, dir) {
 			return place("." + name[len(dir):])
 		}
 	}
@@ -38,7 +39,7 @@ func (b *Broker) locate(n *notification, dirfd uint64, name string) place {
 	} else if dir, err := os.Readlink(n.descriptor(dirfd)); err == nil {
 		name = dir + "/" + name
 	}
-	if name = path.Clean(name); !access.Within(name, b.Scratch) {
+	if name = path.Clean(name); !paths.Within(name, b.Scratch) {
 		return ""
 	}
 	return place("." + strings.TrimPrefix(name, b.Scratch))

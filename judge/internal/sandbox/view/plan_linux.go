@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/access"
 )
 
@@ -81,9 +82,9 @@ func (p Plan) Layout() Layout {
 		links[strings.TrimPrefix(path, p.Copy)] = target
 	}
 	// A folder on the way to something wins over a link, so no step passes through one.
-	paths := append(p.Paths(), Scratch)
+	shown := append(p.Paths(), Scratch)
 	maps.DeleteFunc(links, func(link, _ string) bool {
-		return slices.ContainsFunc(paths, func(path string) bool { return path != link && access.Within(path, link) })
+		return slices.ContainsFunc(shown, func(path string) bool { return path != link && paths.Within(path, link) })
 	})
 	for _, path := range slices.Concat(p.Readable.Trees, p.Readable.Split, []string{p.Dir, p.Output}) {
 		delete(links, path)
