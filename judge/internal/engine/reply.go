@@ -9,7 +9,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"botarena/judge/internal/engine/advice"
+	"botarena/judge/internal/advice"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/record"

@@ -4,7 +4,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"botarena/judge/internal/engine/advice"
+	"botarena/judge/internal/advice"
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/setup"
 )

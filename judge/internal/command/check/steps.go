@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"botarena/judge/internal/advice"
 	"botarena/judge/internal/bot"
-	"botarena/judge/internal/engine/advice"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/engine/advice"
+	"botarena/judge/internal/advice"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"botarena/judge/internal/engine/advice"
+	"botarena/judge/internal/advice"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/text"
 )
