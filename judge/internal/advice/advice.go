@@ -33,6 +33,7 @@ type Case struct {
 	Bot      *setup.Bot
 	Request  []byte // the line that it left unanswered
 	Confined bool
+	Threads  int // the most that it may have
 }
 
 // QuoteLength is how much of a bad line a fault shows.
@@ -42,7 +43,7 @@ const QuoteLength = 200
 func (c Case) Fault() *game.Fault {
 	switch {
 	case c.Exit.Exceeded != "":
-		return overCap(c.Exit.Exceeded)
+		return c.overCap()
 	case c.Wait != 0:
 		return c.timeout()
 	}
@@ -51,18 +52,15 @@ func (c Case) Fault() *game.Fault {
 
 const useLessMemory = "use less, or raise limits.memory in the arena file"
 
-func overCap(exceeded sandbox.Cap) *game.Fault {
+func (c Case) overCap() *game.Fault {
 	fault := &game.Fault{Kind: game.Crash}
-	switch exceeded {
+	switch c.Exit.Exceeded {
 	case sandbox.Memory:
 		fault.Kind, fault.What = game.Memory, "it went over the memory limit, counting its children"
 		fault.Fix = useLessMemory
 	case sandbox.Processes:
 		fault.What = "it was stopped for having too many processes or threads"
-		fault.Fix = fmt.Sprintf("keep to %d processes and %d threads, and wait for those that end", sandbox.MaxProcesses, sandbox.MaxThreads)
-	case sandbox.Rationed:
-		fault.What = "it was stopped for taking more than its part of the processes and threads when the machine had few left"
-		fault.Fix = "use fewer threads, or raise the limit that the judge named before play"
+		fault.Fix = fmt.Sprintf("keep to %d processes and %d threads, and wait for those that end", min(sandbox.MaxProcesses, c.Threads), c.Threads)
 	default:
 		fault.What = "it was stopped for overfilling its scratch folder"
 		fault.Fix = fmt.Sprintf("keep to %s in %d files", text.Bytes(scratch.MaxBytes), scratch.MaxFiles)

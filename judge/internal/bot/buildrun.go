@@ -65,7 +65,7 @@ func (b *builder) run(ctx context.Context, program *setup.Program, output string
 		passed = fmt.Sprint(buildProcesses, " processes")
 	case exit.Exceeded == sandbox.Scratch, exit.EndedBy(syscall.SIGXFSZ):
 		passed = fmt.Sprintf("%s or %s written", text.Bytes(buildBytes), text.Count(buildFiles, "file"))
-	case exit.Exceeded == sandbox.Rationed, exit.Signal == syscall.SIGKILL:
+	case exit.Signal == syscall.SIGKILL:
 		return o, Unavailable("the judge's machine stopped a build, as it does when short of memory or processes: free some, or raise ulimit -u")
 	case exit.Code == 0:
 		return o, nil

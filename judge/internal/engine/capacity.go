@@ -23,11 +23,12 @@ const (
 	// leastSpare allows for the several processes that a bot needs across deals.
 	leastSpare = 128
 
-	// Processes and threads for each seat: fewer than the first are refused, fewer
-	// than the second mean fewer jobs, and fewer than the third a warning.
-	fewestTasks, enoughTasks, ampleTasks = 16, 64, 256
-	// tasksPerSpare keeps the idle processes to a small part of them all.
-	tasksPerSpare = 32
+	// fewestThreads is the lowest cap under which games are played.
+	fewestThreads = 16
+	// spareThreads is the most that an idle process may have.
+	spareThreads = 64
+	// warmTasks is the room for processes and threads below which Python starts cold.
+	warmTasks = 512
 
 	// Descriptors: three pipes and the sandbox's own for each process, and the
 	// judge's files, warm parents and a process being launched besides.
@@ -42,17 +43,19 @@ var freeTasks = machine.Tasks // tests stand in for it
 
 // A capacity is how the machine is divided.
 type capacity struct {
-	jobs   int // games at once
-	width  int // cores for each
-	spare  int // idle processes
-	ration sandbox.Ration
+	jobs  int // games at once
+	width int // cores for each
+	spare int // idle processes
+	// threads caps a seat's processes and threads, if that must be less than usual.
+	threads int
+	warm    bool // there is room for warm Python processes
 }
 
 // fit divides the machine, and names whatever it has too little of.
 func fit(o Options) (c capacity, err error) {
 	c = divideCores(o, cores)
 	c.fitDescriptors(o)
-	if err := c.fitTasks(o, freeTasks(int64(c.jobs*o.Seats+1)*sandbox.MaxThreads)); err != nil {
+	if err := c.fitTasks(o, freeTasks(int64(tasksNeeded(c.jobs, o.Seats, sandbox.MaxThreads)+c.spare*spareThreads))); err != nil {
 		return c, err
 	}
 	if o.Cores == 0 {
@@ -64,12 +67,7 @@ func fit(o Options) (c capacity, err error) {
 	}
 	// Workers spend their time in poll. With a P each and some to spare, none
 	// has to win its P back before it can look at a reply.
-	if c.ration == (sandbox.Ration{}) {
-		runtime.GOMAXPROCS(max(cores, c.jobs) + 2)
-	} else {
-		runtime.GOMAXPROCS(c.jobs + 2)
-		machine.KeepThreads(judgeThreads(c.jobs))
-	}
+	runtime.GOMAXPROCS(max(cores, c.jobs) + 2)
 	return c, nil
 }
 
@@ -93,34 +91,45 @@ func (c *capacity) fitDescriptors(o Options) {
 	c.spare = max(min(max(seats*sparePerSeat, leastSpare), processes-seats), 0)
 }
 
-// fitTasks rations processes and threads, unless every seat can reach its caps.
+// fitTasks makes sure that every seat can reach its cap on processes and threads,
+// so that no bot can take another's. It lowers the jobs first, since they change no result.
 func (c *capacity) fitTasks(o Options, free machine.Supply) error {
-	if free.Amount >= int64(c.jobs*o.Seats+1)*sandbox.MaxThreads {
-		return nil
+	wanted, room, threads := c.jobs, int(free.Amount), sandbox.MaxThreads
+	if c.warm = room >= warmTasks; c.warm {
+		room -= sandbox.MaxProcesses
 	}
-	wanted, room := c.jobs, int(free.Amount)
-	c.spare = max(min(c.spare, room/tasksPerSpare), 0)
-	for ; ; c.jobs-- {
-		r := sandbox.Ration{Games: c.jobs, Programs: c.jobs*o.Seats + c.spare}
-		r.All = room - r.SupervisorThreads() - judgeThreads(c.jobs)
-		r.Each = r.All / (c.jobs * o.Seats)
-		if c.ration = r; r.Each >= enoughTasks || c.jobs == 1 {
-			break
-		}
+	for c.jobs > 1 && tasksNeeded(c.jobs, o.Seats, threads) > room {
+		c.jobs--
 	}
-	left := fmt.Sprintf("%s leaves room for only %d more processes and threads", free.Limit, max(room, 0))
-	advice := fmt.Sprintf("raise it by %s or more", text.Number((wanted*o.Seats+1)*ampleTasks*9/8-room))
-	switch each := c.ration.Each; {
-	case each < fewestTasks:
-		return fmt.Errorf("%s, which is too few for a game: %s", left, advice)
-	case c.jobs < wanted || each < ampleTasks:
-		o.Warn(fmt.Sprintf("%s, so there will be %s at once, and a bot that takes more than %d may be stopped: %s", left, text.Count(c.jobs, "game"), each, advice))
+	// Halving keeps the cap the same while the machine's other programs come and go.
+	for threads >= fewestThreads && tasksNeeded(c.jobs, o.Seats, threads) > room {
+		threads /= 2
+		c.threads = threads
+	}
+	c.spare = max(min(c.spare, (room-tasksNeeded(c.jobs, o.Seats, threads))/spareThreads), 0)
+
+	left := fmt.Sprintf("%s leaves room for only %d more processes and threads", free.Limit, max(free.Amount, 0))
+	fix := "raise it by " + text.Number(tasksNeeded(wanted, o.Seats, sandbox.MaxThreads)+warmTasks-room)
+	switch {
+	case threads < fewestThreads:
+		return fmt.Errorf("%s, which is too few for a game: %s", left, fix)
+	case threads < sandbox.MaxThreads:
+		o.Warn(fmt.Sprintf("%s, so games are played one at a time, and a bot may have %d, not %d: %s", left, threads, sandbox.MaxThreads, fix))
+	case c.jobs < wanted:
+		o.Warn(fmt.Sprintf("%s, so there will be %s at once, not %d: %s", left, text.Count(c.jobs, "game"), wanted, fix))
 	}
 	return nil
 }
 
-// judgeThreads allows for each P, each worker and its referee, and the runtime's own.
-func judgeThreads(jobs int) int { return 3*jobs + 10 }
+// tasksNeeded allows for the judge's own threads, and for what a bot can start
+// between two counts.
+func tasksNeeded(jobs, seats, threads int) int {
+	const fixed, eachJob, uncounted = 24, 8, 16
+	return fixed + jobs*(eachJob+seats*(threads+max(threads/4, uncounted)))
+}
+
+// Threads is the most processes and threads that a bot may have.
+func (c capacity) Threads() int { return cmp.Or(c.threads, sandbox.MaxThreads) }
 
 // checkDisk names a disk that the bots' scratch folders could fill.
 func checkDisk(o Options, jobs int) {

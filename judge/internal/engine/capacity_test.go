@@ -33,8 +33,9 @@ func TestTheMachineIsDivided(t *testing.T) {
 		{8, 1e6, Options{Jobs: 2, Cores: 1}, "2 jobs of 1", ""},
 		{8, 1e6, Options{Cores: 3}, "2 jobs of 3", ""},
 		{2, 1e6, Options{Cores: 4}, "1 jobs of 2", "limits.cores is 4"},
-		{2, 4096, Options{}, "2 jobs of 1", ""},
-		{8, 1000, Options{}, "4 jobs of 2", "ulimit -u"},
+		{2, 8192, Options{}, "2 jobs of 1", ""},
+		{8, 16384, Options{}, "4 jobs of 2", "4 games at once, not 8"},
+		{8, 1000, Options{}, "1 jobs of 8", "a bot may have 128, not 1024"},
 		{2, 50, Options{}, "1 jobs of 1", "too few for a game"},
 	} {
 		cores = c.cores
@@ -58,9 +59,9 @@ func TestABotCanVoidOnlyAFewGames(t *testing.T) {
 			t.Errorf("shortage %d gives %v", n, err)
 		}
 		leave := e.enter(false)
-		shared := e.floor.games.TryRLock()
+		shared := e.exclusive.games.TryRLock()
 		if shared {
-			e.floor.games.RUnlock()
+			e.exclusive.games.RUnlock()
 		}
 		if leave(); shared != (n < shortagesBeforeOneJob) {
 			t.Errorf("after shortage %d, whether games run together is %v", n, shared)

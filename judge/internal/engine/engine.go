@@ -45,7 +45,7 @@ type Engine struct {
 	cores       affinity.Registry
 	nonstarters nonstarters
 	paces       sync.Map // by bot
-	floor       floor
+	exclusive   exclusiveLock
 	// delayed counts the requests on which a busy machine kept a bot waiting for
 	// a good part of its move limit.
 	delayed atomic.Int64
@@ -71,7 +71,7 @@ func Open(options Options) (*Engine, error) {
 		e.warn(fmt.Sprintf("%d jobs share %s, which is enough for %d: bots are not charged for waiting for one, but those that watch the clock get less done, and can be slowed by other games", c.jobs, text.Count(cores, "core"), cores/c.width))
 		e.warnBusy = func() {}
 	}
-	box, err := sandbox.Open(sandbox.Config{Mode: options.Sandbox, Hidden: options.Hidden, Ration: c.ration})
+	box, err := sandbox.Open(sandbox.Config{Mode: options.Sandbox, Hidden: options.Hidden, Cold: !c.warm})
 	if err != nil {
 		return nil, err
 	}

@@ -5,13 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"time"
 
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
-	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 )
 
@@ -85,13 +83,8 @@ func (e *Engine) newSeat(s Seat) seat {
 }
 
 // run plays the table's match from start to end.
-func (t *table) run() (_ *Result, err error) {
-	defer func() {
-		if _, spoiled := errors.AsType[*proc.Spoiled](err); spoiled && t.engine.ration != (sandbox.Ration{}) {
-			t.keepFaults()
-		}
-		t.close()
-	}()
+func (t *table) run() (*Result, error) {
+	defer t.close()
 	if err := t.start(); err != nil {
 		return nil, err
 	}

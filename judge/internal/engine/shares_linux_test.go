@@ -58,16 +58,15 @@ func TestSeatsThatAreAskedAtOnceThinkInTurn(t *testing.T) {
 	}
 }
 
-func TestABotThatTakesTheLastThreadsGetsNoSecondChance(t *testing.T) {
-	engine.LimitTasks(t, 120)
+func TestWhereThreadsAreFewAHogAloneIsStopped(t *testing.T) {
+	engine.LimitTasks(t, 200)
 	var warnings []string
-	a := openWith(t, clockSetup(3, patient), engine.Options{Jobs: 1, Warn: func(w string) { warnings = append(warnings, w) }})
-	// The crash follows the hog's end, and so may be its doing.
-	seats := a.play(a.game(1, bot("threads", "1", "90"), bot("crash", "4"), bot())).Record.Seats
-	if all := strings.Join(warnings, "\n"); !strings.Contains(all, "ulimit -u leaves room for only 120") || strings.Count(all, "played again") != 1 {
+	a := openWith(t, clockSetup(3, patient), engine.Options{Jobs: 2, Warn: func(w string) { warnings = append(warnings, w) }})
+	seats := a.play(a.game(1, bot("threads", "1", "90"), bot(), bot())).Record.Seats
+	if all := strings.Join(warnings, "\n"); !strings.Contains(all, "a bot may have 32, not 1024") || strings.Contains(all, "played again") {
 		t.Errorf("the warnings are:\n%s", all)
 	}
-	if hog := seats[0].Fault; hog == nil || !strings.Contains(hog.What, "more than its part") || seats[1].Fault == nil || seats[2].Fault != nil {
+	if hog := seats[0].Fault; hog == nil || !strings.Contains(hog.Fix, "32 threads") || seats[1].Fault != nil || seats[2].Fault != nil {
 		t.Errorf("the faults are %+v, %+v and %+v", hog, seats[1].Fault, seats[2].Fault)
 	}
 }

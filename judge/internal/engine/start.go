@@ -19,7 +19,7 @@ func (t *table) takeSpares(core affinity.Set) {
 	fits := func(met secrets) bool { return t.match.Reuse == setup.ReuseAlways || met != nil && !met.shares(dealt) }
 	for i := range t.seats {
 		s := &t.seats[i]
-		idle := t.engine.pool.take(s.player(), core, fits)
+		idle := t.engine.pool.take(t.player(s), core, fits)
 		s.met = idle.met
 		t.group.Conns[i], s.cpuUsed, s.reused, s.quick = idle.conn, idle.cpuUsed, idle.conn != nil, idle.quick
 	}
@@ -38,10 +38,8 @@ func (t *table) start() error {
 		if s.Person != nil {
 			continue
 		}
-		forfeit := t.forfeits[i]
-		if forfeit == nil {
-			s.patience, forfeit = t.engine.nonstarters.patience(entrant{s.Bot, cell}, lines[i], s.patience)
-		}
+		var forfeit *game.Fault
+		s.patience, forfeit = t.engine.nonstarters.patience(entrant{s.Bot, cell}, lines[i], s.patience)
 		if forfeit != nil {
 			t.Retire(i, forfeit)
 			continue

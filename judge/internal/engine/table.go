@@ -18,18 +18,17 @@ import (
 
 // A table is a game.Table of running bots.
 type table struct {
-	ctx      context.Context
-	engine   *Engine
-	match    Match
-	watch    func(Event) // may be nil
-	core     affinity.Set
-	outside  bool     // the rules are game.Outside
-	keys     []string // of the last request, if they are
-	seats    []seat
-	group    proc.Group // holds each seat's process, or nil once it has gone
-	play     record.Play
-	forfeits forfeits
-	err      error // from Retire, which can't return it
+	ctx     context.Context
+	engine  *Engine
+	match   Match
+	watch   func(Event) // may be nil
+	core    affinity.Set
+	outside bool     // the rules are game.Outside
+	keys    []string // of the last request, if they are
+	seats   []seat
+	group   proc.Group // holds each seat's process, or nil once it has gone
+	play    record.Play
+	err     error // from Retire, which can't return it
 
 	// Space that each Ask uses again.
 	asked   []int
@@ -250,7 +249,7 @@ func (t *table) keep(seat int, end []byte) {
 	s, conn := &t.seats[seat], t.group.Conns[seat]
 	conn.Resume()
 	usage := conn.Tally()
-	if !conn.Tell(end) || usage.PeakMemory > s.Limits.Memory/2 || len(s.met) >= maxSecrets {
+	if !conn.Tell(end) || usage.PeakMemory > s.Limits.Memory/2 || usage.Threads > spareThreads || len(s.met) >= maxSecrets {
 		return
 	}
 	s.timing.CPU, s.timing.PeakMemory = record.InMicros(max(usage.CPU-s.cpuUsed, 0)), usage.PeakMemory
@@ -264,7 +263,7 @@ func (t *table) keep(seat int, end []byte) {
 		}
 	}
 	quick := !s.reused || wasQuick(s.timing) // a first game's time is mostly the launch
-	t.engine.pool.put(spare{player: s.player(), met: s.met, memory: usage.PeakMemory, conn: conn, cpuUsed: usage.CPU, quick: quick})
+	t.engine.pool.put(spare{player: t.player(s), met: s.met, memory: usage.PeakMemory, conn: conn, cpuUsed: usage.CPU, quick: quick})
 }
 
 func (t *table) close() {
@@ -273,8 +272,8 @@ func (t *table) close() {
 	}
 }
 
-func (s *seat) player() player {
-	return player{s.Bot, sandbox.Limits{Memory: s.Limits.Memory, Cores: s.Limits.Cores}}
+func (t *table) player(s *seat) player {
+	return player{s.Bot, sandbox.Limits{Memory: s.Limits.Memory, Cores: s.Limits.Cores, Threads: t.engine.threads}}
 }
 
 // put sets a key of a map that most games never need.

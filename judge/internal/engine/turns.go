@@ -79,7 +79,7 @@ func (t *table) turn(in phase, seats []int) error {
 	}
 	for _, i := range seats {
 		if s := &t.seats[i]; s.call.Conn == nil {
-			conn, err := proc.StartOn(t.group.Cores, t.engine.box, &s.Bot.Program, s.player().limits)
+			conn, err := proc.StartOn(t.group.Cores, t.engine.box, &s.Bot.Program, t.player(s).limits)
 			if err != nil {
 				return err
 			}
@@ -92,7 +92,7 @@ func (t *table) turn(in phase, seats []int) error {
 	for _, i := range seats {
 		s := &t.seats[i]
 		if seen := s.call.Evidence; seen != nil {
-			s.call.Fault = advice.Case{Evidence: *seen, Bot: s.Bot, Request: s.line, Confined: t.engine.Protection().Files}.Fault()
+			s.call.Fault = advice.Case{Evidence: *seen, Bot: s.Bot, Request: s.line, Confined: t.engine.Protection().Files, Threads: t.engine.Threads()}.Fault()
 		}
 		if s.call.Conn.Crowded() {
 			s.pace.crowded.Store(true)

@@ -64,10 +64,9 @@ func (w *Worker) Play(ctx context.Context, m Match, watch func(Event)) (*Result,
 	if watch != nil {
 		m.Reuse = setup.NoReuse
 	}
-	lost := forfeits{}
 	for attempt := 0; ctx.Err() == nil; attempt++ {
 		leave := e.enter(attempt > 0)
-		result, err := w.attempt(ctx, m, watch, lost)
+		result, err := w.attempt(ctx, m, watch)
 		leave()
 		if e.delayed.Load() >= delaysWorthAWarning {
 			e.warnBusy()
@@ -81,7 +80,7 @@ func (w *Worker) Play(ctx context.Context, m Match, watch func(Event)) (*Result,
 			return nil, ctx.Err()
 		case !ok || watch != nil:
 			return nil, fmt.Errorf("game %s: %w", m.ID, err)
-		case attempt == maxRetries+len(lost):
+		case attempt == maxRetries:
 			return nil, fmt.Errorf("the machine spoiled game %s %d times, the last because %w; no bot is blamed", m.ID, attempt+1, spoiled)
 		}
 		if err := e.countShortage(spoiled); err != nil {
@@ -96,8 +95,8 @@ func (w *Worker) Play(ctx context.Context, m Match, watch func(Event)) (*Result,
 	return nil, ctx.Err()
 }
 
-func (w *Worker) attempt(ctx context.Context, m Match, watch func(Event), lost forfeits) (*Result, error) {
-	t := w.seat(ctx, m, watch, lost)
+func (w *Worker) attempt(ctx context.Context, m Match, watch func(Event)) (*Result, error) {
+	t := w.seat(ctx, m, watch)
 	t.takeSpares(cmp.Or(w.core, w.cores))
 	w.gather(t)
 	result, err := t.run()
@@ -107,7 +106,7 @@ func (w *Worker) attempt(ctx context.Context, m Match, watch func(Event), lost f
 	// The cause may lie in an earlier game: a leak, or an answer to end that
 	// came late. New processes decide, so that reuse changes no result.
 	w.spread()
-	if result, err = w.seat(ctx, m, nil, lost).run(); err != nil {
+	if result, err = w.seat(ctx, m, nil).run(); err != nil {
 		return nil, err
 	}
 	for i, s := range t.seats {
@@ -120,13 +119,13 @@ func (w *Worker) attempt(ctx context.Context, m Match, watch func(Event), lost f
 }
 
 // seat lays a table on the worker's cores.
-func (w *Worker) seat(ctx context.Context, m Match, watch func(Event), lost forfeits) *table {
+func (w *Worker) seat(ctx context.Context, m Match, watch func(Event)) *table {
 	if time.Since(w.claimed) > coreLease {
 		w.Close()
 		w.cores, w.claimed = w.engine.cores.Claim(w.engine.width), time.Now()
 	}
 	t := w.engine.newTable(ctx, m, watch)
-	t.forfeits, t.group.Cores, t.group.OnClear = lost, w.cores, w.clear
+	t.group.Cores, t.group.OnClear = w.cores, w.clear
 	return t
 }
 

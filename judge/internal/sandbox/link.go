@@ -47,7 +47,6 @@ type settings struct {
 	Namespaces bool
 	Hidden     []verbatim
 	Temp       verbatim
-	Ration     Ration
 }
 
 type ready struct {
@@ -83,12 +82,12 @@ type request struct {
 // A reply answers a request. One with an Exit may also come unasked, and the slot
 // then ignores all requests up to the next opStart.
 type reply struct {
-	Failure *failure      `json:",omitempty"`
-	Scratch verbatim      `json:",omitempty"`
-	Usage   *Usage        `json:",omitempty"`
-	RootCPU time.Duration `json:",omitempty"`
-	Exit    *Exit         `json:",omitempty"`
-	Signs   signs         `json:",omitzero"` // with an Exit
+	Failure  *failure      `json:",omitempty"`
+	Scratch  verbatim      `json:",omitempty"`
+	Usage    *Usage        `json:",omitempty"`
+	RootCPU  time.Duration `json:",omitempty"`
+	Exit     *Exit         `json:",omitempty"`
+	DiskFull bool          `json:",omitempty"` // with an Exit
 }
 
 // A failure is an error that has crossed a link.

@@ -32,7 +32,6 @@ type monitor struct {
 	slot              link
 	cores             affinity.Set
 	allowance         allowance
-	all               *taskCount
 	threads           int           // at the last check
 	checkCost         time.Duration // of the last that found the tree active
 	paused            bool
@@ -171,10 +170,7 @@ func (m *monitor) exceeded(s tree.Sample) Cap {
 	if s.TooMany {
 		return Processes
 	}
-	before := m.threads
-	if m.threads = s.Threads; m.all.change(before, m.threads) {
-		return Rationed
-	}
+	m.threads = s.Threads
 	if m.peak = max(m.peak, m.memoryUsed(s), s.Peak); m.overMemory(m.peak) {
 		return Memory
 	}
@@ -212,7 +208,6 @@ func (m *monitor) overMemory(bytes int64) bool { return m.limits.Memory > 0 && b
 // out to have exceeded a cap.
 func (m *monitor) finish(exceeded Cap) Exit {
 	end := m.tree.Kill()
-	m.all.change(m.threads, 0)
 	switch {
 	case exceeded != "":
 	case m.overMemory(end.Peak) && end.Peak > tree.OwnPeak():

@@ -24,14 +24,14 @@ type Process struct {
 	startedOn affinity.Set
 	scratch   scratch.Folder
 
-	mu     sync.Mutex
-	slot   link
-	exit   *Exit // set once the program has ended
-	met    signs
-	broken error
-	closed bool
-	usage  Usage
-	tally  tally
+	mu       sync.Mutex
+	slot     link
+	exit     *Exit // set once the program has ended
+	diskFull bool  // as the program ended
+	broken   error
+	closed   bool
+	usage    Usage
+	tally    tally
 }
 
 // A tally lets Tally extend a measurement by reading the root's CPU clock.
@@ -97,7 +97,7 @@ func (p *Process) listen() (r reply) {
 		descriptor.Close(fds...)
 	}
 	if p.exit = r.Exit; p.exit != nil {
-		p.met, p.usage.CPU = r.Signs, max(p.usage.CPU, p.exit.CPU)
+		p.diskFull, p.usage.CPU = r.DiskFull, max(p.usage.CPU, p.exit.CPU)
 		p.usage.PeakMemory, p.usage.Runnable = max(p.usage.PeakMemory, p.exit.PeakMemory), false
 	} else if r.Usage != nil {
 		p.usage = *r.Usage
@@ -176,8 +176,8 @@ func (p *Process) Usage() Usage {
 // tallyLife is how long Tally trusts a measurement.
 const tallyLife = time.Second
 
-// Tally is a Usage with only CPU and PeakMemory, cheap enough to take after every
-// game. The peak, and the time of the program's children, may be a second behind.
+// Tally is a Usage without its waits, cheap enough to take after every game. All but
+// the CPU time of the first process may be a second behind.
 func (p *Process) Tally() Usage {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -190,7 +190,7 @@ func (p *Process) Tally() Usage {
 	if t.root > 0 && !p.over() {
 		t.reported = max(t.reported, t.cpu+tree.ProcessCPU(t.root)-t.rootCPU)
 	}
-	return Usage{CPU: t.reported, PeakMemory: p.usage.PeakMemory}
+	return Usage{CPU: t.reported, PeakMemory: p.usage.PeakMemory, Threads: p.usage.Threads}
 }
 
 // Pause stops the whole tree. Unconfined, a child that has only just left the

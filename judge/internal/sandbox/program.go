@@ -47,8 +47,6 @@ const (
 	Memory    Cap = "memory"
 	Processes Cap = "processes"
 	Scratch   Cap = "scratch"
-	// Rationed is its part of the processes and threads, under a Ration.
-	Rationed Cap = "ration"
 )
 
 // Usage is what a running program and its children have used so far.

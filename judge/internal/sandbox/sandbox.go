@@ -22,7 +22,8 @@ type Config struct {
 	// Hidden files and folders stay unreadable wherever they lie, and need not
 	// exist yet. A program's Files and Runtime inside one are still readable.
 	Hidden []string
-	Ration Ration
+	// Cold turns warm starts off.
+	Cold bool
 }
 
 // coldVariable names the environment variable that turns warm starts off.
@@ -66,7 +67,7 @@ func Open(config Config) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := settings{Off: config.Mode == setup.SandboxOff, Ceiling: ceiling, Ration: config.Ration, Warm: os.Getenv(coldVariable) == "" && config.Ration.allowsParents()}
+	s := settings{Off: config.Mode == setup.SandboxOff, Ceiling: ceiling, Warm: os.Getenv(coldVariable) == "" && !config.Cold}
 	for _, path := range append([]string{os.TempDir()}, config.Hidden...) {
 		if path, err = filepath.Abs(path); err != nil {
 			return nil, err

@@ -32,10 +32,11 @@ func (s *supervisor) serve(slot link) {
 			continue
 		}
 		slot.send(reply{Scratch: verbatim(inst.scratch)})
-		m := monitor{instance: inst, slot: slot, cores: r.Cores, all: &s.tasks}
+		m := monitor{instance: inst, slot: slot, cores: r.Cores}
 		exit := m.finish(m.watch())
 		const nearlyFull = 1 << 20
-		slot.send(reply{Exit: &exit, Signs: signs{Rationed: s.tasks.rationedAt(), DiskFull: s.spawner.protection.Method != Namespaces && machine.Disk(inst.scratch) < nearlyFull}})
+		full := s.spawner.protection.Method != Namespaces && machine.Disk(inst.scratch) < nearlyFull
+		slot.send(reply{Exit: &exit, DiskFull: full})
 		inst.release()
 	}
 }

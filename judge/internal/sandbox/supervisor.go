@@ -44,7 +44,6 @@ var initialised bool
 type supervisor struct {
 	settings
 	spawner *spawner
-	tasks   taskCount
 
 	mu       sync.Mutex
 	programs map[int]*entry
@@ -68,8 +67,6 @@ func supervise() {
 	// Slots spend their time in system calls. With Ps to spare, the runtime need
 	// not take a slot's P away each time and hand it back.
 	runtime.GOMAXPROCS(4 * runtime.GOMAXPROCS(0))
-	s.tasks.ration = s.Ration
-	s.Ration.keepThreads()
 	if err = descriptor.KeepFromChildren(); err == nil {
 		s.spawner, err = newSpawner(s.settings, work)
 	}

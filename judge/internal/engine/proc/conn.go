@@ -12,8 +12,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/advice"
-	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/setup"
@@ -176,16 +174,6 @@ func (c *Conn) Bind(cores affinity.Set) {
 
 // Cores are those that the program is bound to.
 func (c *Conn) Cores() affinity.Set { return c.cores }
-
-// OverRation closes the program, and returns its fault if it has had too many
-// processes or threads.
-func (c *Conn) OverRation() *game.Fault {
-	c.usage()
-	if exit, _ := c.Close(); exit.Exceeded == sandbox.Rationed || exit.Exceeded == sandbox.Processes {
-		return advice.Case{Evidence: advice.Evidence{Exit: exit}}.Fault()
-	}
-	return nil
-}
 
 // NewGame prepares a program that has played before, and reports whether it
 // is fit to: still there, and with nothing pending that could pass for a reply.
