@@ -59,10 +59,10 @@ func goBot() {
 
 // A path is one way of running programs.
 type path struct {
-	name    string
-	mode    setup.Sandbox
-	ceiling string
-	method  Method
+	name   string
+	mode   setup.Sandbox
+	atMost string
+	method Method
 }
 
 var (
@@ -79,7 +79,7 @@ var (
 
 func (p path) open(t testing.TB, config testConfig) testBox {
 	t.Helper()
-	t.Setenv(ceilingVariable, p.ceiling)
+	t.Setenv(atMostVariable, p.atMost)
 	box, err := Open(Config{Mode: p.mode, Hidden: config.Hidden})
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +89,7 @@ func (p path) open(t testing.TB, config testConfig) testBox {
 			t.Error(err)
 		}
 	})
-	if got := box.Protection().Method; got != p.method && (got != Seatbelt || p.ceiling != "") {
+	if got := box.Protection().Method; got != p.method && (got != Seatbelt || p.atMost != "") {
 		if slices.Contains(strings.Fields(os.Getenv(modesVariable)), p.name) {
 			t.Fatalf("%s asks for %s, but this machine offers %s", modesVariable, p.name, got)
 		}

@@ -15,45 +15,71 @@ const usualUmask = 0o022
 type inheritedLimit struct {
 	resource int
 	value    uint64
-	// option is ulimit's, for a limit that a working program could meet.
-	option string
+	// A limit that a working program could meet has a name, and ulimit's option.
+	name, option string
 }
 
-// setInherited replaces what the judge's shell would hand down to programs. It
-// returns a warning if the shell has put a limit out of reach.
-func setInherited() (warning string) {
+// setInherited replaces what the judge's shell would hand down to programs. It returns
+// the limits that can matter, and a warning if the shell has put one out of reach.
+func setInherited() (limits map[string]string, warning string) {
 	unix.Umask(usualUmask)
+	limits = map[string]string{}
 	var low []string
 	for _, l := range append([]inheritedLimit{
-		{unix.RLIMIT_STACK, stackBytes, "-Hs"},
-		{unix.RLIMIT_AS, unix.RLIM_INFINITY, "-Hv"},
-		{unix.RLIMIT_DATA, unix.RLIM_INFINITY, "-Hd"},
-		{unix.RLIMIT_CPU, unix.RLIM_INFINITY, "-Ht"},
-		{unix.RLIMIT_FSIZE, unix.RLIM_INFINITY, "-Hf"},
-		{unix.RLIMIT_CORE, 0, ""},
+		{unix.RLIMIT_STACK, stackBytes, "stack", "-Hs"},
+		{unix.RLIMIT_AS, unix.RLIM_INFINITY, "address space", "-Hv"},
+		{unix.RLIMIT_DATA, unix.RLIM_INFINITY, "data", "-Hd"},
+		{unix.RLIMIT_CPU, unix.RLIM_INFINITY, "CPU time", "-Ht"},
+		{unix.RLIMIT_FSIZE, unix.RLIM_INFINITY, "file size", "-Hf"},
+		{resource: unix.RLIMIT_CORE},
 	}, inheritedOnThisSystem()...) {
-		// A program may raise a limit that can matter, as many do with the stack.
-		hard := l.value
-		if l.option != "" {
-			hard = unix.RLIM_INFINITY
-		}
-		if syscall.Setrlimit(l.resource, &syscall.Rlimit{Cur: l.value, Max: hard}) == nil {
+		got := l.set()
+		if l.name == "" {
 			continue
 		}
-		var held syscall.Rlimit
-		syscall.Getrlimit(l.resource, &held)
-		held.Cur = min(held.Max, l.value)
-		syscall.Setrlimit(l.resource, &held)
-		if held.Cur < l.value && l.option != "" {
+		limits[l.name] = l.describe(got)
+		if got < l.value {
 			low = append(low, "`ulimit "+l.option+"`")
 		}
 	}
 	var descriptors syscall.Rlimit
-	if syscall.Getrlimit(unix.RLIMIT_NOFILE, &descriptors); descriptors.Max < maxDescriptors {
+	syscall.Getrlimit(unix.RLIMIT_NOFILE, &descriptors)
+	limits["open files"] = text.Number(int(min(descriptors.Max, maxDescriptors)))
+	if descriptors.Max < maxDescriptors {
 		low = append(low, "`ulimit -Hn`")
 	}
 	if low == nil {
-		return ""
+		return limits, ""
 	}
-	return fmt.Sprintf("this shell's %s is below what the judge gives bots, and only root can raise it, so a bot may fail here that plays elsewhere: use a shell without that limit", text.And(low))
+	return limits, fmt.Sprintf("this shell's %s is below what the judge gives bots, and only root can raise it, "+
+		"so a bot may fail here that plays elsewhere: use a shell without that limit", text.And(low))
+}
+
+// set comes as near to the limit as it can, and returns the value that then holds.
+func (l inheritedLimit) set() uint64 {
+	// A program may raise a limit that can matter, as many do with the stack.
+	hard := l.value
+	if l.name != "" {
+		hard = unix.RLIM_INFINITY
+	}
+	if syscall.Setrlimit(l.resource, &syscall.Rlimit{Cur: l.value, Max: hard}) == nil {
+		return l.value
+	}
+	var held syscall.Rlimit
+	syscall.Getrlimit(l.resource, &held)
+	held.Cur = min(held.Max, l.value)
+	syscall.Setrlimit(l.resource, &held)
+	return held.Cur
+}
+
+func (l inheritedLimit) describe(value uint64) string {
+	switch {
+	case value == unix.RLIM_INFINITY:
+		return "unlimited"
+	case l.resource == unix.RLIMIT_CPU:
+		return text.Number(int(value)) + " s"
+	case value%(1<<20) == 0:
+		return text.Number(int(value>>20)) + " MiB"
+	}
+	return text.Number(int(value>>10)) + " KiB"
 }

@@ -7,12 +7,12 @@ const stackBytes = 256 << 20
 
 func inheritedOnThisSystem() []inheritedLimit {
 	return []inheritedLimit{
-		{unix.RLIMIT_MEMLOCK, 64 << 10, ""},
-		{unix.RLIMIT_MSGQUEUE, 819200, ""},
-		{unix.RLIMIT_NICE, 0, ""},
-		{unix.RLIMIT_RTPRIO, 0, ""},
-		{unix.RLIMIT_RSS, unix.RLIM_INFINITY, ""},
-		{unix.RLIMIT_LOCKS, unix.RLIM_INFINITY, ""},
-		{unix.RLIMIT_RTTIME, unix.RLIM_INFINITY, ""},
+		{resource: unix.RLIMIT_MEMLOCK, value: 64 << 10},
+		{resource: unix.RLIMIT_MSGQUEUE, value: 819200},
+		{resource: unix.RLIMIT_NICE, value: 0},
+		{resource: unix.RLIMIT_RTPRIO, value: 0},
+		{resource: unix.RLIMIT_RSS, value: unix.RLIM_INFINITY},
+		{resource: unix.RLIMIT_LOCKS, value: unix.RLIM_INFINITY},
+		{resource: unix.RLIMIT_RTTIME, value: unix.RLIM_INFINITY},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/tree"
@@ -19,6 +20,7 @@ type instance struct {
 	// scratch is its scratch folder as the supervisor sees it, and home is the
 	// same folder as the program sees it.
 	scratch, home string
+	preloaded     time.Duration // as in Process.Preloaded
 	confinement
 	cleanups []func()
 }

@@ -21,7 +21,7 @@ type supervisorProcess struct {
 // startSupervisor tries the ways to start one, strongest first. Only trying
 // tells: some systems let anyone make namespaces, and then not mount in them.
 func startSupervisor(s settings) (*supervisorProcess, error) {
-	if !s.Off && s.Ceiling.Namespaces {
+	if !s.Off && s.Allowed.Namespaces {
 		s.Namespaces = true
 		for _, attr := range namespaceAttempts() {
 			if supervisor, err := launch(s, attr); err == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"botarena/judge/internal/sandbox/scratch"
 )
@@ -16,6 +17,9 @@ type Limits struct {
 	Memory int64
 	// Cores is its share of the machine. The default is 1.
 	Cores int
+	// Startup is how long the program may take to get ready. The sandbox does not enforce
+	// it, but spends no longer on a step of preparing warm starts. The default is 10 seconds.
+	Startup time.Duration
 	// Output, if set, is the absolute path of a folder that the program may write
 	// to, and that outlives it. What it leaves there, such as links, is not to be trusted.
 	Output string `json:"-"`

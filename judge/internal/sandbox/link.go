@@ -42,7 +42,7 @@ func (l link) receive(message any) (fds []int, err error) {
 
 type settings struct {
 	Off, Warm bool
-	Ceiling   ceiling
+	Allowed   allowedMethods
 	// Namespaces says that the supervisor was started in namespaces of its own.
 	Namespaces bool
 	Hidden     []verbatim
@@ -82,12 +82,13 @@ type request struct {
 // A reply answers a request. One with an Exit may also come unasked, and the slot
 // then ignores all requests up to the next opStart.
 type reply struct {
-	Failure  *failure      `json:",omitempty"`
-	Scratch  verbatim      `json:",omitempty"`
-	Usage    *Usage        `json:",omitempty"`
-	RootCPU  time.Duration `json:",omitempty"`
-	Exit     *Exit         `json:",omitempty"`
-	DiskFull bool          `json:",omitempty"` // with an Exit
+	Failure   *failure      `json:",omitempty"`
+	Scratch   verbatim      `json:",omitempty"`
+	Preloaded time.Duration `json:",omitempty"` // with Scratch
+	Usage     *Usage        `json:",omitempty"`
+	RootCPU   time.Duration `json:",omitempty"`
+	Exit      *Exit         `json:",omitempty"`
+	DiskFull  bool          `json:",omitempty"` // with an Exit
 }
 
 // A failure is an error that has crossed a link.

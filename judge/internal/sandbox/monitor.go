@@ -31,7 +31,7 @@ type monitor struct {
 	*instance
 	slot              link
 	cores             affinity.Set
-	allowance         allowance
+	budget            cpuBudget
 	threads           int           // at the last check
 	checkCost         time.Duration // of the last that found the tree active
 	paused            bool
@@ -56,10 +56,10 @@ func (m *monitor) watch() Cap {
 	tasksChecked := 0
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	m.allowance.cpu = threadCPU()
-	defer m.allowance.move(affinity.Any)
+	m.budget.cpu = threadCPU()
+	defer m.budget.move(affinity.Any)
 	for {
-		rest := m.allowance.settle(m.cores, m.paused || m.crowded())
+		rest := m.budget.settle(m.cores, m.paused || m.crowded())
 		heeded, wake := events, m.nextCheck.Add(min(later(rest, m.nextCheck).Sub(m.nextCheck), maxPostponed))
 		if time.Until(rest) > maxDebt {
 			heeded, program.Revents = events[:2], 0
@@ -113,7 +113,7 @@ func (m *monitor) answerJudge() (exceeded Cap, kill bool) {
 		var times tree.Times
 		measure := func() { exceeded, times = m.check(), m.tree.Times() }
 		if m.paused && m.checkCost > time.Millisecond/4 {
-			m.allowance.exempt(m.cores, measure)
+			m.budget.exempt(m.cores, measure)
 		} else {
 			measure()
 		}

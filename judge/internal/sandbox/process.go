@@ -23,6 +23,7 @@ type Process struct {
 	known     *registration
 	startedOn affinity.Set
 	scratch   scratch.Folder
+	preloaded time.Duration
 
 	mu       sync.Mutex
 	slot     link
@@ -65,11 +66,16 @@ func (p *Process) start(start request) error {
 		p.exit = &Exit{}
 		return r.Failure
 	}
+	p.preloaded = r.Preloaded
 	if r.Scratch != "" {
 		p.scratch.Path = p.box.supervisor.reach(string(r.Scratch))
 	}
 	return p.broken
 }
+
+// Preloaded is how long the imports that a warm start skipped took: their wall time
+// less waits for a core, and at least their CPU time. It is 0 after a cold start.
+func (p *Process) Preloaded() time.Duration { return p.preloaded }
 
 func (p *Process) over() bool { return p.exit != nil || p.broken != nil }
 

@@ -205,7 +205,7 @@ func TestProtection(t *testing.T) {
 		t.Errorf("with the sandbox off: %s", warning)
 	}
 
-	nothing := path{mode: setup.SandboxAuto, ceiling: "none", method: None}
+	nothing := path{mode: setup.SandboxAuto, atMost: "none", method: None}
 	const lacks = "bots can read and change your files, use the network, signal other processes and leave processes behind (JUDGE_SANDBOX_AT_MOST is set to none)"
 	if warning := nothing.open(t, testConfig{}).Protection().Warning(); !strings.Contains(warning, lacks) {
 		t.Errorf("got %q", warning)
@@ -213,7 +213,7 @@ func TestProtection(t *testing.T) {
 	if _, err := Open(Config{Mode: setup.SandboxRequired}); err == nil || !strings.Contains(err.Error(), lacks) {
 		t.Errorf("got %v", err)
 	}
-	t.Setenv(ceilingVariable, "everything")
+	t.Setenv(atMostVariable, "everything")
 	if _, err := Open(Config{Mode: setup.SandboxAuto}); err == nil || !strings.Contains(err.Error(), "landlock4") {
 		t.Errorf("got %v", err)
 	}

@@ -34,6 +34,8 @@ type Protection struct {
 	Cleanup bool `json:"cleanup"`
 	// Reason says why something is missing.
 	Reason string `json:"reason,omitempty"`
+	// Limits holds, in words, the system's limits that programs get, such as "stack": "8 MiB".
+	Limits map[string]string `json:"limits,omitempty"`
 	// LowLimits warns of limits that the judge's shell holds too low.
 	LowLimits string `json:"low_limits,omitempty"`
 }
@@ -67,22 +69,22 @@ func (p Protection) lacks() string {
 	return fmt.Sprintf("bots can %s (%s)", text.And(can), p.Reason)
 }
 
-// ceilingVariable names the environment variable that makes the sandbox act as
+// atMostVariable names the environment variable that makes the sandbox act as
 // on a machine that offers less. It can never raise the protection.
-const ceilingVariable = "JUDGE_SANDBOX_AT_MOST"
+const atMostVariable = "JUDGE_SANDBOX_AT_MOST"
 
-// A ceiling is what the sandbox may use.
-type ceiling struct {
+// allowedMethods is what the sandbox may use.
+type allowedMethods struct {
 	Name        string
 	Namespaces  bool
 	LandlockABI int
 	Seccomp     bool
 }
 
-func readCeiling() (ceiling, error) {
+func readAllowedMethods() (allowedMethods, error) {
 	const anyABI = 1 << 16
 	var names []string
-	for _, c := range []ceiling{
+	for _, c := range []allowedMethods{
 		{"", true, anyABI, true},
 		{"namespaces-only", true, 0, true},
 		{"landlock", false, anyABI, true},
@@ -90,18 +92,18 @@ func readCeiling() (ceiling, error) {
 		{"seccomp", false, 0, true},
 		{"none", false, 0, false},
 	} {
-		if c.Name == os.Getenv(ceilingVariable) {
+		if c.Name == os.Getenv(atMostVariable) {
 			return c, nil
 		}
 		names = append(names, c.Name)
 	}
-	return ceiling{}, fmt.Errorf("%s is %q; unset it, or set it to one of %s", ceilingVariable, os.Getenv(ceilingVariable), strings.Join(names[1:], ", "))
+	return allowedMethods{}, fmt.Errorf("%s is %q; unset it, or set it to one of %s", atMostVariable, os.Getenv(atMostVariable), strings.Join(names[1:], ", "))
 }
 
-// reason returns the reason for weak protection: the ceiling, if there is one.
-func (c ceiling) reason(otherwise string) string {
+// reason returns the reason for weak protection: the variable, if it is set.
+func (c allowedMethods) reason(otherwise string) string {
 	if c.Name != "" {
-		return ceilingVariable + " is set to " + c.Name
+		return atMostVariable + " is set to " + c.Name
 	}
 	return otherwise
 }

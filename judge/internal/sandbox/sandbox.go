@@ -63,11 +63,11 @@ func Open(config Config) (*Sandbox, error) {
 	if !initialised {
 		return nil, errors.New("sandbox.Init was not called first in main or TestMain")
 	}
-	ceiling, err := readCeiling()
+	allowed, err := readAllowedMethods()
 	if err != nil {
 		return nil, err
 	}
-	s := settings{Off: config.Mode == setup.SandboxOff, Ceiling: ceiling, Warm: os.Getenv(coldVariable) == "" && !config.Cold}
+	s := settings{Off: config.Mode == setup.SandboxOff, Allowed: allowed, Warm: os.Getenv(coldVariable) == "" && !config.Cold}
 	for _, path := range append([]string{os.TempDir()}, config.Hidden...) {
 		if path, err = filepath.Abs(path); err != nil {
 			return nil, err
@@ -93,7 +93,7 @@ func (s *Sandbox) Protection() Protection { return s.supervisor.protection }
 
 // Start starts a program, which must not change between starts. An error means
 // that the machine failed: a program that cannot be executed is a Process that
-// has exited. The first starts of a Python program may take up to two seconds.
+// has exited. A Python program may first wait for its warm start to be prepared.
 func (s *Sandbox) Start(program *setup.Program, limits Limits) (*Process, error) {
 	return s.StartOn(affinity.Any, program, limits)
 }

@@ -60,10 +60,10 @@ input()`)
 	}
 }
 
-func TestAMonitorThatHasSpentItsAllowanceMovesOrRests(t *testing.T) {
+func TestAMonitorThatHasSpentItsBudgetMovesOrRests(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	core, a := affinity.Any.One(), allowance{cpu: threadCPU()}
+	core, a := affinity.Any.One(), cpuBudget{cpu: threadCPU()}
 	defer a.move(affinity.Any)
 	if a.settle(core, false); a.on != affinity.Any {
 		t.Error("it moved before it had done anything")
@@ -72,7 +72,7 @@ func TestAMonitorThatHasSpentItsAllowanceMovesOrRests(t *testing.T) {
 	if rest := a.settle(core, false); a.on != core || !rest.IsZero() {
 		t.Errorf("it is on %q, and rests until %v", a.on, rest)
 	}
-	if rest := time.Until(a.settle(core, true)); a.on != affinity.Any || rest < allowanceParts*time.Second/2 {
+	if rest := time.Until(a.settle(core, true)); a.on != affinity.Any || rest < budgetParts*time.Second/2 {
 		t.Errorf("kept off its cores, it is on %q, and rests for %v", a.on, rest)
 	}
 }

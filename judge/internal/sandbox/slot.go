@@ -31,7 +31,7 @@ func (s *supervisor) serve(slot link) {
 			slot.send(reply{Failure: failureOf(err)})
 			continue
 		}
-		slot.send(reply{Scratch: verbatim(inst.scratch)})
+		slot.send(reply{Scratch: verbatim(inst.scratch), Preloaded: inst.preloaded})
 		m := monitor{instance: inst, slot: slot, cores: r.Cores}
 		exit := m.finish(m.watch())
 		const nearlyFull = 1 << 20

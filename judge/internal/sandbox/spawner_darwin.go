@@ -49,12 +49,12 @@ func newSpawner(s settings, work string) (*spawner, error) {
 	switch {
 	case s.Off:
 		sp.protection = Protection{Method: TurnedOff}
-	case s.Ceiling.Seccomp && exec.Command(sandboxExec, "-p", probe.profile(work), probe.Argv[0]).Run() == nil:
+	case s.Allowed.Seccomp && exec.Command(sandboxExec, "-p", probe.profile(work), probe.Argv[0]).Run() == nil:
 		sp.protection = Protection{Method: Seatbelt, Files: true, Network: true, Signals: true, Reason: "macOS cannot follow a process that leaves its group"}
 	default:
-		sp.protection = Protection{Method: None, Reason: s.Ceiling.reason("sandbox-exec does not work on this machine")}
+		sp.protection = Protection{Method: None, Reason: s.Allowed.reason("sandbox-exec does not work on this machine")}
 	}
-	sp.protection.LowLimits = setInherited()
+	sp.protection.Limits, sp.protection.LowLimits = setInherited()
 	return sp, nil
 }
 

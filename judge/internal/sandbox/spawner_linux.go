@@ -51,7 +51,7 @@ func newSpawner(s settings, work string) (*spawner, error) {
 		sp.system = append(sp.system, access.LookedFor()...)
 	}
 	sp.granted = access.Grant(sp.system, sp.hidden)
-	sp.protection.LowLimits = setInherited()
+	sp.protection.Limits, sp.protection.LowLimits = setInherited()
 	if sp.views {
 		var err error
 		if sp.pool, err = view.NewPool(work); err != nil {
@@ -59,8 +59,8 @@ func newSpawner(s settings, work string) (*spawner, error) {
 		}
 	}
 	sp.adopts = tree.Adopt() == nil
-	if !s.Off && s.Ceiling.Seccomp {
-		if err := sp.confine(s.Ceiling); err != nil {
+	if !s.Off && s.Allowed.Seccomp {
+		if err := sp.confine(s.Allowed); err != nil {
 			sp.close()
 			return nil, err
 		}
@@ -76,8 +76,8 @@ func newSpawner(s settings, work string) (*spawner, error) {
 }
 
 // confine finds the strongest filter with which a program can be started.
-func (sp *spawner) confine(most ceiling) (err error) {
-	sp.landlockABI = min(landlock.ABI(), most.LandlockABI)
+func (sp *spawner) confine(allowed allowedMethods) (err error) {
+	sp.landlockABI = min(landlock.ABI(), allowed.LandlockABI)
 	if os.Geteuid() == 0 && sp.confinesFiles() {
 		var held [2]unix.CapUserData
 		unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &held[0])
@@ -148,7 +148,7 @@ func (sp *spawner) describe(s settings) {
 	}
 	switch {
 	case !p.Files:
-		p.Reason = s.Ceiling.reason("this machine offers neither user namespaces nor Landlock; Linux 5.13 or later is needed")
+		p.Reason = s.Allowed.reason("this machine offers neither user namespaces nor Landlock; Linux 5.13 or later is needed")
 	case !p.Signals:
 		p.Reason = "this machine offers neither Landlock ABI 6 nor seccomp notifications"
 	case !p.Cleanup:

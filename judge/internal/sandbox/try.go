@@ -15,15 +15,15 @@ import (
 )
 
 const (
-	trialLimit = time.Minute
-	trialPoll  = 5 // milliseconds
-	maxQuoted  = 400
+	tryLimit  = time.Minute
+	tryPoll   = 5 // milliseconds
+	maxQuoted = 400
 )
 
 // Try runs a program that should just succeed. If it does not, the error says how
 // it ended and what it said.
 func (s *Sandbox) Try(ctx context.Context, program setup.Program) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, trialLimit, fmt.Errorf("it did not end in %v", trialLimit))
+	ctx, cancel := context.WithTimeoutCause(ctx, tryLimit, fmt.Errorf("it did not end in %v", tryLimit))
 	defer cancel()
 	defer s.Forget(&program)
 	p, err := s.Start(&program, Limits{})
@@ -38,7 +38,7 @@ func (s *Sandbox) Try(ctx context.Context, program setup.Program) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		descriptor.Readable(int(p.slot), trialPoll)
+		descriptor.Readable(int(p.slot), tryPoll)
 		exited = p.Exited()
 		for _, stream := range []int{p.Stdout, p.Stderr} {
 			n, _ := unix.Read(stream, buffer)
