@@ -95,6 +95,8 @@ type Bot struct {
 	Program Program  `json:"program"`
 	// Recipe is set for a bot that is built in the sandbox, which Build is not.
 	Recipe *Recipe `json:"recipe,omitempty"`
+	// Tools are the versions of its interpreter or compiler, and of numpy, by name. Hash does not cover them.
+	Tools map[string]string `json:"tools,omitempty"`
 	// Folder, if set, is the working folder that the arena asks for.
 	Folder string `json:"folder,omitempty"`
 	// Sweep is set for each of the bots that lists in an entry's env make.
