@@ -70,7 +70,7 @@ func runArena(c *cli.Context) error {
 		if c.IsSet("shard") {
 			return errors.New("--for and --shard don't go together, since shards must agree on the deals: set deals in the arena file")
 		}
-		tooLarge = run.CheckSize(run.OneRound(*s))
+		tooLarge = run.CheckSize(run.OneDeal(*s))
 	}
 	if c.Bool("dry-run") {
 		if tooLarge != nil {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/scratch"
@@ -15,25 +16,15 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// Evidence is what was seen of a program that gave no reply.
-type Evidence struct {
-	Exit   sandbox.Exit
-	Stderr string
-	// Wait says how it spent its time, if that ran out, and Limit names that time.
-	Wait  Wait
-	Limit string
-	// Chatter is the lines of stdout that were not replies. Unfinished follows them.
-	Chatter, Unfinished string
-	Flooded             bool // it printed more than a log keeps
-}
-
 // A Case is evidence, and the setting in which it was seen.
 type Case struct {
-	Evidence
+	proc.Evidence
 	Bot      *setup.Bot
 	Request  []byte // the line that it left unanswered
+	Limit    string // names the time that it had
 	Confined bool
 	Threads  int // the most that it may have
+	MaxLine  int
 }
 
 // QuoteLength is how much of a bad line a fault shows.
@@ -44,8 +35,15 @@ func (c Case) Fault() *game.Fault {
 	switch {
 	case c.Exit.Exceeded != "":
 		return c.overCap()
-	case c.Wait != 0:
+	case c.TimedOut():
 		return c.timeout()
+	case c.Cause == proc.LongLine:
+		return &game.Fault{
+			Kind: game.Malformed, What: "it sent a line of more than " + text.Bytes(int64(c.MaxLine)),
+			Fix: "end each reply with a newline, and send bulky output to stderr", Output: text.Clip(c.Unfinished, QuoteLength),
+		}
+	case c.Cause == proc.ClosedStdout:
+		return &game.Fault{Kind: game.Crash, What: "it closed its stdout without replying", Fix: "keep stdout open until stdin ends"}
 	}
 	return c.crash()
 }

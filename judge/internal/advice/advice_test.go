@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 )
@@ -47,7 +48,7 @@ func TestCrashes(t *testing.T) {
 		"Error: Cannot find module '/home/ana/util'\n" + nodeStack:                                                  "its file is lib/util.js",
 		"Error: ENOENT: no such file or directory, open 'book.txt'\n" + nodeStack:                                   "its file is data/book.txt",
 	} {
-		fix := Case{Evidence: Evidence{Exit: sandbox.Exit{Code: 1}, Stderr: stderr}, Bot: bot, Confined: true}.Fault().Fix
+		fix := Case{Evidence: proc.Evidence{Exit: sandbox.Exit{Code: 1}, Stderr: stderr}, Bot: bot, Confined: true}.Fault().Fix
 		if !strings.Contains(fix, want) || strings.Contains(fix, "ana") || strings.Contains(fix, dir) {
 			t.Errorf("after %q\nthe fix is %q\nwant %q, and no full path or author", stderr, fix, want)
 		}

@@ -5,18 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/text"
-)
-
-// A Wait is how a program spent the time that it had for a reply.
-type Wait int
-
-const (
-	Computing Wait = iota + 1
-	Idle
-	Starved
-	NotReading // its request did not fit in the pipe
 )
 
 const flush = "flush stdout after each reply (fflush(stdout) in C, System.out.flush() in Java, Flush on a bufio.Writer in Go)"
@@ -31,15 +22,15 @@ func (c Case) timeout() *game.Fault {
 	}
 	line := c.replyAfterText()
 	switch starting := request.Type == "start"; {
-	case c.Wait == Starved:
+	case c.Cause == proc.Starved:
 		return explain("it was starved of CPU", "use fewer --jobs or a quieter machine, and fewer threads in the bot", "")
-	case c.Wait == NotReading:
+	case c.Cause == proc.NotReading:
 		return explain("it did not read the request", "read each line of stdin whole before replying", "")
-	case c.Wait == Computing && c.Flooded:
+	case c.Cause == proc.Computing && c.Flooded:
 		return explain("it was computing and printing", "do less work and print less, and reply with a line that starts with {", "")
-	case c.Wait == Computing && starting:
+	case c.Cause == proc.Computing && starting:
 		return explain("it was computing", "do less work before the reply to start, or raise limits.startup in the arena file", "")
-	case c.Wait == Computing:
+	case c.Cause == proc.Computing:
 		return explain("it was computing", "do less work for each request, or raise limits.move in the arena file", "")
 	case line != "":
 		return explain("it printed text before its reply, on the same line",

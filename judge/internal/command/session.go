@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 
 	"botarena/judge/internal/arena"
 	"botarena/judge/internal/bot"
@@ -18,6 +20,7 @@ import (
 	"botarena/judge/internal/games/external"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/store"
 )
 
 // Load reads an arena file, and asks its referee about the game if it has one.
@@ -108,6 +111,24 @@ func (s *Session) Close() (err error) {
 		err = errors.Join(err, close())
 	}
 	return err
+}
+
+// Conditions are what else could change the results of the ready bots.
+func (s *Session) Conditions() store.Conditions {
+	c, protection := store.Conditions{}, s.Protection()
+	c.Add("protection", string(protection.Method))
+	c.Add("system", runtime.GOOS+"/"+runtime.GOARCH)
+	c.Add("cores for a bot", strconv.Itoa(s.Cores()))
+	c.Add("limit on threads", strconv.Itoa(s.Threads()))
+	for name, limit := range protection.Limits {
+		c.Add("limit on "+name, limit)
+	}
+	for _, b := range s.Setup.AllBots() {
+		for name, version := range b.Tools {
+			c.Add("version of "+name, version)
+		}
+	}
+	return c
 }
 
 // Match is a game under the setup's rules and limits.

@@ -58,9 +58,6 @@ func fit(o Options) (c capacity, err error) {
 	if err := c.fitTasks(o, freeTasks(int64(tasksNeeded(c.jobs, o.Seats, sandbox.MaxThreads)+c.spare*spareThreads))); err != nil {
 		return c, err
 	}
-	if o.Cores == 0 {
-		c.width = max(cores/c.jobs, 1)
-	}
 	if have, need := machine.Memory(), o.Memory*int64(o.Seats); have.Amount < need {
 		o.Warn(fmt.Sprintf("%s has %s of memory, and one game's bots may take %s: lower limits.memory, or the run may stop for want of it",
 			have.Limit, text.Bytes(have.Amount), text.Bytes(need)))
@@ -127,6 +124,9 @@ func tasksNeeded(jobs, seats, threads int) int {
 	const fixed, eachJob, uncounted = 24, 8, 16
 	return fixed + jobs*(eachJob+seats*(threads+max(threads/4, uncounted)))
 }
+
+// Cores is how many a bot gets.
+func (c capacity) Cores() int { return c.width }
 
 // Threads is the most processes and threads that a bot may have.
 func (c capacity) Threads() int { return cmp.Or(c.threads, sandbox.MaxThreads) }

@@ -29,13 +29,13 @@ func TestTheMachineIsDivided(t *testing.T) {
 	}{
 		{8, 1e6, Options{}, "8 jobs of 1", ""},
 		{1, 1e6, Options{}, "1 jobs of 1", ""},
-		{8, 1e6, Options{Jobs: 2}, "2 jobs of 4", ""},
+		{8, 1e6, Options{Jobs: 2}, "2 jobs of 1", ""},
 		{8, 1e6, Options{Jobs: 2, Cores: 1}, "2 jobs of 1", ""},
 		{8, 1e6, Options{Cores: 3}, "2 jobs of 3", ""},
 		{2, 1e6, Options{Cores: 4}, "1 jobs of 2", "limits.cores is 4"},
 		{2, 8192, Options{}, "2 jobs of 1", ""},
-		{8, 16384, Options{}, "4 jobs of 2", "4 games at once, not 8"},
-		{8, 1000, Options{}, "1 jobs of 8", "a bot may have 128, not 1024"},
+		{8, 16384, Options{}, "4 jobs of 1", "4 games at once, not 8"},
+		{8, 1000, Options{}, "1 jobs of 1", "a bot may have 128, not 1024"},
 		{2, 50, Options{}, "1 jobs of 1", "too few for a game"},
 	} {
 		cores = c.cores

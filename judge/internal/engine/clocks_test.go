@@ -84,7 +84,7 @@ func TestABusyMachineCausesNoTimeouts(t *testing.T) {
 	}
 }
 
-func TestABotThatNeverStartsIsNotWaitedForInEveryGame(t *testing.T) {
+func TestABotThatNeverStartsGetsItsLimitOnceForEachStartLine(t *testing.T) {
 	t.Parallel()
 	limits := patient
 	limits.Startup = 2 * time.Second
@@ -99,7 +99,7 @@ func TestABotThatNeverStartsIsNotWaitedForInEveryGame(t *testing.T) {
 		}
 	}
 	// A timeout is charged exactly what was allowed.
-	if got := fmt.Sprint(waits); got != "[2s 2s 2s 200ms 0s 0s 200ms 0s 0s]" || len(details) != 1 {
+	if got := fmt.Sprint(waits); got != "[2s 2s 2s 2s 0s 0s 2s 0s 0s]" || len(details) != 1 {
 		t.Errorf("waited %s; the faults read %v", got, details)
 	}
 	if fault := a.against(stuck).Record.Seats[1].Fault; fault != nil {

@@ -5,13 +5,9 @@ package engine
 import (
 	"context"
 	"fmt"
-	"iter"
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/setup"
@@ -44,6 +40,7 @@ type Engine struct {
 	pool        *pool
 	cores       affinity.Registry
 	nonstarters nonstarters
+	claims      sync.Map // by family
 	paces       sync.Map // by bot
 	exclusive   exclusiveLock
 	// delayed counts the requests on which a busy machine kept a bot waiting for
@@ -94,81 +91,23 @@ func (e *Engine) Close() error {
 	return e.box.Close()
 }
 
-// Play plays one match, as Worker.Play does.
+// Play plays one match, as Worker.Play does, but warns of no failure of reuse: see ReuseFault.
 func (e *Engine) Play(ctx context.Context, m Match, watch func(Event)) (*Result, error) {
-	worker := e.NewWorker()
+	worker := &Worker{engine: e, quiet: true}
 	defer worker.Close()
 	return worker.Play(ctx, m, watch)
 }
 
-// PlayAll plays the match of each item, several at once, until they run out,
-// ctx is cancelled, or something fails. It calls done with what Play returned
-// for each, from several goroutines and in no set order. An error from done
-// stops the rest, and is returned.
-func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match func(T) Match, done func(T, *Result, error) error) error {
-	if machineIsBusy() {
-		e.warnBusy()
-	}
-	padHeap()
-	group, ctx := errgroup.WithContext(ctx)
-	// The queue is filled in bursts, since waking its goroutine for each game would slow quick ones.
-	const burst = 32
-	queue, low := make(chan T, e.jobs+burst), make(chan struct{}, 1)
-	group.Go(func() error {
-		defer close(queue)
-		for item := range items {
-			for queue <- item; len(queue) == cap(queue); {
-				select {
-				case <-low:
-				case <-ctx.Done():
-					return ctx.Err()
-				}
-			}
-		}
-		return nil
-	})
-	for range e.jobs {
-		group.Go(func() error {
-			worker := e.NewWorker()
-			defer worker.Close()
-			for item := range queue {
-				if len(queue) <= e.jobs {
-					select {
-					case low <- struct{}{}:
-					default:
-					}
-				}
-				result, err := worker.Play(ctx, match(item), nil)
-				if err := done(item, result, err); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+// Try runs a program that should just succeed, confined as a bot would be.
+func (e *Engine) Try(ctx context.Context, program setup.Program) error {
+	return e.box.Try(ctx, program)
 }
 
-// padHeap holds a block that is never touched. With a small heap, the collector
-// stops quick games many times a second, and a higher GOGC would cost large runs memory.
-var padHeap = sync.OnceValue(func() []byte { return make([]byte, 24<<20) })
-
-// Forget releases all that the engine keeps for a bot, which must not be in a
-// game. If it plays again, it does so as a new bot.
+// Forget releases the processes and all else that the engine keeps for a bot, which
+// must not be in a game. Its family's claim to be reusable stays as it is.
 func (e *Engine) Forget(bot *setup.Bot) {
 	e.pool.forget(bot)
 	e.nonstarters.forget(bot)
 	e.paces.Delete(bot)
 	e.box.Forget(&bot.Program)
-}
-
-// Unreusable returns the fault that a bot had only in a reused process, after
-// which its processes are no longer kept; or nil.
-func (e *Engine) Unreusable(bot *setup.Bot) *game.Fault { return e.pool.barredFor(bot) }
-
-func (e *Engine) stopReusing(bot *setup.Bot, fault *game.Fault) {
-	if _, known := e.pool.barred.LoadOrStore(bot, fault); !known {
-		e.warn(fmt.Sprintf("%s says that it is reusable, but failed in a process that had played before (%s: %s), so it got new ones; this was not held against it",
-			text.Line(bot.Name), fault.Kind, text.Line(fault.What)))
-	}
 }

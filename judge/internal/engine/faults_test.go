@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -69,6 +70,18 @@ func TestAFaultRetiresOneSeatAndSaysWhy(t *testing.T) {
 				t.Errorf("the retired seat has rank %d and score %v", seat.Rank, seat.Score)
 			}
 		})
+	}
+}
+
+func TestMemoryIsAFaultAtTheRequestThatTookIt(t *testing.T) {
+	small := patient
+	small.Memory = 40 << 20
+	a := open(t, clockSetup(3, small))
+	for _, request := range []int{1, 5, 9} { // the last is too late for a check between replies
+		fault := a.against(bot("spike", fmt.Sprint(request), "45")).Record.Seats[1].Fault
+		if fault == nil || fault.Kind != game.Memory || fault.Request != request {
+			t.Errorf("passing the limit at request %d gives %+v", request, fault)
+		}
 	}
 }
 

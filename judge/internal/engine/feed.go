@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"time"
 
+	"botarena/judge/internal/engine/wire"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 )
@@ -24,7 +26,19 @@ type Feeding struct {
 // Feed sends one seat's exchanges to a new process of a bot, and stops at the
 // first reply that differs from the recorded one.
 func (e *Engine) Feed(ctx context.Context, seat Seat, exchanges []record.Exchange) (*Feeding, error) {
-	t := e.newTable(ctx, Match{Seats: []Seat{seat}}, nil)
+	worker := e.NewWorker()
+	defer worker.Close()
+	return worker.feed(ctx, seat, exchanges)
+}
+
+// same reports whether two feedings of the same lines went alike.
+func (f *Feeding) same(other *Feeding) bool {
+	return f.Matched == other.Matched && bytes.Equal(f.Reply, other.Reply)
+}
+
+func (w *Worker) feed(ctx context.Context, seat Seat, exchanges []record.Exchange) (*Feeding, error) {
+	t := w.newTable(ctx, Match{Seats: []Seat{seat}}, nil)
+	t.group.PauseOthersAfter = pauseAfter(seat.Limits.Move, 5*time.Millisecond)
 	defer t.close()
 	feeding := &Feeding{}
 	for _, exchange := range exchanges {
@@ -32,7 +46,7 @@ func (e *Engine) Feed(ctx context.Context, seat Seat, exchanges []record.Exchang
 		if err != nil {
 			return nil, err
 		}
-		if fault := t.seats[0].fault; fault != nil || !bytes.Equal(reply, exchange.Reply) && !bytes.Equal(hashIfLong(reply), exchange.Reply) {
+		if fault := t.seats[0].fault; fault != nil || !bytes.Equal(reply, exchange.Reply) && !bytes.Equal(wire.HashIfLong(reply), exchange.Reply) {
 			feeding.Reply, feeding.Fault = reply, fault
 			break
 		}
@@ -47,12 +61,13 @@ func (t *table) feed(exchange record.Exchange) (json.RawMessage, error) {
 	s, line := &t.seats[0], append(slices.Clip(exchange.Sent), '\n')
 	switch exchange.Kind {
 	case record.Start:
-		faults, err := t.greet([]int{0}, [][]byte{line})
+		s.line = line
+		fault, err := t.greet(0)
 		if err != nil {
 			return nil, err
 		}
-		if s.reusable = false; faults[0] != nil {
-			t.Retire(0, faults[0])
+		if fault != nil {
+			t.Retire(0, fault)
 			return nil, nil
 		}
 		return record.Ready, nil
@@ -60,8 +75,9 @@ func (t *table) feed(exchange record.Exchange) (json.RawMessage, error) {
 		return nil, t.finish(line)
 	}
 	request := game.Request{Message: exchange.Sent, Keys: exchange.Keys}
-	t.call(request).Line = line // it has its clocks already
-	if err := t.exchange(moving, []int{0}); err != nil {
+	t.call(request)
+	s.call.Line = line // it has its clocks already
+	if err := t.turn(moving, 0); err != nil {
 		return nil, err
 	}
 	t.settle(request)

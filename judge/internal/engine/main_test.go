@@ -74,7 +74,9 @@ func (a arena) game(deal int, bots ...*setup.Bot) schedule.Game {
 
 func (a arena) play(g schedule.Game) *engine.Result {
 	a.Helper()
-	return a.playWith(a.engine.NewWorker(), g) // one game is too few for it to claim a core
+	worker := a.engine.NewWorker()
+	defer worker.Close()
+	return a.playWith(worker, g)
 }
 
 func (a arena) playWith(worker *engine.Worker, g schedule.Game) *engine.Result {

@@ -39,6 +39,9 @@ type Result struct {
 	Record     *record.Record
 	Logs       [][]byte // by seat; nil where a bot printed nothing
 	RefereeLog []byte
+
+	// unchecked has the age of each seat's process, if it was reused across deals and not checked.
+	unchecked []int
 }
 
 // An Event is one step of a game in progress. Its bytes are the watcher's to keep.
@@ -75,11 +78,7 @@ func (e *Engine) newTable(ctx context.Context, m Match, watch func(Event)) *tabl
 }
 
 func (e *Engine) newSeat(s Seat) seat {
-	limits := s.Limits
-	return seat{
-		Seat: s, pace: e.paceOf(s.Bot), patience: limits.Startup, bank: limits.Bank, bankBefore: limits.Bank, reply: game.Reply{},
-		moveLimit: "its move limit (" + limits.Move.String() + ") and its bank (" + limits.Bank.String() + ")",
-	}
+	return seat{Seat: s, pace: e.paceOf(s.Bot), claim: e.claimOf(s.Bot), bank: s.Limits.Bank, bankBefore: s.Limits.Bank, reply: game.Reply{}}
 }
 
 // run plays the table's match from start to end.
@@ -105,7 +104,7 @@ func (t *table) run() (*Result, error) {
 	for i, s := range t.seats {
 		rec.Seats = append(rec.Seats, record.Seat{
 			Bot: s.Bot.Name, Version: s.Bot.Version(), Team: s.Team,
-			Score: outcome.Scores[i], Fault: s.fault, Details: outcome.Details[i], Timing: s.timing, Stats: s.stats,
+			Score: outcome.Scores[i], Fault: s.fault, Details: outcome.Details[i], Timing: s.timing, Stats: s.stats, NewProcess: !s.reused(),
 		})
 		result.Logs = append(result.Logs, s.log)
 	}

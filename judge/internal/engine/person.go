@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"botarena/judge/internal/engine/wire"
 	"botarena/judge/internal/game"
 )
 
@@ -143,7 +144,7 @@ func (t *table) askPerson(request game.Request, mistake *game.Fault) error {
 		}
 		s.reply, mistake = game.Reply{}, game.Refuse("write one JSON object", "the reply doesn't start with {")
 		if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte("{")) {
-			mistake = parseReply(s.reply, line, request.Keys)
+			mistake = wire.ParseReply(s.reply, line, request.Keys)
 		}
 		if mistake == nil {
 			t.play.Replies[s.lastEntry] = t.stored(s.reply)

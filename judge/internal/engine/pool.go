@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"botarena/judge/internal/engine/proc"
-	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/setup"
@@ -22,10 +21,10 @@ type player struct {
 type spare struct {
 	player
 	conn    *proc.Conn
-	met     secrets // nil if it has played under reuse: true, which notes none
-	memory  int64   // at its peak
+	met     dealsMet // nil if it has played under reuse: true, which notes none
+	memory  int64    // at its peak
 	cpuUsed time.Duration
-	quick   bool
+	age     int  // the games that it has played
 	swept   bool // it was already here at the last sweep
 }
 
@@ -33,7 +32,6 @@ type spare struct {
 // long, so that they can't compute between games.
 type pool struct {
 	capacity int
-	barred   sync.Map // from bot to fault
 	mutex    sync.Mutex
 	spares   []spare // the longest idle first
 	sweeping sync.Once
@@ -49,27 +47,19 @@ func newPool(capacity int) *pool {
 	return &pool{capacity: capacity, stop: make(chan struct{})}
 }
 
-func (p *pool) barredFor(bot *setup.Bot) *game.Fault {
-	stored, _ := p.barred.Load(bot)
-	fault, _ := stored.(*game.Fault)
-	return fault
-}
-
-func (p *pool) accepts(bot *setup.Bot) bool { return p.capacity > 0 && p.barredFor(bot) == nil }
-
 // take returns one of the bot's processes that is ready for a new game, or the
 // zero spare. It prefers one that is bound to core already, and then the latest.
-func (p *pool) take(who player, core affinity.Set, fits func(met secrets) bool) spare {
+func (p *pool) take(who player, core affinity.Set, fits func(met dealsMet) bool) spare {
 	for {
 		s, found := p.remove(who, core, fits)
-		if !found || p.accepts(who.bot) && s.conn.NewGame() {
+		if !found || s.conn.NewGame() {
 			return s
 		}
 		s.conn.Close()
 	}
 }
 
-func (p *pool) remove(who player, core affinity.Set, fits func(secrets) bool) (spare, bool) {
+func (p *pool) remove(who player, core affinity.Set, fits func(dealsMet) bool) (spare, bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	best := -1
@@ -112,7 +102,6 @@ func (p *pool) put(s spare) {
 }
 
 func (p *pool) forget(bot *setup.Bot) {
-	p.barred.Delete(bot)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.spares = slices.DeleteFunc(p.spares, func(s spare) bool {
@@ -149,8 +138,8 @@ func (p *pool) close() {
 	p.empty()
 }
 
-// clear pauses the spares that could run on some cores.
-func (p *pool) clear(cores affinity.Set) {
+// pauseOn pauses the spares that could run on some cores.
+func (p *pool) pauseOn(cores affinity.Set) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	for _, s := range p.spares {

@@ -50,7 +50,7 @@ func TestReuseChangesNoResult(t *testing.T) {
 		for i := range 3 * len(bots) {
 			rec := a.play(a.game(i, bots[i%len(bots)], bots[(i+1)%len(bots)], bots[(i+2)%len(bots)])).Record
 			for seat := range rec.Seats {
-				rec.Seats[seat].Timing = record.Timing{}
+				rec.Seats[seat].Timing, rec.Seats[seat].NewProcess = record.Timing{}, false
 			}
 			rec.Play.Banks, rec.Play.Took, rec.Play.Logged = nil, nil, nil
 			games = append(games, rec)
@@ -75,7 +75,7 @@ func TestABotThatHangsAfterItsGameIsWaitedForOnce(t *testing.T) {
 			t.Error(fault.Detail())
 		}
 	}
-	if fault := a.engine.Unreusable(sleepy); fault == nil || fault.Kind != game.Timeout {
+	if fault := a.engine.ReuseFault(sleepy); fault == nil || fault.Kind != game.Timeout {
 		t.Errorf("it is still reused, or was barred for %+v", fault)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/sandbox/affinity"
@@ -25,7 +26,7 @@ func TestGamesHaveTheirOwnCores(t *testing.T) {
 	if runtime.GOMAXPROCS(0) < 2 || runtime.NumCPU() < 2 {
 		t.Skip("there is only one core")
 	}
-	a := openWith(t, clockSetup(3, patient), engine.Options{Jobs: 2, Cores: 1})
+	a := openWith(t, clockSetup(3, patient), engine.Options{Jobs: 2})
 	logger := bot("cores", "0")
 	var got []affinity.Set
 	for range 2 {
@@ -33,12 +34,25 @@ func TestGamesHaveTheirOwnCores(t *testing.T) {
 		defer worker.Close()
 		logs := a.playWith(worker, a.game(1, logger, logger, logger)).Logs
 		_, list, _ := strings.Cut(strings.TrimSpace(string(logs[0])), "cores: ")
-		if got = append(got, affinity.Set(list)); list == "" || !isOneCore(list) || string(logs[2]) != string(logs[0]) {
+		if got = append(got, affinity.Set(list)); list == "" || strings.ContainsAny(list, ",-") || string(logs[2]) != string(logs[0]) {
 			t.Errorf("a game's bots logged %q, want one core", logs)
 		}
 	}
 	if got[0] == got[1] {
 		t.Errorf("both games were on core %s", got[0])
+	}
+}
+
+func TestABotHasTheArenasCoresWhateverTheJobs(t *testing.T) {
+	if runtime.GOMAXPROCS(0) < 2 || runtime.NumCPU() < 2 {
+		t.Skip("there is only one core")
+	}
+	for cores, several := range map[int]bool{0: false, 2: true} {
+		a := openWith(t, clockSetup(3, patient), engine.Options{Jobs: 1, Cores: cores})
+		_, list, found := strings.Cut(string(a.against(bot("cores", "0")).Logs[1]), "cores: ")
+		if !found || strings.ContainsAny(list, ",-") != several {
+			t.Errorf("with limits.cores at %d, it ran on %q", cores, list)
+		}
 	}
 }
 
@@ -55,6 +69,22 @@ func TestSeatsThatAreAskedAtOnceThinkInTurn(t *testing.T) {
 			}
 			ended = to
 		}
+	}
+}
+
+func TestComputingInSpiteOfAPauseComesOutOfTheBank(t *testing.T) {
+	t.Parallel()
+	e, err := engine.Open(engine.Options{Jobs: 1, Seats: 3, Sandbox: setup.SandboxOff}) // the sandbox refuses its timer
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer e.Close()
+	limits := patient
+	limits.Move = time.Minute // so that no reply of its own draws on the bank
+	a := arena{t, clockSetup(3, limits), e}
+	seats := a.play(a.game(1, bot("work", "2", "500ms"), bot("wake", "0"), bot("ponder", "0"))).Record.Seats
+	if seats[1].Timing.BankUsed == 0 || seats[2].Timing.BankUsed != 0 {
+		t.Errorf("the bot that woke itself was charged %v, and one that stayed paused %v", seats[1].Timing.BankUsed.Duration(), seats[2].Timing.BankUsed.Duration())
 	}
 }
 

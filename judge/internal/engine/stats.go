@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"botarena/judge/internal/engine/wire"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/game/jsonline"
 	"botarena/judge/internal/record"
@@ -26,7 +27,7 @@ func (t *table) keepStats(s *seat) {
 		return
 	}
 	reply := game.Reply{}
-	if parseReply(reply, s.lastReply, []string{"stats"}); !bytes.HasPrefix(reply["stats"], []byte("{")) {
+	if wire.ParseReply(reply, s.lastReply, []string{"stats"}); !bytes.HasPrefix(reply["stats"], []byte("{")) {
 		return
 	}
 	var given map[string]float64

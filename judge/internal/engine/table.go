@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/engine/proc"
+	"botarena/judge/internal/engine/wire"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/sandbox"
@@ -31,27 +32,24 @@ type table struct {
 	err     error // from Retire, which can't return it
 
 	// Space that each Ask uses again.
-	asked   []int
-	calls   []*proc.Call
 	replies []game.Reply
 }
 
 type seat struct {
 	Seat
-	pace      *pace
-	bank      time.Duration // below zero, it shortens every move
-	patience  time.Duration // for its answer to start
-	moveLimit string        // as a timeout names it
-	reusable  bool
-	reused    bool          // its process has played before
-	quick     bool          // and hardly computed in its last game
-	cpuUsed   time.Duration // by its process in earlier games
-	fault     *game.Fault
-	timing    record.Timing
-	log       []byte
-	logged    record.LogLines // by its last reply
-	stats     map[string]record.Stat
-	met       secrets // by its process in earlier games
+	pace     *pace
+	claim    *claim
+	bank     time.Duration // below zero, it shortens every move
+	reusable bool
+	age      int           // the games that its process has played before
+	hung     *game.Fault   // of a reused process at start, which a new one has replaced
+	cpuUsed  time.Duration // by its process in earlier games
+	fault    *game.Fault
+	timing   record.Timing
+	log      []byte
+	logged   record.LogLines // by its last reply
+	stats    map[string]record.Stat
+	met      dealsMet // by its process in earlier games
 
 	// Of its last request. The first three keep their space for the next.
 	line       []byte
@@ -65,17 +63,19 @@ type seat struct {
 
 // Ask implements game.Table.
 func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
-	t.asked, t.replies = t.asked[:0], t.replies[:0]
+	t.replies = t.replies[:0]
 	for _, request := range requests {
-		if t.seats[request.Seat].fault != nil {
-			continue
-		}
-		if call := t.call(request); call.Conn != nil {
-			t.asked = append(t.asked, request.Seat)
+		if t.seats[request.Seat].fault == nil {
+			t.call(request)
 		}
 	}
-	if err := errors.Join(t.err, t.exchange(moving, t.asked)); err != nil {
-		return nil, err
+	for _, request := range requests {
+		if t.group.Conns[request.Seat] != nil && t.err == nil {
+			t.err = t.turn(moving, request.Seat)
+		}
+	}
+	if t.err != nil {
+		return nil, t.err
 	}
 	for _, request := range requests {
 		var reply game.Reply
@@ -94,11 +94,11 @@ func (t *table) Ask(requests ...game.Request) ([]game.Reply, error) {
 	return t.replies, t.err
 }
 
-// Core is the one that a quick game keeps to, for a referee to join it there.
+// Core is the game's, if it has only one, for a referee to join it there.
 func (t *table) Core() affinity.Set { return t.core }
 
 // call notes a request in the record, and prepares to send it.
-func (t *table) call(request game.Request) *proc.Call {
+func (t *table) call(request game.Request) {
 	s, conn, limits := &t.seats[request.Seat], t.group.Conns[request.Seat], t.seats[request.Seat].Limits
 	if conn != nil {
 		s.bank -= conn.Stolen()
@@ -121,12 +121,8 @@ func (t *table) call(request game.Request) *proc.Call {
 	}
 	const room = 1 << 10 // for most requests, so that the line need not grow
 	s.line = record.AppendRequest(slices.Grow(s.line[:0], room), request.Message, limits.Move.Milliseconds(), bankMS)
-	s.call = proc.Call{Conn: conn, Line: s.line, Allowed: max(s.moveLeft+s.bank, 0), Limit: s.moveLimit}
+	s.call = proc.Call{Conn: conn, Line: s.line, Allowed: max(s.moveLeft+s.bank, 0)}
 	t.tell(Event{Kind: Sent, Seat: request.Seat, Line: s.line})
-	if s.bank < 0 {
-		s.call.Limit += ", less what it computed during others' turns"
-	}
-	return &s.call
 }
 
 func (t *table) keepRequest(request game.Request) {
@@ -141,7 +137,7 @@ func (t *table) keepRequest(request game.Request) {
 // settle charges a seat for its call, and returns its reply or retires it.
 func (t *table) settle(request game.Request) game.Reply {
 	s, limits := &t.seats[request.Seat], t.seats[request.Seat].Limits
-	call := &s.call
+	call, overdrawn := &s.call, s.bank < 0
 	s.bank, s.moveLeft = s.bank-max(call.Took-s.moveLeft, 0), max(s.moveLeft-call.Took, 0)
 	s.timing.Total += record.InMicros(call.Took)
 	s.timing.Slowest = max(s.timing.Slowest, record.InMicros(call.Took))
@@ -156,10 +152,16 @@ func (t *table) settle(request game.Request) game.Reply {
 		s.logged = logged
 		put(&t.play.Logged, s.lastEntry, logged)
 	}
-	fault := call.Fault
-	if fault == nil {
+	var fault *game.Fault
+	if call.Failure != nil {
+		limit := "its move limit (" + limits.Move.String() + ") and its bank (" + limits.Bank.String() + ")"
+		if overdrawn {
+			limit += ", less what it computed during others' turns"
+		}
+		fault = t.explain(s, limit)
+	} else {
 		clear(s.reply)
-		fault = parseReply(s.reply, call.Reply, request.Keys)
+		fault = wire.ParseReply(s.reply, call.Reply, request.Keys)
 	}
 	if fault != nil {
 		t.Retire(request.Seat, fault)
@@ -176,9 +178,9 @@ func (t *table) settle(request game.Request) game.Reply {
 // replies of any size.
 func (t *table) stored(reply game.Reply) json.RawMessage {
 	if t.outside {
-		return hashIfLong(canonical(reply))
+		return wire.HashIfLong(wire.Canonical(reply))
 	}
-	return canonical(reply)
+	return wire.Canonical(reply)
 }
 
 // Retire implements game.Table.
@@ -194,11 +196,11 @@ func (t *table) Retire(seat int, fault *game.Fault) {
 		s.fault.Fix = "take less than move_ms for most replies, and watch bank_ms"
 	}
 	if s.lastReply != nil {
-		s.fault.Output = quote(s.lastReply)
+		s.fault.Output = wire.Quote(s.lastReply)
 		if string(t.play.Replies[s.lastEntry]) == "{}" {
-			s.fault.Fix += "; " + debuggingAdvice
+			s.fault.Fix += "; " + wire.DebuggingAdvice
 		}
-		t.play.Replies[s.lastEntry] = hashIfLong(t.play.Replies[s.lastEntry])
+		t.play.Replies[s.lastEntry] = wire.HashIfLong(t.play.Replies[s.lastEntry])
 	}
 	t.dismiss(seat)
 	t.tell(Event{Kind: Retired, Seat: seat, Fault: s.fault})
@@ -222,23 +224,16 @@ const exitGrace = 100 * time.Millisecond
 
 // finish sends end to the seats that are still there, and lets them go.
 func (t *table) finish(end []byte) error {
-	var calls []*proc.Call
 	for seat, conn := range t.group.Conns {
 		s := &t.seats[seat]
 		if s.fault == nil {
 			t.tell(Event{Kind: Sent, Seat: seat, Line: end})
 		}
-		if conn == nil {
-			continue
-		}
-		if t.match.Reuse != setup.NoReuse && s.reusable && t.engine.pool.accepts(s.Bot) {
+		if conn != nil && t.match.Reuse != setup.NoReuse && s.reusable && s.claim.failed() == "" && t.engine.spare > 0 {
 			t.keep(seat, end)
-		} else {
-			calls = append(calls, &proc.Call{Conn: conn, Line: end, Allowed: exitGrace, Last: true})
 		}
 	}
-	t.group.PauseOthersAfter = exitGrace / 2
-	err := t.group.Exchange(t.ctx, calls...)
+	err := t.group.Finish(t.ctx, end, exitGrace)
 	t.close()
 	return errors.Join(t.err, err)
 }
@@ -249,7 +244,8 @@ func (t *table) keep(seat int, end []byte) {
 	s, conn := &t.seats[seat], t.group.Conns[seat]
 	conn.Resume()
 	usage := conn.Tally()
-	if !conn.Tell(end) || usage.PeakMemory > s.Limits.Memory/2 || usage.Threads > spareThreads || len(s.met) >= maxSecrets {
+	if !conn.Tell(end) || usage.PeakMemory > s.Limits.Memory/2 || usage.Threads > spareThreads || len(s.met) >= maxDealKeys {
+		t.dismiss(seat)
 		return
 	}
 	s.timing.CPU, s.timing.PeakMemory = record.InMicros(max(usage.CPU-s.cpuUsed, 0)), usage.PeakMemory
@@ -258,12 +254,11 @@ func (t *table) keep(seat int, end []byte) {
 	if t.match.Reuse == setup.ReuseAlways {
 		s.met = nil
 	} else {
-		for _, dealt := range secretsOf(t.match.Deal) {
+		for _, dealt := range keysOf(t.match.Deal) {
 			put(&s.met, dealt, struct{}{})
 		}
 	}
-	quick := !s.reused || wasQuick(s.timing) // a first game's time is mostly the launch
-	t.engine.pool.put(spare{player: t.player(s), met: s.met, memory: usage.PeakMemory, conn: conn, cpuUsed: usage.CPU, quick: quick})
+	t.engine.pool.put(spare{player: t.player(s), met: s.met, memory: usage.PeakMemory, conn: conn, cpuUsed: usage.CPU, age: s.age + 1})
 }
 
 func (t *table) close() {
@@ -271,6 +266,8 @@ func (t *table) close() {
 		t.dismiss(seat)
 	}
 }
+
+func (s *seat) reused() bool { return s.age > 0 }
 
 func (t *table) player(s *seat) player {
 	return player{s.Bot, sandbox.Limits{Memory: s.Limits.Memory, Cores: s.Limits.Cores, Threads: t.engine.threads}}

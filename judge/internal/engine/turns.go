@@ -6,102 +6,69 @@ import (
 
 	"botarena/judge/internal/advice"
 	"botarena/judge/internal/engine/proc"
+	"botarena/judge/internal/engine/wire"
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/setup"
 )
 
-// A game's seats share its cores, so those that are asked at once take turns,
-// and the others are paused first. Both cost more than a quick reply does, so
-// they are spared a bot that has long replied at once.
+// A game's seats share its cores, so they take turns, and the others are paused
+// first. Pausing costs more than a quick reply does, so for a bot that has long
+// replied at once, it waits until the reply is late.
 
-// A pace is how promptly a bot has answered.
-type pace struct {
-	starts, moves streak
-	crowded       atomic.Bool // it has had so many threads that no rival may run beside it
-}
+// A pace counts the quick replies that a bot must give before it is taken for quick again.
+type pace struct{ starts, moves atomic.Int32 }
 
-// A streak counts quick replies in a row.
-type streak struct{ atomic.Int32 }
-
-// A phase says how long a streak must be for a bot to be asked without a pause
-// for the others, and to be asked together with others; and what ends a streak.
+// A phase is a kind of request.
 type phase struct {
-	streak             func(*pace) *streak
-	unpaused, together int32
-	slow               func(*proc.Call) bool
+	owed func(*pace) *atomic.Int32
+	slow func(*proc.Call) bool
+	// penalty is what a slow reply makes a bot owe.
+	penalty int32
 }
 
 var (
-	starting = phase{func(p *pace) *streak { return &p.starts }, 4, 4, func(c *proc.Call) bool { return c.Took > 25*time.Millisecond }}
+	starting = phase{func(p *pace) *atomic.Int32 { return &p.starts }, func(c *proc.Call) bool { return c.Waited() > 25*time.Millisecond }, 4}
 	// CPU time tells thinking from the delays of a busy machine.
-	moving = phase{func(p *pace) *streak { return &p.moves }, 32, 256, func(c *proc.Call) bool { return c.Computed() > 3*time.Millisecond }}
+	moving = phase{func(p *pace) *atomic.Int32 { return &p.moves }, func(c *proc.Call) bool { return c.Computed() > 3*time.Millisecond }, 32}
 )
 
 func (e *Engine) paceOf(bot *setup.Bot) *pace {
 	known, found := e.paces.Load(bot)
 	if !found {
-		// In a large class most bots play few games. Taking them for quick costs
-		// a bot that thinks at most PauseOthersAfter, once.
-		first := &pace{}
-		first.moves.Store(moving.unpaused)
-		known, _ = e.paces.LoadOrStore(bot, first)
+		known, _ = e.paces.LoadOrStore(bot, &pace{})
 	}
 	return known.(*pace)
 }
 
-// exchange makes the calls of some seats, launching any that has no process.
-func (t *table) exchange(in phase, seats []int) error {
-	var space [2][8]int
-	together, alone := space[0][:0], space[1][:0]
-	for _, i := range seats {
-		if p := t.seats[i].pace; in.streak(p).Load() >= in.together && !p.crowded.Load() {
-			together = append(together, i)
-		} else {
-			alone = append(alone, i)
+// turn makes a seat's call, launching its process if it has none.
+func (t *table) turn(in phase, seat int) error {
+	s := &t.seats[seat]
+	owed := in.owed(s.pace)
+	if owed.Load() > 0 {
+		t.group.PauseOthers(s.call.Conn)
+	}
+	if s.call.Conn == nil {
+		conn, err := proc.Start(t.engine.box, t.group.Cores, &s.Bot.Program, t.player(s).limits, wire.Bot)
+		if err != nil {
+			return err
 		}
+		s.call.Conn, t.group.Conns[seat] = conn, conn
 	}
-	err := t.turn(in, together)
-	for n := 0; err == nil && n < len(alone); n++ {
-		err = t.turn(in, alone[n:n+1])
-	}
-	return err
-}
-
-func (t *table) turn(in phase, seats []int) error {
-	if len(seats) == 0 {
-		return nil
-	}
-	t.calls = t.calls[:0]
-	for _, i := range seats {
-		t.calls = append(t.calls, &t.seats[i].call)
-	}
-	if in.streak(t.seats[seats[0]].pace).Load() < in.unpaused {
-		t.group.Clear(t.calls...)
-	}
-	for _, i := range seats {
-		if s := &t.seats[i]; s.call.Conn == nil {
-			conn, err := proc.StartOn(t.group.Cores, t.engine.box, &s.Bot.Program, t.player(s).limits)
-			if err != nil {
-				return err
-			}
-			s.call.Conn, t.group.Conns[i] = conn, conn
-		}
-	}
-	if err := t.group.Exchange(t.ctx, t.calls...); err != nil {
+	if err := t.group.Exchange(t.ctx, &s.call); err != nil {
 		return err
 	}
-	for _, i := range seats {
-		s := &t.seats[i]
-		if seen := s.call.Evidence; seen != nil {
-			s.call.Fault = advice.Case{Evidence: *seen, Bot: s.Bot, Request: s.line, Confined: t.engine.Protection().Files, Threads: t.engine.Threads()}.Fault()
-		}
-		if s.call.Conn.Crowded() {
-			s.pace.crowded.Store(true)
-		}
-		if streak := in.streak(s.pace); in.slow(&s.call) {
-			streak.Store(0)
-		} else if streak.Load() < in.together {
-			streak.Add(1)
-		}
+	if in.slow(&s.call) {
+		owed.Store(in.penalty)
+	} else if owed.Load() > 0 {
+		owed.Add(-1)
 	}
 	return nil
+}
+
+// explain turns the evidence of a seat's failed call into a fault. The limit is its time, in words.
+func (t *table) explain(s *seat, limit string) *game.Fault {
+	return advice.Case{
+		Evidence: *s.call.Failure, Bot: s.Bot, Request: s.line, Limit: limit,
+		Confined: t.engine.Protection().Files, Threads: t.engine.Threads(), MaxLine: wire.Bot.MaxLine,
+	}.Fault()
 }

@@ -44,6 +44,10 @@ type Seat struct {
 	Stats   map[string]Stat `json:"stats,omitempty"`
 	Details []game.Value    `json:"details"`
 	Timing  Timing          `json:"timing"`
+	// NewProcess says that its process had played no other game. Formats 1 and 2 don't say.
+	NewProcess bool `json:"new_process,omitempty"`
+	// Unreusable is set if the bot was known by then not to be reusable.
+	Unreusable ReuseFailure `json:"unreusable,omitempty"`
 }
 
 // A Stat is one of a bot's own numbers, over the replies that gave it.

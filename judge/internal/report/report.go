@@ -121,6 +121,9 @@ func WriteTeam(w io.Writer, summary *tables.Summary, bot standings.Bot, replays 
 	}
 	p.describeRun(run, cells, summary.Field(bot))
 	p.addCells(cells, run.Setup.Game)
+	if failure := bot.Unreusable; failure != "" {
+		p.Notices = append(p.Notices, failure.Explain("The bot")+". To fix that, "+failure.Fix()+".")
+	}
 	p.Bots = append(p.Bots, p.newBot(bot))
 	for _, r := range replays {
 		seat := r.SeatFor(bot.Name)

@@ -7,22 +7,22 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-// Rounds is the number of deals in the cell that has most. A round is the deals with one number.
-func Rounds(s *setup.Setup) (rounds int) {
+// MostDeals is the number of deals in the cell that has most.
+func MostDeals(s *setup.Setup) (most int) {
 	for cell := range s.Cells {
-		rounds = max(rounds, DealsIn(s, cell))
+		most = max(most, DealsIn(s, cell))
 	}
-	return rounds
+	return most
 }
 
-// ByRound yields each deal's number and its games in a shard: every cell's
+// ByDeal yields each deal's number and its games in a shard: every cell's
 // first deal, then every cell's second, and so on.
-func ByRound(s *setup.Setup, shard Shard) iter.Seq2[int, iter.Seq[Game]] {
+func ByDeal(s *setup.Setup, shard Shard) iter.Seq2[int, iter.Seq[Game]] {
 	return func(yield func(int, iter.Seq[Game]) bool) {
 		on := OnDeal(s, shard)
-		for round := range Rounds(s) {
+		for i := range MostDeals(s) {
 			for cell := range s.Cells {
-				if !yield(round+1, on(cell, round+1)) {
+				if !yield(i+1, on(cell, i+1)) {
 					return
 				}
 			}
@@ -45,7 +45,7 @@ func InPlayOrder(s *setup.Setup, shard Shard) iter.Seq[Game] {
 	return func(yield func(Game) bool) {
 		var batch []dealGames
 		games := 0
-		for _, deal := range ByRound(s, shard) {
+		for _, deal := range ByDeal(s, shard) {
 			next := dealGames{games: deal}
 			if s.Reuse != setup.AcrossDeals {
 				if !next.from(0, yield) {

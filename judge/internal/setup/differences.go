@@ -18,6 +18,8 @@ import (
 type Difference struct {
 	What, A, B string
 	Scope      Scope
+	// Bot is the name, if the difference is in one of the bots or opponents.
+	Bot string
 }
 
 // A Scope is how far a difference reaches. Each includes those after it.
@@ -42,7 +44,7 @@ const hashShown = 8
 func Differences(a, b *Setup) (all []Difference) {
 	note := func(scope Scope, what string, was, is any) {
 		if was != is {
-			all = append(all, Difference{what, fmt.Sprint(was), fmt.Sprint(is), scope})
+			all = append(all, Difference{What: what, A: fmt.Sprint(was), B: fmt.Sprint(is), Scope: scope})
 		}
 	}
 	note(Results, "game", a.Game.Name, b.Game.Name)
@@ -66,7 +68,9 @@ func Differences(a, b *Setup) (all []Difference) {
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(versions)) {
-			note(Games, list.what+name, cmp.Or(versions[name][0], Absent), cmp.Or(versions[name][1], Absent))
+			if was, is := versions[name][0], versions[name][1]; was != is {
+				all = append(all, Difference{list.what + name, cmp.Or(was, Absent), cmp.Or(is, Absent), Games, name})
+			}
 		}
 	}
 	note(Games, "seatings", seatings(a), seatings(b))
@@ -90,14 +94,13 @@ func Differences(a, b *Setup) (all []Difference) {
 
 // String says what the first setup has that the second doesn't.
 func (d Difference) String() string {
-	name, isBot := strings.CutPrefix(d.What, "bot ")
 	switch {
 	case d.A == Absent:
 		return "no " + d.What
 	case d.B == Absent:
 		return "the extra " + d.What
-	case isBot:
-		return "another version of " + name
+	case d.Bot != "":
+		return "another version of " + d.Bot
 	case d.What == "seed":
 		return "another seed"
 	case d.What == "deals" || d.What == "seatings" || d.What == "lineups":

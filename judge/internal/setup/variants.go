@@ -21,6 +21,11 @@ type Range struct {
 	Whole    bool
 }
 
+// A Family is a bot and the variants that With makes of it.
+type Family struct{ Name, Content string }
+
+func (b *Bot) Family() Family { return Family{b.Name, b.Content} }
+
 // Variables are the bot's env, by name.
 func (b *Bot) Variables() map[string]string {
 	variables := map[string]string{}

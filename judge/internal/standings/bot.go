@@ -1,6 +1,7 @@
 package standings
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -41,6 +42,7 @@ func (b *botTally) add(result schedule.Result, seats []int) {
 		if b.Fouls += outcome.Fouls; b.Fouls > 0 && b.FirstFoul == nil {
 			b.FirstFoul = &Foul{example, outcome.FirstFoul}
 		}
+		b.Unreusable = cmp.Or(b.Unreusable, outcome.Unreusable)
 		b.addStats(outcome.Stats)
 		b.addTiming(outcome.Timing)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/stats"
 )
@@ -123,6 +124,8 @@ type Bot struct {
 	Fouls      int
 	FirstFoul  *Foul  // nil without any
 	Stats      []Stat // by name
+	// Unreusable is set if it says that it is reusable, and is not.
+	Unreusable record.ReuseFailure
 	// Best and Worst are its first games with its highest and lowest score, or
 	// nil if it has none.
 	Best, Worst *Example

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/text"
 )
 
@@ -127,6 +128,11 @@ func (w *Writer) adopt(fresh bool) error {
 	}
 	w.Setup.SpellAs(old.Setup)
 	w.Previous, w.Protection, w.Reused = old.Setup, old.Protection, w.Reused || old.Reused
+	w.Conditions.Join(old.Conditions)
+	w.FinishedDeals = old.FinishedDeals
+	if !old.Partial {
+		w.FinishedDeals = schedule.MostDeals(old.Setup)
+	}
 	return nil
 }
 

@@ -36,7 +36,7 @@ func (w *Writer) setLogsAside(before *setup.Setup) error {
 		return nil
 	}
 	staying := map[record.Key]bool{}
-	for g := range schedule.Games(w.Setup, w.Shard) {
+	for g := range w.Scheduled() {
 		if logged[g.ID] {
 			staying[g.Key] = true
 		}
@@ -59,7 +59,7 @@ func (w *Writer) bringLogsBack() error {
 	if len(waiting) == 0 {
 		return nil
 	}
-	for g := range schedule.Games(w.Setup, w.Shard) {
+	for g := range w.Scheduled() {
 		for _, bot := range g.Bots {
 			if name := earlierName(g, bot); waiting[name] {
 				if err := moveLog(filepath.Join(w.earlierDir(), name), w.LogPath(bot.Name, g.ID)); err != nil {

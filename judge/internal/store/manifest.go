@@ -18,7 +18,7 @@ import (
 
 // Format is the version of a run's folder that this judge writes. It must go
 // on reading every earlier one.
-const Format = 2
+const Format = 3
 
 const (
 	manifestName = "run.json"
@@ -34,12 +34,15 @@ type Manifest struct {
 	Played  int            `json:"played"`
 	Partial bool           `json:"partial"`
 	Shard   schedule.Shard `json:"shard,omitzero"`
+	// FinishedDeals is how many deals a cell had when the run was last whole, before it was resumed.
+	FinishedDeals int `json:"finished_deals,omitempty"`
 	// Reused says that some games may have been played with reuse, whatever
 	// the setup says now.
 	Reused bool `json:"reused,omitempty"`
 	// Protection is the sandbox's account of what was in force, each different
 	// account once, since a run can be resumed on another machine.
 	Protection []json.RawMessage `json:"protection"`
+	Conditions Conditions        `json:"conditions,omitempty"`
 	Setup      *setup.Setup      `json:"arena"`
 	// Exact is filled in as the manifest is written.
 	Exact exactStrings `json:"exact_strings,omitempty"`
@@ -87,7 +90,7 @@ func (m *Manifest) Differences(other *Manifest) []setup.Difference {
 	if m.Version != other.Version {
 		all = append(all, setup.Difference{What: "judge", A: m.Version, B: other.Version, Scope: setup.Notes})
 	}
-	return all
+	return append(all, m.Conditions.differences(other.Conditions)...)
 }
 
 // Conflict says what keeps the run from going on under a setup, or is empty.

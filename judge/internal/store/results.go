@@ -39,7 +39,7 @@ func (r *Run) Results() iter.Seq2[schedule.Result, error] {
 		}
 		const batchSize, mostAhead = 256, 8
 		var games []schedule.Game
-		for game := range schedule.Games(r.Setup, r.Shard) {
+		for game := range r.Scheduled() {
 			if r.journal.Has(game.Key) {
 				games = append(games, game)
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,7 +26,9 @@ const journalName = "journal.jsonl"
 type Run struct {
 	Dir string
 	Manifest
-	journal *journal.Journal
+	// Unreusable is the bots whose games in reused processes don't count.
+	Unreusable schedule.Unreusable
+	journal    *journal.Journal
 }
 
 // Open reads a run, given its folder or a file inside it. The run may still
@@ -41,7 +44,7 @@ func Open(path string) (*Run, error) {
 	if !info.IsDir() {
 		path = filepath.Dir(path)
 	}
-	run := &Run{Dir: filepath.Clean(path)}
+	run := &Run{Dir: filepath.Clean(path), Unreusable: schedule.Unreusable{}}
 	if run.Manifest, err = readManifest(run.Dir); err != nil {
 		return nil, err
 	}
@@ -60,11 +63,43 @@ func SetupIn(dir string) *setup.Setup {
 	return nil
 }
 
+// Scheduled yields the run's games, played or not, in the order of the tables. All
+// readers ask here, so that a schedule may follow from the results so far.
+func (r *Run) Scheduled() iter.Seq[schedule.Game] { return schedule.Games(r.Setup, r.Shard) }
+
+// dropReused takes out the games that bots which are not reusable played in reused
+// processes, and returns their number.
+func (r *Run) dropReused() (dropped int) {
+	if !r.journal.AnyMarked() {
+		return 0
+	}
+	// A line that can't be read is reported when the tables are written.
+	for game := range r.Scheduled() {
+		if !r.journal.Marked(game.Key) {
+			continue
+		}
+		if result, err := r.result(game); err == nil {
+			r.Unreusable.Learn(result)
+		}
+	}
+	for game := range r.Scheduled() {
+		if !r.Has(game) || !slices.ContainsFunc(game.Bots, func(b *setup.Bot) bool { return r.Unreusable[b.Family()] != "" }) {
+			continue
+		}
+		if result, err := r.result(game); err == nil && r.Unreusable.Voids(result) {
+			r.journal.Drop(game.Key)
+			dropped++
+		}
+	}
+	return dropped
+}
+
 // count counts the games in the journal, since a killed judge leaves the
 // manifest out of date.
 func (r *Run) count() {
+	r.dropReused()
 	r.Games, r.Played = 0, 0
-	for game := range schedule.Games(r.Setup, r.Shard) {
+	for game := range r.Scheduled() {
 		r.Games++
 		r.verify(game)
 		if r.journal.Has(game.Key) {
@@ -115,7 +150,7 @@ func (r *Run) Find(prefix string) (schedule.Result, error) {
 	wanted := "g" + strings.TrimPrefix(strings.ToLower(prefix), "g")
 	var found schedule.Game
 	var ids []string
-	for game := range schedule.Games(r.Setup, r.Shard) {
+	for game := range r.Scheduled() {
 		if strings.HasPrefix(game.ID, wanted) && r.journal.Has(game.Key) {
 			if found, ids = game, append(ids, game.ID); len(ids) == shown {
 				break

@@ -40,6 +40,7 @@ type Options struct {
 	Version    string
 	Shard      schedule.Shard
 	Protection []json.RawMessage
+	Conditions Conditions
 	Reused     bool
 	Fresh      bool
 }
@@ -47,7 +48,10 @@ type Options struct {
 // Begin starts a run in dir, or goes on with the one that is there.
 func Begin(dir string, s *setup.Setup, options Options) (_ *Writer, err error) {
 	w := &Writer{
-		Run:  &Run{Dir: dir, Manifest: Manifest{Format: Format, Version: options.Version, Shard: options.Shard, Reused: options.Reused || s.Reuse == setup.ReuseAlways, Setup: s}},
+		Run: &Run{Dir: dir, Unreusable: schedule.Unreusable{}, Manifest: Manifest{
+			Format: Format, Version: options.Version, Shard: options.Shard, Setup: s,
+			Reused: options.Reused || s.Reuse == setup.ReuseAlways, Conditions: Conditions{},
+		}},
 		logs: logSpace{used: map[string]int64{}, dropped: map[string]bool{}},
 	}
 	if err := w.claim(options.Fresh); err != nil {
@@ -58,6 +62,7 @@ func Begin(dir string, s *setup.Setup, options Options) (_ *Writer, err error) {
 			err = errors.Join(err, w.Close())
 		}
 	}()
+	w.Conditions.Join(options.Conditions)
 	for _, protection := range options.Protection {
 		if !slices.ContainsFunc(w.Protection, func(known json.RawMessage) bool { return sameJSON(known, protection) }) {
 			w.Protection = append(w.Protection, protection)
@@ -99,15 +104,26 @@ func sameJSON(a, b json.RawMessage) bool {
 	return json.Compact(&compactA, a) == nil && json.Compact(&compactB, b) == nil && compactA.String() == compactB.String()
 }
 
+// Added is Has for use while games are being added.
+func (w *Writer) Added(g schedule.Game) bool { return w.appender.Has(g.Key) }
+
 // Pending yields the games that are not yet played.
 func (w *Writer) Pending() iter.Seq[schedule.Game] {
 	return func(yield func(schedule.Game) bool) {
 		for game := range schedule.InPlayOrder(w.Setup, w.Shard) {
-			if !w.appender.Has(game.Key) && !yield(game) {
+			if !w.Added(game) && !yield(game) {
 				return
 			}
 		}
 	}
+}
+
+// DropReused makes pending again the games that no longer count, since a bot has
+// turned out not to be reusable. It returns their number. No game may be added meanwhile.
+func (w *Writer) DropReused() int {
+	dropped := w.dropReused()
+	w.resumed = w.resumed || dropped > 0
+	return dropped
 }
 
 // Add stores a finished game and its seats' logs. It may be called concurrently.
@@ -127,7 +143,7 @@ func (w *Writer) Add(game *record.Record, logs [][]byte) error {
 // Copy takes over a finished game and its logs from another run, unless this
 // one has it already.
 func (w *Writer) Copy(from *Run, game schedule.Game) error {
-	if w.appender.Has(game.Key) {
+	if w.Added(game) {
 		return nil
 	}
 	for seat, bot := range game.Bots {
@@ -166,7 +182,7 @@ const replacedName = "replaced.jsonl"
 // Forget makes the chosen games unplayed. No game may be added meanwhile.
 func (w *Writer) Forget(chosen func(schedule.Game) bool) error {
 	var keys []record.Key
-	for g := range schedule.Games(w.Setup, w.Shard) {
+	for g := range w.Scheduled() {
 		if w.Has(g) && chosen(g) {
 			keys = append(keys, g.Key)
 		}

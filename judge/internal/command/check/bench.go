@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"botarena/judge/internal/arena"
 	"botarena/judge/internal/bot"
@@ -105,11 +104,4 @@ func (b *bench) checkerFor(checked *setup.Bot) *checker {
 		c.opponent = checked
 	}
 	return c
-}
-
-// warn leaves out the warning that the reuse step reports itself.
-func (b *bench) warn(warning string) {
-	if !strings.Contains(warning, "says that it is reusable") {
-		b.Console.Warn(warning)
-	}
 }

@@ -85,7 +85,7 @@ func Run(ctx context.Context, options Options) (worst Verdict, err error) {
 	if err := b.settle(ctx); err != nil {
 		return 0, err
 	}
-	if b.session, err = command.Open(ctx, b.setup, command.Options{Jobs: b.jobs(), Warn: b.warn}); err != nil {
+	if b.session, err = command.Open(ctx, b.setup, command.Options{Jobs: b.jobs(), Warn: b.Console.Warn}); err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, b.session.Close()) }()

@@ -183,13 +183,13 @@ func (c *checker) repeatable(ctx context.Context) (finding, error) {
 // bot says that it is reusable.
 func (c *checker) reuse(ctx context.Context) (found finding, err error) {
 	c.reusing = setup.ReuseAlways
-	const fix = `Fix: reset all that it knows of a game at each start, or leave "reusable" out of its reply.`
+	fix := "Fix: " + record.Differs.Fix() + "."
 	for _, before := range []*trial{c.trials[min(1, len(c.trials)-1)], c.trials[0]} {
 		again, err := c.repeat(ctx, before)
 		if err != nil {
 			return found, err
 		}
-		if fault := c.session.Unreusable(c.bot); fault != nil {
+		if fault := c.session.ReuseFault(c.bot); fault != nil {
 			return finding{Failed, fmt.Sprintf("%s: %s", fault.Kind, fault.What), []string{fault.Output, "It finishes this game in a new process. " + fix}}, nil
 		}
 		if again.result().Fault != nil {

@@ -4,7 +4,6 @@ package compare
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -43,6 +42,10 @@ type Comparison struct {
 	waiting map[int]*round // by number
 	test    SequentialTest
 	result  Result
+
+	// unreusable outlasts a restart, which a new bot in it calls for.
+	unreusable schedule.Unreusable
+	restart    bool
 }
 
 // A round holds the candidates' results until its turn comes.
@@ -66,7 +69,7 @@ func New(s *setup.Setup, options Options) (*Comparison, error) {
 	if least := f.size(1); options.Budget < least || options.Budget > schedule.MaxGames {
 		return nil, fmt.Errorf("--max-games must be from %s, which is one deal, to %s, not %d", text.Number(least), text.Number(schedule.MaxGames), options.Budget)
 	}
-	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, test: SequentialTest{Margin: options.Margin}}
+	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, test: SequentialTest{Margin: options.Margin}, unreusable: schedule.Unreusable{}}
 	c.result = Result{Format: format, Verdict: Undecided, New: Side{Bot: f.candidates[newSide].Name}, Old: Side{Bot: f.candidates[oldSide].Name}, Opponents: []string{}, spec: s.Game, opponentNoun: "other bot"}
 	if s.IsGauntlet() {
 		c.result.opponentNoun = "opponent"
@@ -79,20 +82,28 @@ func New(s *setup.Setup, options Options) (*Comparison, error) {
 	return c, nil
 }
 
-var errDecided = errors.New("decided")
-
 // Run plays until there is a verdict, or the budget or the deals run out.
 // After an error, Result still has what was learnt.
 func (c *Comparison) Run(ctx context.Context, player Player) error {
-	err := player.PlayAll(ctx, c.fixture.games(c.budget), c.add)
+	test, result := c.test, c.result
+	var err error
+	for again := true; again && err == nil; {
+		err = player.PlayAll(ctx, c.fixture.games(c.budget), c.add)
+		c.mutex.Lock()
+		again = c.restart
+		if again {
+			c.test, c.result, c.waiting, c.restart = test, result, map[int]*round{}, false
+		}
+		c.mutex.Unlock()
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	switch {
-	case c.result.Verdict != Undecided:
+	case c.result.Verdict != Undecided && err == nil:
 		c.result.Stopped = byVerdict
 		return nil
 	case err != nil:
-		c.result.Stopped = byInterruption
+		c.result.Verdict, c.result.Stopped = Undecided, byInterruption
 	case c.fixture.size(c.result.Deals+1) == 0:
 		c.result.Stopped = byDeals
 	default:
@@ -104,6 +115,10 @@ func (c *Comparison) Run(ctx context.Context, player Player) error {
 func (c *Comparison) add(g schedule.Game, played *engine.Result) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	c.restart = c.unreusable.Learn(schedule.Result{Game: g, Seats: played.Record.Seats}) || c.restart
+	if c.restart || c.result.Verdict != Undecided {
+		return engine.ErrEnough
+	}
 	number := g.Deal.Number
 	if c.waiting[number] == nil {
 		c.waiting[number] = &round{c.fixture.size(number), map[[2]int]*[sides]outcome{}}
@@ -125,7 +140,7 @@ func (c *Comparison) add(g schedule.Game, played *engine.Result) error {
 		delete(c.waiting, c.result.Deals+1)
 		c.weigh(next)
 	}
-	return errDecided
+	return engine.ErrEnough
 }
 
 func (c *Comparison) weigh(r *round) {

@@ -40,7 +40,9 @@ func (p pretender) PlayAll(ctx context.Context, games iter.Seq[schedule.Game], d
 			return nil
 		}
 		i := random.IntN(len(going))
-		if err := done(going[i], &engine.Result{Record: p.rule.Record(going[i])}); err != nil {
+		if err := done(going[i], &engine.Result{Record: p.rule.Record(going[i])}); err == engine.ErrEnough {
+			return nil
+		} else if err != nil {
 			return err
 		}
 		going = slices.Delete(going, i, i+1)

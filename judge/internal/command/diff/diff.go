@@ -126,7 +126,7 @@ func standing(s standings.Standing) Standing {
 func settings(a, b *store.Run) []Setting {
 	all := []Setting{}
 	for _, d := range a.Differences(&b.Manifest) {
-		all = append(all, Setting{d.What, d.A, d.B})
+		all = append(all, Setting{d.What, d.A, d.B, d.Bot != ""})
 	}
 	return all
 }

@@ -56,7 +56,7 @@ func (r *Report) setup() string {
 			change = "only in B"
 		case setting.B == setup.Absent:
 			change = "only in A"
-		case strings.HasPrefix(setting.What, "bot "), strings.HasPrefix(setting.What, "opponent "):
+		case setting.isBot:
 			change = "changed (" + change + ")"
 		}
 		out += "  " + text.Line(setting.What+": "+change) + "\n"

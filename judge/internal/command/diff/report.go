@@ -42,6 +42,8 @@ type Setting struct {
 	What string `json:"what"`
 	A    string `json:"a"`
 	B    string `json:"b"`
+
+	isBot bool
 }
 
 // A Score is one bot's results in one cell.

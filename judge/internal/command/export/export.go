@@ -14,7 +14,6 @@ import (
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/report/replay"
-	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 )
@@ -41,7 +40,7 @@ func Write(ctx context.Context, w io.Writer, run *store.Run, bot string) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	wanted := func(b *setup.Bot) bool { return bot == "" || b.Name == bot }
-	for g := range schedule.Games(run.Setup, run.Shard) {
+	for g := range run.Scheduled() {
 		if !run.Has(g) || !slices.ContainsFunc(g.Bots, wanted) {
 			continue
 		}

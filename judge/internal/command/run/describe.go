@@ -116,15 +116,14 @@ func announce(run *store.Writer, console *progress.Console) {
 func changes(before, now *setup.Setup) (news string) {
 	groups := map[string][]string{}
 	for _, d := range setup.Differences(before, now) {
-		role, name, _ := strings.Cut(d.What, " ")
 		switch {
-		case role != "bot" && role != "opponent":
+		case d.Bot == "":
 		case d.A == setup.Absent:
-			groups["New"] = append(groups["New"], name)
+			groups["New"] = append(groups["New"], d.Bot)
 		case d.B == setup.Absent:
-			groups["Removed"] = append(groups["Removed"], name)
+			groups["Removed"] = append(groups["Removed"], d.Bot)
 		default:
-			groups["Changed"] = append(groups["Changed"], name)
+			groups["Changed"] = append(groups["Changed"], d.Bot)
 		}
 	}
 	for _, label := range slices.Sorted(maps.Keys(groups)) {

@@ -50,7 +50,7 @@ func forecast(ctx context.Context, old *store.Run, s *setup.Setup, again []*setu
 	}
 
 	before := make(map[record.Key]bool, old.Played)
-	for g := range schedule.Games(old.Setup, old.Shard) {
+	for g := range old.Scheduled() {
 		if old.Has(g) {
 			before[g.Key] = true
 		}

@@ -23,7 +23,7 @@ func Merge(ctx context.Context, shardDirs []string, output Output) (err error) {
 		return err
 	}
 	command.WillTidyUp()
-	run, err := store.Begin(output.Dir, whole.Setup, store.Options{Version: output.Version, Protection: whole.Protection, Reused: whole.Reused})
+	run, err := store.Begin(output.Dir, whole.Setup, store.Options{Version: output.Version, Protection: whole.Protection, Conditions: whole.Conditions, Reused: whole.Reused})
 	if err != nil {
 		return explainBegin(err, "choose another folder with --out")
 	}
@@ -40,6 +40,15 @@ func Merge(ctx context.Context, shardDirs []string, output Output) (err error) {
 	if err := output.publish(run); err != nil {
 		return explainDisk(err)
 	}
+	for _, b := range run.Setup.Bots {
+		if failure := run.Unreusable[b.Family()]; failure != "" {
+			output.Console.Warn(failure.Explain(text.Line(b.Name)))
+		}
+	}
+	if run.Partial {
+		return fmt.Errorf("some shards went on reusing a bot that another found not to be reusable, so %s must be played again: "+
+			"repeat the shards' judge run, without --shard and with --out %s", text.Count(run.Games-run.Played, "game"), text.Command(run.Dir))
+	}
 	return nil
 }
 
@@ -54,7 +63,7 @@ func copyShard(ctx context.Context, run *store.Writer, dir string) error {
 			return err
 		}
 	}
-	for game := range schedule.Games(shard.Setup, shard.Shard) {
+	for game := range shard.Scheduled() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -86,6 +95,7 @@ func checkShards(dirs []string) (*store.Manifest, error) {
 		}
 		if whole == nil {
 			whole, first = new(shard.Manifest), dir
+			whole.Conditions = store.Conditions{}
 		}
 		if differences := mismatches(&shard.Manifest, whole); differences != "" {
 			problem("%s doesn't match %s: it has %s; play every shard from the same arena and bots", dir, first, differences)
@@ -96,6 +106,7 @@ func checkShards(dirs []string) (*store.Manifest, error) {
 				dir, text.Number(shard.Played), text.Count(shard.Games, "game"), shard.Shard.Index, shard.Shard.Count)
 		}
 		found[shard.Shard.Index] = dir
+		whole.Conditions.Join(shard.Conditions)
 		whole.Protection, whole.Reused = append(whole.Protection, shard.Protection...), whole.Reused || shard.Reused
 	}
 	if whole != nil {

@@ -23,19 +23,19 @@ type player struct {
 	run     *store.Writer
 	console *progress.Console
 
-	played   atomic.Int64
-	setAside setAside
+	played, dropped atomic.Int64
+	setAside        setAside
 }
 
 // play plays all that is pending or, with a budget, what fits in it.
 func (p *player) play(ctx context.Context, budget *budget) (err error) {
-	began, before, all := time.Now(), p.run.Played, p.run.Games
+	began, all, done := time.Now(), p.run.Games, p.counter()
 	stop := p.console.Watch(func(width int) string {
 		n := int(p.played.Load())
 		if budget != nil {
 			return budget.status(n, time.Since(began))
 		}
-		return progress.Games(before+n, n, all, time.Since(began), width)
+		return progress.Games(done(), n, all, time.Since(began), width)
 	})
 	if err = p.setAside.clear(p.run); err == nil && budget != nil {
 		err = budget.spend(ctx, p)
@@ -54,25 +54,53 @@ func (p *player) play(ctx context.Context, budget *budget) (err error) {
 
 // serve starts the run's live page.
 func (p *player) serve(budget *budget) (*web.Run, error) {
-	before, all := p.run.Played, p.run.Games
+	all := p.run.Games
 	if budget != nil {
 		all = 0
 	}
-	page, err := web.WatchRun(p.run.Dir, all, func() int { return before + int(p.played.Load()) })
+	page, err := web.WatchRun(p.run.Dir, all, p.counter())
 	if err == nil {
 		p.console.Say("The standings so far are at %s", page.URL)
 	}
 	return page, err
 }
 
+// counter returns a function that says how many games the run has.
+func (p *player) counter() func() int {
+	before := p.run.Played
+	return func() int { return before + int(p.played.Load()-p.dropped.Load()) }
+}
+
+// playPending plays in rounds, since one round's results can call for more games.
 func (p *player) playPending(ctx context.Context) error {
+	for _, b := range p.run.Setup.AllBots() {
+		if failure := p.run.Unreusable[b.Family()]; failure != "" {
+			p.session.StopReusing(b, failure)
+		}
+	}
+	for {
+		err := p.playRound(ctx)
+		dropped := p.run.DropReused()
+		if dropped == 0 || err != nil {
+			return err
+		}
+		p.dropped.Add(int64(dropped))
+		if err := p.setAside.clear(p.run); err != nil { // they are tried again too
+			return err
+		}
+	}
+}
+
+func (p *player) playRound(ctx context.Context) error {
 	return engine.PlayAll(ctx, p.session.Engine, p.run.Pending(), p.session.Match, func(g schedule.Game, result *engine.Result, err error) error {
 		if failure, ok := errors.AsType[*external.Error](err); ok && failure.AfterReply {
 			return p.setAside.add(p.run, g, failure, p.played.Load() > 0)
 		} else if err != nil {
 			return err
 		}
-		p.played.Add(1)
+		if !p.run.Added(g) { // or else a last check has sent it again
+			p.played.Add(1)
+		}
 		return cmp.Or(p.run.AddRefereeLog(g.ID, result.RefereeLog), p.run.Add(result.Record, result.Logs))
 	})
 }

@@ -76,6 +76,7 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	}
 	run, err := store.Begin(options.Dir, s, store.Options{
 		Version: options.Version, Shard: options.Shard, Fresh: options.Fresh, Protection: []json.RawMessage{protection},
+		Conditions: session.Conditions(),
 	})
 	if err != nil {
 		return explainBegin(err, "restore that to go on with it, add --fresh to move it aside and start again, or choose another folder with --out")
@@ -124,6 +125,10 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	}
 	if len(edited) > 0 && ctx.Err() == nil {
 		return fmt.Errorf("the files of %s changed during the run, so the tables are partial: run the same command again", names(edited))
+	}
+	if run.Partial && budget != nil && ctx.Err() == nil {
+		return fmt.Errorf("the time was up after %s of the run's %s, so the tables are partial: run the same command again",
+			text.Number(run.Played), text.Count(run.Games, "game"))
 	}
 	if run.Partial {
 		options.Console.Say("Interrupted after %s of %s. The same command goes on from there.", text.Number(run.Played), text.Count(run.Games, "game"))

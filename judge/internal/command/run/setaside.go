@@ -33,7 +33,10 @@ type setAside struct {
 	common  []*setup.Bot // those that were in all of them
 }
 
-func (s *setAside) clear(run *store.Writer) error { return os.RemoveAll(run.Path(setAsideName)) }
+func (s *setAside) clear(run *store.Writer) error {
+	s.count = 0
+	return os.RemoveAll(run.Path(setAsideName))
+}
 
 // add returns an error if there is no point in going on.
 func (s *setAside) add(run *store.Writer, g schedule.Game, failure *external.Error, anyPlayed bool) error {

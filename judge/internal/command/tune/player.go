@@ -3,8 +3,10 @@ package tune
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"hash/fnv"
+	"iter"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -28,6 +30,7 @@ type player struct {
 	env        map[string]string // as the arena has it, without what an interpreter adds
 	parameters []search.Parameter
 
+	unreusable    schedule.Unreusable
 	games, played atomic.Int64 // all so far, and those that were not in the journal
 	fault         string       // the latest in the search's order, with its setting
 }
@@ -51,6 +54,37 @@ func (p *player) variant(s search.Setting) *setup.Bot {
 	return b
 }
 
+// errRestart says that games which the search has used no longer count.
+var errRestart = errors.New("a bot has turned out not to be reusable")
+
+// dropReused takes out of the journal those of some games that a bot which is not
+// reusable played in a reused process.
+func (p *player) dropReused(games iter.Seq[schedule.Game]) error {
+	if !p.journal.AnyMarked() {
+		return nil
+	}
+	for g := range games {
+		if !p.journal.Has(g.Key) {
+			continue
+		}
+		seats, err := p.journal.Seats(g.Key)
+		if err != nil {
+			return err
+		}
+		result := schedule.Result{Game: g, Seats: seats}
+		if p.unreusable.Learn(result) {
+			for _, b := range g.Bots {
+				p.session.StopReusing(b, p.unreusable[b.Family()])
+			}
+			return errRestart
+		}
+		if p.unreusable.Voids(result) {
+			p.journal.Drop(g.Key)
+		}
+	}
+	return nil
+}
+
 func (p *player) play(ctx context.Context, settings []search.Setting, deals []int) ([][]search.Outcome, error) {
 	var variants []*setup.Bot
 	for _, s := range settings {
@@ -58,16 +92,26 @@ func (p *player) play(ctx context.Context, settings []search.Setting, deals []in
 		defer p.session.Forget(variants[len(variants)-1])
 	}
 	// One variant's games stay together, so that its processes can be reused.
-	missing := func(yield func(schedule.Game) bool) {
+	all := func(yield func(schedule.Game) bool) {
 		for _, variant := range variants {
 			for _, deal := range slices.Compact(slices.Sorted(slices.Values(deals))) {
 				for g := range p.trial.Games(deal, variant) {
-					if !p.journal.Has(g.Key) && !yield(g) {
+					if !yield(g) {
 						return
 					}
 				}
 			}
 		}
+	}
+	missing := func(yield func(schedule.Game) bool) {
+		for g := range all {
+			if !p.journal.Has(g.Key) && !yield(g) {
+				return
+			}
+		}
+	}
+	if err := p.dropReused(all); err != nil {
+		return nil, err
 	}
 	counted := p.games.Load()
 	err := p.session.PlayAll(ctx, missing, func(_ schedule.Game, result *engine.Result) error {
@@ -75,7 +119,7 @@ func (p *player) play(ctx context.Context, settings []search.Setting, deals []in
 		p.played.Add(1)
 		return p.journal.Append(result.Record)
 	})
-	if err != nil {
+	if err = cmp.Or(err, p.dropReused(all)); err != nil {
 		return nil, err
 	}
 

@@ -195,7 +195,7 @@ func (r *Result) conclusion() []string {
 	meaning := "The choice may be no better than the starting values: raise --games to find out."
 	switch {
 	case r.Faults > 0:
-		meaning = fmt.Sprintf("With the choice, the bot was retired in %s of the test: mend it, and tune again.", text.Count(r.Faults, "game"))
+		meaning = fmt.Sprintf("With the choice, the bot was retired in %s of the test: fix it, and tune again.", text.Count(r.Faults, "game"))
 	case r.Verdict == compare.Better && (r.Low == nil || *r.Low <= 0):
 		meaning = "The choice plays, where the starting values mostly get the bot retired."
 	case r.Verdict == compare.Better:

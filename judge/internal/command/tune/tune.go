@@ -63,7 +63,7 @@ func Run(ctx context.Context, s *setup.Setup, word string, budget int, options c
 	}
 	defer func() { err = errors.Join(err, games.Close(), unlock()) }()
 
-	p := &player{session: session, trial: schedule.NewTrial(s, opponents(s, b)), journal: games, bot: b, env: env, parameters: problem.Parameters}
+	p := &player{session: session, trial: schedule.NewTrial(s, opponents(s, b)), journal: games, bot: b, env: env, parameters: problem.Parameters, unreusable: schedule.Unreusable{}}
 	problem.Play = func(settings []search.Setting, deals []int) ([][]search.Outcome, error) {
 		return p.play(ctx, settings, deals)
 	}
@@ -75,10 +75,15 @@ func Run(ctx context.Context, s *setup.Setup, word string, budget int, options c
 		return progress.Games(int(p.games.Load()), int(p.played.Load()), budget, time.Since(began), width)
 	})
 	found, err := search.Run(problem)
+	for errors.Is(err, errRestart) {
+		p.games.Store(0)
+		p.fault = ""
+		found, err = search.Run(problem)
+	}
 	stop()
 	switch {
 	case errors.Is(err, search.ErrAllCrashed):
-		return nil, fmt.Errorf("%s was retired with every setting that was tried: check its ranges, or mend it with the help of `judge check`\n  with %s", text.Line(b.Name), text.Line(p.fault))
+		return nil, fmt.Errorf("%s was retired with every setting that was tried: check its ranges, or fix it with the help of `judge check`\n  with %s", text.Line(b.Name), text.Line(p.fault))
 	case err != nil && ctx.Err() != nil:
 		console.Say("stopped after %s; the same command goes on from there", text.Count(p.games.Load(), "game"))
 		fallthrough

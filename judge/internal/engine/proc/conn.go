@@ -32,26 +32,20 @@ type Conn struct {
 	cores    affinity.Set
 	paused   bool
 	pausedAt sandbox.Usage
+
+	memory, peak int64         // its limit, and the most that it was seen to have
+	unmeasured   time.Duration // in calls, since peak was taken
 }
 
-// Start starts a program. An error is the machine's and never the program's.
-func Start(box *sandbox.Sandbox, program *setup.Program, limits sandbox.Limits) (*Conn, error) {
-	return StartOn(affinity.Any, box, program, limits)
-}
-
-// StartOn is Start on some cores.
-func StartOn(cores affinity.Set, box *sandbox.Sandbox, program *setup.Program, limits sandbox.Limits) (*Conn, error) {
+// Start starts a program on some cores. An error is the machine's and never the program's.
+func Start(box *sandbox.Sandbox, cores affinity.Set, program *setup.Program, limits sandbox.Limits, framing *Framing) (*Conn, error) {
 	began := time.Now()
 	process, err := box.StartOn(cores, program, limits)
 	if err != nil {
 		return nil, &Spoiled{Cause: err}
 	}
-	return &Conn{process: process, copy: program.Copy, began: began, cores: cores}, nil
+	return &Conn{process: process, copy: program.Copy, stdout: lines{Framing: framing}, began: began, cores: cores, memory: limits.Memory}, nil
 }
-
-// Strict makes every line on stdout a reply unless it is blank, so that a
-// program that must not chatter is caught at once.
-func (c *Conn) Strict() { c.stdout.strict = true }
 
 // Stderr is the start and the end of what the program has written there.
 func (c *Conn) Stderr() string { return c.text(&c.stderr) }
@@ -95,10 +89,11 @@ func (c *Conn) drain() {
 	for left := largestPipe; left > 0 && !c.stdoutClosed && !c.stdout.full() && c.read(c.process.Stdout); {
 		left -= chunkSize
 	}
-	c.drainStderr()
+	c.DrainStderr()
 }
 
-func (c *Conn) drainStderr() {
+// DrainStderr reads what stderr holds now.
+func (c *Conn) DrainStderr() {
 	for left := largestPipe; left > 0 && !c.stderrClosed && c.read(c.process.Stderr); {
 		left -= chunkSize
 	}
@@ -160,6 +155,39 @@ func (c *Conn) usage() sandbox.Usage {
 	return usage
 }
 
+const (
+	// fastestGrowth is more memory than a program can fill in a nanosecond.
+	fastestGrowth = 16
+	// mostUnmeasured is less time than it takes to pass the other caps.
+	mostUnmeasured = 10 * time.Millisecond
+)
+
+// overCap reports whether a program that has just taken so long to reply has passed
+// a cap. It is measured whenever it could have, since the sandbox's own checks
+// would catch it at one request or another by chance.
+func (c *Conn) overCap(took time.Duration) bool {
+	c.unmeasured += took
+	if c.memory == 0 || c.unmeasured < mostUnmeasured && c.peak+int64(c.unmeasured)*fastestGrowth < c.memory {
+		return false
+	}
+	c.peak, c.unmeasured = c.usage().PeakMemory, 0
+	if !c.process.Exited() {
+		return false
+	}
+	exit, _ := c.process.Kill() // the next call meets any error
+	return exit.Exceeded != ""
+}
+
+// silent reports whether both its output streams have ended.
+func (c *Conn) silent() bool { return c.stdoutClosed && c.stderrClosed }
+
+// Unasked takes a reply that the program has sent without being asked, if
+// there is one. It never waits.
+func (c *Conn) Unasked() []byte {
+	c.read(c.process.Stdout)
+	return c.stdout.take()
+}
+
 // Crowded reports whether the program has been seen with so many threads that a
 // rival on its cores might wait long to run at all.
 func (c *Conn) Crowded() bool { return c.threads > 32 }
@@ -207,9 +235,6 @@ func (c *Conn) Close() (sandbox.Exit, error) {
 // replies, and forgets it. The streams are kept apart, because the order
 // between them would differ from run to run.
 func (c *Conn) TakeLog() []byte {
-	if c.stdout.strict {
-		c.drainStderr() // a referee lives on, and its last lines belong to this game
-	}
 	var log []byte
 	for _, stream := range []struct {
 		name string

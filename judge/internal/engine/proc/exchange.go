@@ -2,15 +2,11 @@ package proc
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/advice"
-	"botarena/judge/internal/game"
 	"botarena/judge/internal/sandbox/affinity"
 )
 
@@ -20,37 +16,28 @@ type Call struct {
 	Line []byte // with its newline; empty just waits for the next reply
 	// Allowed covers writing the line and reading the reply.
 	Allowed time.Duration
-	// Limit names Allowed in a timeout, as in "its startup limit (10s)".
-	Limit string
-	// Last closes stdin after the line and waits for the program's output to
-	// end, not for a reply. It never gives a fault.
-	Last bool
 
-	// Exchange sets either Reply or Fault, after which Conn is closed.
-	Reply []byte
-	Fault *game.Fault
-	// Evidence comes with a Fault whose cause is for package advice to find.
-	Evidence *advice.Evidence
+	// Exchange sets either Reply or Failure, after which Conn is closed.
+	Reply   []byte
+	Failure *Evidence
 	// Took is the time to charge, at most Allowed.
 	Took time.Duration
 
-	done       bool
-	watch      stopwatch
-	closedAt   time.Duration // on the stopwatch, when stdout ended
-	terminated bool          // the program was ended by SIGTERM
+	watch    stopwatch
+	closedAt time.Duration // on the stopwatch, when stdout ended
 }
 
 // A Group is the programs of one game.
 type Group struct {
 	// Conns may hold nils.
 	Conns []*Conn
-	// PauseOthersAfter is how long an exchange lasts before the programs that are not
-	// being waited for are paused, and the others get all the Cores and have their
-	// CPU time watched. Quicker exchanges would take several times as long with that.
+	// PauseOthersAfter is how long an exchange lasts before the other programs are
+	// paused, and the one that is asked has its CPU time watched. Quicker exchanges
+	// would take several times as long with that.
 	PauseOthersAfter time.Duration
 	Cores            affinity.Set
-	// OnClear, if set, moves whatever else is on the cores out of the way.
-	OnClear func()
+	// OnPause, if set, moves whatever else is on the cores out of the way.
+	OnPause func()
 
 	fds    []unix.PollFd
 	owners []*Conn
@@ -63,105 +50,84 @@ const (
 	exitWait = time.Second
 )
 
-// Exchange makes calls to distinct programs of the group, all at once, and
-// returns when each is settled. An error is the context's, or Spoiled.
-func (g *Group) Exchange(ctx context.Context, calls ...*Call) error {
-	for _, conn := range g.Conns {
-		if conn != nil && conn.Crowded() && !awaited(conn, calls) {
-			conn.Pause()
+// Exchange makes a call to one of the group's programs, and returns when it is
+// settled. An error is the context's, or Spoiled.
+func (g *Group) Exchange(ctx context.Context, call *Call) error {
+	conn := call.Conn
+	for _, other := range g.Conns {
+		if other != nil && other != conn && other.Crowded() {
+			other.Pause()
 		}
 	}
 	clock := newStallDetector()
 	defer clock.stop()
-	for _, call := range calls {
-		// A new program's usage starts from zero, which saves asking for it. And a
-		// crowded one is measured only while paused, on its own cores.
-		call.watch.watching, call.Conn.asked = !call.Conn.asked, true
-		if call.Conn.paused && call.Conn.Crowded() {
-			call.watch.note(call.Conn.pausedAt)
-		}
-		call.Conn.Resume()
-		call.Line = call.Conn.write(call.Line)
-		if call.Last {
-			call.Conn.process.CloseStdin()
-		}
-		call.collect()
+	// A new program's usage starts from zero, which saves asking for it. And a
+	// crowded one is measured only while paused, on its own cores.
+	if !conn.asked {
+		conn.asked, call.watch.watching, call.watch.preloaded = true, true, conn.process.Preloaded()
+	} else if conn.paused && conn.Crowded() {
+		call.watch.note(conn.pausedAt)
 	}
-	for waited := time.Duration(0); slices.ContainsFunc(calls, (*Call).pending); {
+	conn.Resume()
+	call.Line = conn.write(call.Line)
+	for slow := false; ; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		wait := g.nextWait(calls, waited)
-		if err := g.poll(calls, wait, waited >= g.PauseOthersAfter); err != nil {
+		wait := g.nextWait(call)
+		if err := g.poll(call, wait, slow); err != nil {
 			return &Spoiled{Cause: err}
 		}
 		step, err := clock.nextStep(wait)
 		if err != nil {
 			return err
 		}
-		waited += step.attended
-		for _, call := range calls {
-			if call.pending() {
-				call.watch.advance(step)
-				if err := call.examine(waited >= g.PauseOthersAfter); err != nil {
-					return err
-				}
-			}
+		call.watch.advance(step)
+		slow = call.watch.attended >= g.PauseOthersAfter
+		if cause, settled := call.examine(slow); settled && call.Reply == nil {
+			return call.fail(ctx, cause)
+		} else if settled {
+			return call.accept(ctx)
 		}
-		if waited >= g.PauseOthersAfter && slices.ContainsFunc(calls, (*Call).pending) {
-			g.Clear(calls...)
+		if slow {
+			g.PauseOthers(conn)
 			clock.watchQueue()
 		}
 	}
-	if slices.ContainsFunc(calls, func(call *Call) bool { return call.terminated }) {
-		return awaitShutdown(ctx)
-	}
-	return nil
 }
-
-func (c *Call) pending() bool { return !c.done }
 
 // Computed is the CPU time that a settled call took once it was slow enough to be watched.
 func (c *Call) Computed() time.Duration { return c.watch.cpu }
 
+// Waited is the part of Took that passed during the call.
+func (c *Call) Waited() time.Duration { return c.Took - c.watch.preloaded }
+
 // Excused is the time that the machine kept a settled call waiting.
 func (c *Call) Excused() time.Duration { return c.watch.elapsed - c.watch.charged() }
 
-// awaitShutdown gives the judge a moment to get its own signal. A cluster or a
-// shutdown signals every process at once, and that is no bot's crash.
-func awaitShutdown(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(200 * time.Millisecond):
+func (g *Group) nextWait(call *Call) time.Duration {
+	if call.Conn.stdoutClosed {
+		return time.Millisecond
 	}
-	return ctx.Err()
-}
-
-func (g *Group) nextWait(calls []*Call, waited time.Duration) time.Duration {
+	if len(call.Line) == 0 && call.Conn.stdout.peek() != nil {
+		return 0
+	}
 	wait := tick
-	if waited < g.PauseOthersAfter {
-		wait = g.PauseOthersAfter - waited
+	if call.watch.attended < g.PauseOthersAfter {
+		wait = g.PauseOthersAfter - call.watch.attended
 	}
-	for _, call := range calls {
-		if call.pending() {
-			wait = min(wait, call.watch.remaining(call.Allowed))
-			if call.Conn.stdoutClosed {
-				wait = 0
-			}
-		}
-	}
-	return max(wait, time.Millisecond).Round(time.Millisecond)
+	return max(min(wait, call.watch.remaining(call.Allowed)), time.Millisecond).Round(time.Millisecond)
 }
 
-// poll waits until some pipe is ready, and moves what it can through them.
-// The output of programs that are not awaited is left until the exchange is slow.
-func (g *Group) poll(calls []*Call, wait time.Duration, slow bool) error {
+// poll waits until some pipe is ready, and moves what it can through them. The
+// output of programs that are not being asked is left, unless it is for all.
+func (g *Group) poll(call *Call, wait time.Duration, all bool) error {
 	g.fds, g.owners = g.fds[:0], g.owners[:0]
 	watch := func(conn *Conn, fd int, events int16) {
 		g.fds, g.owners = append(g.fds, unix.PollFd{Fd: int32(fd), Events: events}), append(g.owners, conn)
 	}
 	for _, conn := range g.Conns {
-		if conn == nil || !slow && !awaited(conn, calls) {
+		if conn == nil || !all && conn != call.Conn {
 			continue
 		}
 		if !conn.stdoutClosed && !conn.stdout.full() {
@@ -172,13 +138,11 @@ func (g *Group) poll(calls []*Call, wait time.Duration, slow bool) error {
 		}
 	}
 	readable := len(g.fds)
-	for _, call := range calls {
-		if call.writing() {
-			watch(call.Conn, call.Conn.process.Stdin, unix.POLLOUT)
-		}
+	if len(call.Line) > 0 {
+		watch(call.Conn, call.Conn.process.Stdin, unix.POLLOUT)
 	}
 	var err error
-	if slow {
+	if all {
 		_, err = unix.Poll(g.fds, int(wait.Milliseconds()))
 	} else {
 		err = pollBriefly(g.fds, wait)
@@ -191,118 +155,48 @@ func (g *Group) poll(calls []*Call, wait time.Duration, slow bool) error {
 			g.owners[i].read(int(fd.Fd))
 		}
 	}
-	for _, call := range calls {
-		if call.writing() {
-			call.Line = call.Conn.write(call.Line)
-		}
+	if len(call.Line) > 0 {
+		call.Line = call.Conn.write(call.Line)
 	}
 	return nil
 }
 
-func (c *Call) writing() bool { return c.pending() && !c.Last && len(c.Line) > 0 }
-
-func awaited(conn *Conn, calls []*Call) bool {
-	return slices.ContainsFunc(calls, func(call *Call) bool { return call.Conn == conn && call.pending() })
-}
-
-// Clear gives the awaited programs all the group's cores, and pauses the others.
-func (g *Group) Clear(calls ...*Call) {
-	if g.OnClear != nil {
-		g.OnClear()
+// PauseOthers leaves the group's cores to one program, or to none.
+func (g *Group) PauseOthers(running *Conn) {
+	if g.OnPause != nil {
+		g.OnPause()
 	}
 	for _, conn := range g.Conns {
-		switch {
-		case conn == nil || conn.stdoutClosed && conn.stderrClosed:
-		case awaited(conn, calls):
-			conn.Bind(g.Cores)
-		default:
+		if conn != nil && conn != running && !conn.silent() {
 			conn.Pause()
 		}
 	}
 }
 
-// collect settles the call if what it waits for has come.
-func (c *Call) collect() bool {
-	conn := c.Conn
-	if c.Last {
-		c.done = conn.stdoutClosed && conn.stderrClosed
-	} else if len(c.Line) == 0 {
-		c.Reply = conn.stdout.take()
-		c.done = c.Reply != nil
-	}
-	return c.done
-}
-
-// examine settles a pending call if it can be. Slow says that the exchange has
-// lasted long enough to be worth looking at the program itself.
-func (c *Call) examine(slow bool) error {
-	conn := c.Conn
-	if c.collect() {
-		c.Took = min(c.watch.final(conn, slow), c.Allowed)
-		return nil
-	}
-	if c.Last {
-		c.done = c.watch.expired(conn, c.Allowed, slow) != running
-		return nil
-	}
-	if conn.stdout.full() && conn.stdout.peek() == nil {
-		return c.fail(overlong(conn))
-	}
-	if conn.stdoutClosed && c.closedAt == 0 {
-		c.closedAt = c.watch.attended
-	}
-	if (slow || conn.stdoutClosed) && conn.process.Exited() {
-		return c.takeLastReply()
-	}
-	if conn.stdoutClosed {
-		if c.watch.attended-c.closedAt < exitWait {
-			return nil
+// Finish sends each program a last line and closes its stdin. It then gives them
+// some time to end their output. An error is the context's, or Spoiled.
+func (g *Group) Finish(ctx context.Context, line []byte, grace time.Duration) error {
+	for _, conn := range g.Conns {
+		if conn != nil {
+			conn.Resume()
+			conn.write(line)
+			conn.process.CloseStdin()
 		}
-		return c.fail(closedStdout())
 	}
-	verdict := c.watch.expired(conn, c.Allowed, slow)
-	if verdict == running {
-		return nil
-	}
-	// The reply, or news of its end, may have come while the judge was reading its usage.
-	if conn.drain(); c.collect() {
-		c.Took = c.Allowed
-		return nil
-	}
-	if conn.process.Exited() {
-		return c.takeLastReply()
-	}
-	return c.fail(timedOut(c, verdict))
-}
-
-// takeLastReply takes the reply of a program that has exited, if it left one.
-func (c *Call) takeLastReply() error {
-	conn := c.Conn
-	conn.drain()
-	if conn.stdout.peek() == nil && json.Valid(trim(conn.stdout.buffer)) {
-		conn.stdout.write([]byte("\n"))
-	}
-	if c.Line = nil; c.collect() {
-		c.Took = min(c.watch.attended, c.Allowed)
-		return nil
-	}
-	return c.fail(nil)
-}
-
-// fail closes the program. Without a fault, the way it ended makes one.
-func (c *Call) fail(fault *game.Fault) error {
-	exit, err := c.Conn.Close()
-	if fault == nil || exit.Exceeded != "" {
-		c.Evidence = &advice.Evidence{Exit: exit, Stderr: c.Conn.Stderr()}
-		fault = &game.Fault{Kind: game.Crash, What: fmt.Sprintf("it ended without replying (%s)", exit.Status())}
-	}
-	c.terminated = exit.EndedBy(unix.SIGTERM)
-	c.done, c.Fault, c.Took = true, fault, min(c.watch.charged(), c.Allowed)
-	if err != nil {
-		return err
-	}
-	if short := c.Conn.process.Shortage(c.Conn.began); short != nil {
-		return &Spoiled{Cause: short}
+	clock := newStallDetector()
+	defer clock.stop()
+	for waited := time.Duration(0); waited < grace; {
+		if ctx.Err() != nil || !slices.ContainsFunc(g.Conns, func(conn *Conn) bool { return conn != nil && !conn.silent() }) {
+			return ctx.Err()
+		}
+		if err := g.poll(&Call{}, tick, true); err != nil {
+			return &Spoiled{Cause: err}
+		}
+		step, err := clock.nextStep(tick)
+		if err != nil {
+			return err
+		}
+		waited += step.attended
 	}
 	return nil
 }

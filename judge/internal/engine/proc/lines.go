@@ -2,25 +2,21 @@ package proc
 
 import "bytes"
 
-// MaxLine bounds a line on stdout. Keeping all of 100,000 cards takes 0.7 MB.
-const MaxLine = 4 << 20
-
-// maxStrictLine is for a referee, whose result holds all of a game's frames.
-const maxStrictLine = 64 << 20
+// A Framing tells a program's replies from its other lines. Blank lines are never replies.
+type Framing struct {
+	// MaxLine bounds a line on stdout.
+	MaxLine int
+	IsReply func(line []byte) bool
+	// IsWhole reports whether an ended program's last line counts without its newline.
+	IsWhole func(line []byte) bool
+}
 
 // lines splits stdout into replies and chatter, which it logs.
 type lines struct {
+	*Framing
 	buffer  []byte // from the start of a line
 	scanned int    // how much of buffer is known to hold no newline
 	chatter streamLog
-	strict  bool // only blank lines are chatter
-}
-
-func (l *lines) longest() int {
-	if l.strict {
-		return maxStrictLine
-	}
-	return MaxLine
 }
 
 func (l *lines) write(data []byte) { l.buffer = append(l.buffer, data...) }
@@ -30,14 +26,14 @@ func (l *lines) write(data []byte) { l.buffer = append(l.buffer, data...) }
 func (l *lines) peek() []byte {
 	start := 0
 	for {
-		length := bytes.IndexByte(l.buffer[l.scanned:min(len(l.buffer), start+l.longest()+1)], '\n')
+		length := bytes.IndexByte(l.buffer[l.scanned:min(len(l.buffer), start+l.MaxLine+1)], '\n')
 		if length < 0 {
-			l.scanned = min(len(l.buffer), start+l.longest()+1)
+			l.scanned = min(len(l.buffer), start+l.MaxLine+1)
 			l.discard(start)
 			return nil
 		}
 		l.scanned += length
-		if line := trim(l.buffer[start:l.scanned]); len(line) > 0 && (line[0] == '{' || l.strict) {
+		if line := trim(l.buffer[start:l.scanned]); len(line) > 0 && l.IsReply(line) {
 			l.discard(start)
 			return trim(l.buffer[:l.scanned])
 		}
@@ -66,7 +62,7 @@ func (l *lines) discard(n int) {
 
 // full reports whether reading must wait for a take. If peek finds no reply
 // then, a line is too long.
-func (l *lines) full() bool { return len(l.buffer) > l.longest() }
+func (l *lines) full() bool { return len(l.buffer) > l.MaxLine }
 
 // flush moves whatever was not taken to the log.
 func (l *lines) flush() {

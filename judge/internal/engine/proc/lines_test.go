@@ -11,6 +11,10 @@ import (
 	"botarena/judge/internal/testkit"
 )
 
+const maxLine = 4 << 20
+
+var braces = &Framing{MaxLine: maxLine, IsReply: func(line []byte) bool { return line[0] == '{' }}
+
 // FuzzLines checks that how output is cut into pieces changes nothing.
 func FuzzLines(f *testing.F) {
 	f.Add([]byte("thinking\n\ufeff {\"a\":1}\r\n8\n\n{}\n{\"half"), uint8(3))
@@ -22,7 +26,7 @@ func FuzzLines(f *testing.F) {
 				want = append(want, string(trim(reply)))
 			}
 		}
-		var l lines
+		l := lines{Framing: braces}
 		for chunk := range slices.Chunk(output, int(piece)+1) {
 			l.write(chunk)
 			for reply := l.take(); reply != nil; reply = l.take() {
@@ -36,8 +40,8 @@ func FuzzLines(f *testing.F) {
 }
 
 func TestTheLineCapIsExact(t *testing.T) {
-	for length, fits := range map[int]bool{MaxLine: true, MaxLine + 1: false} {
-		var l lines
+	for length, fits := range map[int]bool{maxLine: true, maxLine + 1: false} {
+		l := lines{Framing: braces}
 		l.write([]byte("chatter\n{" + strings.Repeat(" ", length-2) + "}\n"))
 		if reply := l.take(); (reply != nil) != fits || l.full() == fits {
 			t.Errorf("a line of %d bytes gave a reply of %d, and full is %v", length, len(reply), l.full())

@@ -14,6 +14,9 @@ type stopwatch struct {
 	// Since the call began: all time, and time that the judge was attending.
 	elapsed, attended time.Duration
 
+	// preloaded is what a warm start spared the program, which a cold one would have paid.
+	preloaded time.Duration
+
 	watching bool
 	baseline sandbox.Usage
 	// unwatched is the attended time before the baseline, charged in full.
@@ -25,15 +28,6 @@ type stopwatch struct {
 	overdue    bool
 	overdueCPU time.Duration
 }
-
-type verdict int
-
-const (
-	running verdict = iota
-	computing
-	idle
-	starved
-)
 
 // Starvation stretches a call to at most this many times its allowance, plus
 // starvationGrace, so that every game ends.
@@ -48,7 +42,7 @@ func (w *stopwatch) advance(s step) {
 }
 
 func (w *stopwatch) charged() time.Duration {
-	return min(w.elapsed, w.unwatched+max(w.cpu, w.attended-w.unwatched-w.starved))
+	return w.preloaded + min(w.elapsed, w.unwatched+max(w.cpu, w.attended-w.unwatched-w.starved))
 }
 
 func (w *stopwatch) remaining(allowed time.Duration) time.Duration { return allowed - w.charged() }
@@ -61,37 +55,36 @@ func (w *stopwatch) note(usage sandbox.Usage) sandbox.Usage {
 	return usage
 }
 
-// final is the charge for a call that was answered.
-func (w *stopwatch) final(conn *Conn, slow bool) time.Duration {
+// finish takes the last measurement of a call that was answered.
+func (w *stopwatch) finish(conn *Conn, slow bool) {
 	if conn.Crowded() {
 		conn.Pause()
 		w.note(conn.pausedAt)
 	} else if slow && w.watching {
 		w.note(conn.usage())
 	}
-	return w.charged()
 }
 
 // expired says whether an unanswered call's time is up, and how it was spent.
-func (w *stopwatch) expired(conn *Conn, allowed time.Duration, slow bool) verdict {
+func (w *stopwatch) expired(conn *Conn, allowed time.Duration, slow bool) (_ Cause, expired bool) {
 	stretched := w.attended >= starvationFactor*allowed+starvationGrace
 	if w.remaining(allowed) > 0 && !stretched && (w.watching || !slow) {
-		return running
+		return 0, false
 	}
 	usage := w.note(conn.usage())
 	switch {
-	case w.remaining(allowed) <= 0 && w.unwatched+w.cpu >= allowed:
-		return computing
+	case w.remaining(allowed) <= 0 && w.preloaded+w.unwatched+w.cpu >= allowed:
+		return Computing, true
 	case stretched:
-		return starved
+		return Starved, true
 	case w.remaining(allowed) > 0:
 		w.overdue = false
-		return running
+		return 0, false
 	case usage.Runnable && (!w.overdue || w.cpu == w.overdueCPU):
 		w.overdue, w.overdueCPU = true, w.cpu
-		return running
+		return 0, false
 	case w.cpu >= allowed/3:
-		return computing
+		return Computing, true
 	}
-	return idle
+	return Idle, true
 }

@@ -8,9 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"botarena/judge/internal/advice"
 	"botarena/judge/internal/engine/proc"
-	"botarena/judge/internal/game"
+	"botarena/judge/internal/engine/wire"
 	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -34,11 +36,10 @@ func startProcess(ctx context.Context, box *sandbox.Sandbox, program *setup.Prog
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	conn, err := proc.Start(box, program, sandbox.Limits{})
+	conn, err := proc.Start(box, affinity.Any, program, sandbox.Limits{}, wire.Referee)
 	if err != nil {
 		return nil, fmt.Errorf("starting the referee: %w", err)
 	}
-	conn.Strict()
 	words := []string{filepath.Base(program.Argv[0])}
 	for _, word := range program.Argv[1:] {
 		words = append(words, strings.TrimPrefix(word, program.Dir+string(filepath.Separator)))
@@ -68,14 +69,15 @@ func (p *process) receive() ([]byte, error) {
 		return nil, err
 	}
 	p.unsent, p.left = nil, p.left-call.Took
-	if call.Fault != nil {
-		return nil, p.blame(p.explain(call.Fault))
+	if call.Failure != nil {
+		return nil, p.blame(p.explain(call.Failure))
 	}
 	return call.Reply, nil
 }
 
 // takeLog returns what it has written to stderr since the last game.
 func (p *process) takeLog() []byte {
+	p.conn.DrainStderr() // it lives on, and its last lines belong to this game
 	return bytes.TrimPrefix(p.conn.TakeLog(), []byte("--- stderr ---\n"))
 }
 
@@ -90,20 +92,21 @@ func (p *process) checkIdle() error {
 	return p.blame(wrong)
 }
 
-// explain rewords what would have been a bot's fault.
-func (p *process) explain(fault *game.Fault) *Error {
-	if fault.Kind == game.Timeout {
-		wrong := mistake("end each message with a newline and flush stdout, don't wait for an answer to retire, and look for an endless loop",
-			"did not answer within %s", p.patience)
-		wrong.Line = fault.Output
-		return wrong
+// explain words what was seen of a referee that gave no answer.
+func (p *process) explain(seen *proc.Evidence) *Error {
+	wrong := mistake("run its command by hand to see why", "ended without replying (%s)", seen.Exit.Status())
+	if seen.Cause == proc.ClosedStdout {
+		wrong.What = "closed its stdout without replying"
 	}
-	wrong := mistake("run its command by hand to see why", "%s", strings.TrimPrefix(fault.What, "it "))
-	exit, _ := p.conn.Close()
 	switch {
-	case fault.Kind == game.Malformed:
-		wrong.Line, wrong.Fix = fault.Output, "end each message with a newline, and send fewer or smaller frames"
-	case exit.Code == 0:
+	case seen.TimedOut():
+		wrong = mistake("end each message with a newline and flush stdout, don't wait for an answer to retire, and look for an endless loop",
+			"did not answer within %s", p.patience)
+		wrong.Line = text.Clip(seen.Unfinished, advice.QuoteLength)
+	case seen.Cause == proc.LongLine:
+		wrong = mistake("end each message with a newline, and send fewer or smaller frames", "sent a line of more than %s", text.Bytes(int64(wire.Referee.MaxLine)))
+		wrong.Line = text.Clip(seen.Unfinished, advice.QuoteLength)
+	case seen.Exit.Code == 0:
 		wrong.Fix = "answer each line, and keep reading after a result: one process referees many games, until stdin closes"
 	case bytes.HasPrefix(p.sent, []byte(`{"type":"replies"`)):
 		wrong.Fix = "check each reply before using it: it is null from a retired seat, and otherwise may lack any key or hold any JSON value"

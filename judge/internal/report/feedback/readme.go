@@ -47,6 +47,9 @@ func (t *team) writeReadme(w io.Writer) error {
 	if foul := t.FirstFoul; foul != nil {
 		fmt.Fprintf(&out, "\nThe referee called %s and let the bot play on, first in %s\n%s", text.Count(t.Fouls, "foul"), foul.Game.ID, text.Field("reason", foul.Reason))
 	}
+	if failure := t.Unreusable; failure != "" {
+		fmt.Fprintf(&out, "\n%s.\n%s", failure.Explain("The bot"), text.Field("fix", failure.Fix()))
+	}
 	if len(t.Stats) > 0 {
 		grid := text.NewGrid("<name", "mean", "replies")
 		for _, stat := range t.Stats {

@@ -20,10 +20,11 @@ import (
 
 // A Journal is an open journal file and an index of its lines.
 type Journal struct {
-	file  *os.File
-	index map[record.Key]span
-	lines int
-	size  int64 // up to the end of the last whole line
+	file   *os.File
+	index  map[record.Key]span
+	lines  int
+	marked map[record.Key]bool // the games that name a bot as not reusable
+	size   int64               // up to the end of the last whole line
 	// Damaged lists the numbers of lines that are not records. They are
 	// skipped, so their games count as not played.
 	Damaged []int
@@ -49,7 +50,7 @@ func Open(path string) (*Journal, error) {
 }
 
 func load(file *os.File) (*Journal, error) {
-	j := &Journal{file: file, index: map[record.Key]span{}}
+	j := &Journal{file: file, index: map[record.Key]span{}, marked: map[record.Key]bool{}}
 	reader := bufio.NewReaderSize(file, 256<<10)
 	var long []byte
 	for {
@@ -99,7 +100,10 @@ func (j *Journal) add(line []byte) bool {
 	if _, err := hex.Decode(key[:], line[keyAt:keyEnd]); err != nil {
 		return false
 	}
-	j.index[key] = at // a later line replaces one that a replay found damaged
+	j.index[key] = at // a later line replaces one that was damaged or dropped
+	if bytes.Contains(line[from:to], []byte(`,"unreusable":"`)) {
+		j.marked[key] = true
+	}
 	return true
 }
 
@@ -145,6 +149,15 @@ func (j *Journal) Split(keys []record.Key, chosen, rest io.Writer) error {
 	_, err := io.Copy(rest, all)
 	return err
 }
+
+// AnyMarked reports whether a line names a bot as not reusable.
+func (j *Journal) AnyMarked() bool { return len(j.marked) > 0 }
+
+// Marked reports whether a finished game's line may be such a line.
+func (j *Journal) Marked(key record.Key) bool { return j.marked[key] && j.Has(key) }
+
+// Drop makes a game count as not finished, until it has another line.
+func (j *Journal) Drop(key record.Key) { delete(j.index, key) }
 
 // Has reports whether the game with that key is finished.
 func (j *Journal) Has(key record.Key) bool {

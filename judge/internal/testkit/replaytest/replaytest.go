@@ -69,7 +69,7 @@ func Run(t testing.TB, s *setup.Setup) *tables.Summary {
 
 // First is a run's first game.
 func First(run *store.Run) schedule.Game {
-	for g := range schedule.Games(run.Setup, run.Shard) {
+	for g := range run.Scheduled() {
 		return g
 	}
 	panic("the run has no game")

@@ -85,15 +85,6 @@ var habits = map[string]func(*turn){
 		fmt.Fprintln(os.Stderr, "searched", began.UnixMicro(), time.Now().UnixMicro(), (cpuTime() - before).Microseconds())
 	},
 	"threads": func(t *turn) { t.startThreads(); time.Sleep(10 * time.Millisecond) },
-	// It logs its cores, waits until they are several, and logs them again. For Linux.
-	"await-cores": func(*turn) {
-		first := cores()
-		last := first
-		for ; !strings.ContainsAny(last, ",-") && time.Since(born) < lifetime; last = cores() {
-			time.Sleep(time.Millisecond)
-		}
-		fmt.Fprintln(os.Stderr, "cores:", first, last)
-	},
 	"linger": func(*turn) {
 		signal.Ignore(syscall.SIGTERM)
 		spawnSleeper()
@@ -140,6 +131,10 @@ var habits = map[string]func(*turn){
 		spawnSleeper()
 	},
 	"close": func(*turn) { os.Stdout.Close(); time.Sleep(lifetime) },
+	"spike": func(t *turn) {
+		mebibytes, _ := strconv.Atoi(t.argument)
+		runtime.KeepAlive(bytes.Repeat([]byte("x"), mebibytes<<20))
+	},
 	"hog": func(t *turn) {
 		mebibytes, _ := strconv.Atoi(t.argument)
 		hoard := bytes.Repeat([]byte("x"), mebibytes<<20)

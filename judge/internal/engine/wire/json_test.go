@@ -1,4 +1,4 @@
-package engine
+package wire
 
 import (
 	"bytes"
@@ -20,7 +20,7 @@ func FuzzReply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, rest []byte) {
 		line := append([]byte("{"), rest...)
 		reply, again := game.Reply{}, game.Reply{}
-		if fault := parseReply(reply, line, nil); fault != nil {
+		if fault := ParseReply(reply, line, nil); fault != nil {
 			if fault.Kind != game.Malformed || json.Valid(line) || fault.Fix == "" {
 				t.Errorf("got %+v", fault)
 			}
@@ -30,8 +30,8 @@ func FuzzReply(f *testing.F) {
 		if err := json.Unmarshal(line, &want); err != nil || !reflect.DeepEqual(reply, want) {
 			t.Errorf("read %q, but encoding/json reads %q (%v)", reply, want, err)
 		}
-		stored := canonical(reply)
-		if parseReply(again, stored, nil) != nil || !utf8.Valid(stored) || bytes.ContainsAny(stored, "\n\x00") || !bytes.Equal(canonical(again), stored) {
+		stored := Canonical(reply)
+		if ParseReply(again, stored, nil) != nil || !utf8.Valid(stored) || bytes.ContainsAny(stored, "\n\x00") || !bytes.Equal(Canonical(again), stored) {
 			t.Errorf("stored as %q", stored)
 		}
 	})

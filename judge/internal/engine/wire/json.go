@@ -1,4 +1,4 @@
-package engine
+package wire
 
 import (
 	"bytes"
@@ -16,9 +16,9 @@ import (
 	"botarena/judge/internal/text"
 )
 
-// parseReply reads a line that starts with { into reply, keeping only keys
+// ParseReply reads a line that starts with { into reply, keeping only keys
 // unless that is nil. The values share the line's memory.
-func parseReply(reply game.Reply, line []byte, keys []string) *game.Fault {
+func ParseReply(reply game.Reply, line []byte, keys []string) *game.Fault {
 	if !json.Valid(line) {
 		return malformed(line, json.Unmarshal(line, new(game.Reply)))
 	}
@@ -30,15 +30,15 @@ func parseReply(reply game.Reply, line []byte, keys []string) *game.Fault {
 	return nil
 }
 
-// debuggingAdvice is for a line that may never have been meant as a reply.
-const debuggingAdvice = "if that line was for debugging, print it to stderr, since any line that starts with { is taken for the reply"
+// DebuggingAdvice is for a line that may never have been meant as a reply.
+const DebuggingAdvice = "if that line was for debugging, print it to stderr, since any line that starts with { is taken for the reply"
 
 func malformed(line []byte, err error) *game.Fault {
 	fault := &game.Fault{
 		Kind:   game.Malformed,
 		What:   "its reply is not JSON",
 		Fix:    "write one JSON object a line with a JSON library",
-		Output: quote(line),
+		Output: Quote(line),
 	}
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
 	switch {
@@ -50,31 +50,32 @@ func malformed(line []byte, err error) *game.Fault {
 	default:
 		fault.What += fmt.Sprintf(" from byte %d on", syntax.Offset)
 	}
-	fault.Fix += "; " + debuggingAdvice
+	fault.Fix += "; " + DebuggingAdvice
 	return fault
 }
 
-func quote(line []byte) string {
+// Quote is the start of a line, for a fault.
+func Quote(line []byte) string {
 	return text.Clip(string(line[:min(len(line), advice.QuoteLength+1)]), advice.QuoteLength)
 }
 
-// parseReady reads the reply to start.
-func parseReady(line []byte) (reusable bool, fault *game.Fault) {
+// ParseReady reads the reply to start.
+func ParseReady(line []byte) (reusable bool, fault *game.Fault) {
 	reply := game.Reply{}
-	if fault = parseReply(reply, line, nil); fault != nil {
+	if fault = ParseReply(reply, line, nil); fault != nil {
 		return false, fault
 	}
 	if string(reply["ready"]) != "true" {
 		fault = game.Refuse(`answer start with {"ready":true}`, "it did not say that it was ready")
-		fault.Output = quote(line)
+		fault.Output = Quote(line)
 		return false, fault
 	}
 	return string(reply["reusable"]) == "true", nil
 }
 
-// canonical writes a reply with its keys sorted and without white space, so
+// Canonical writes a reply with its keys sorted and without white space, so
 // that the same move is the same bytes.
-func canonical(reply game.Reply) json.RawMessage {
+func Canonical(reply game.Reply) json.RawMessage {
 	keys := make([]string, 0, 4)
 	for key := range reply {
 		keys = append(keys, key)
@@ -90,9 +91,9 @@ func canonical(reply game.Reply) json.RawMessage {
 // longestUnchecked bounds a stored reply whose size no rule has bounded.
 const longestUnchecked = 4 << 10
 
-// hashIfLong replaces a long reply with its hash, so that a bot can't fill the
+// HashIfLong replaces a long reply with its hash, so that a bot can't fill the
 // disk through the journal.
-func hashIfLong(reply json.RawMessage) json.RawMessage {
+func HashIfLong(reply json.RawMessage) json.RawMessage {
 	if len(reply) <= longestUnchecked {
 		return reply
 	}
