@@ -139,7 +139,7 @@ func (l *loader) read(ctx context.Context, root *yaml.Node) {
 	l.readCells(fields["grid"], l.readDeals(fields["deals"]))
 	l.readShape(fields)
 	if node := fields["bots"]; node != nil {
-		l.readBots(node, fields["opponents"])
+		l.readBots(ctx, node, fields["opponents"])
 	} else {
 		l.wrong(root, "bots is missing: add a list like bots: [bots/]")
 	}

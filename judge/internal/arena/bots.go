@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -15,10 +16,10 @@ import (
 	"botarena/judge/internal/text"
 )
 
-func (l *loader) readBots(botsNode, opponentsNode *yaml.Node) {
+func (l *loader) readBots(ctx context.Context, botsNode, opponentsNode *yaml.Node) {
 	s, before := l.setup, len(l.mistakes)
-	bots, ok := l.readList(botsNode)
-	opponents, alsoOK := l.readList(opponentsNode)
+	bots, ok := l.readList(ctx, botsNode)
+	opponents, alsoOK := l.readList(ctx, opponentsNode)
 	if !ok || !alsoOK {
 		return
 	}
@@ -47,7 +48,7 @@ func (l *loader) readBots(botsNode, opponentsNode *yaml.Node) {
 }
 
 // readList returns an entry for each bot of a list, unless they are too many.
-func (l *loader) readList(node *yaml.Node) (entries []*entry, ok bool) {
+func (l *loader) readList(ctx context.Context, node *yaml.Node) (entries []*entry, ok bool) {
 	var listed []*entry
 	for _, item := range items(node) {
 		if e := l.readEntry(item); e != nil {
@@ -59,7 +60,7 @@ func (l *loader) readList(node *yaml.Node) (entries []*entry, ok bool) {
 	}
 	claimed := l.claimedPaths(listed)
 	for _, e := range listed {
-		for _, found := range l.unfold(e, claimed) {
+		for _, found := range l.unfold(ctx, e, claimed) {
 			if entries = append(entries, l.swept(found)...); len(entries) > bot.MaxBots || len(listed) > bot.MaxBots {
 				l.wrong(e.node, "this makes more than %s bots: split them between arenas", text.Number(bot.MaxBots))
 				return nil, false
@@ -78,8 +79,10 @@ func (l *loader) inspect(entries []*entry) (bots []*setup.Bot, refusals []bot.Re
 			return false
 		}
 		err := resolver.Inspect(&e.Bot)
-		switch _, ofMachine := errors.AsType[bot.MachineError](err); {
-		case err == nil:
+		_, ofMachine := errors.AsType[bot.MachineError](err)
+		_, lacks := errors.AsType[bot.Unavailable](err) // that stops only the commands that need this bot
+		switch {
+		case err == nil, lacks:
 		case ofMachine && slices.Contains(machineErrors, err.Error()):
 		case ofMachine:
 			machineErrors = append(machineErrors, err.Error())
@@ -104,7 +107,7 @@ func (l *loader) inspect(entries []*entry) (bots []*setup.Bot, refusals []bot.Re
 }
 
 // unfold turns a drop folder's entry into one for each thing in it.
-func (l *loader) unfold(e *entry, claimed map[string]bool) []*entry {
+func (l *loader) unfold(ctx context.Context, e *entry, claimed map[string]bool) []*entry {
 	if info, err := os.Stat(e.Path); err != nil || !info.IsDir() {
 		return []*entry{e}
 	}
@@ -113,16 +116,17 @@ func (l *loader) unfold(e *entry, claimed map[string]bool) []*entry {
 		return []*entry{e}
 	}
 	paths, err := bot.Candidates(e.Path)
+	resolver := bot.ResolverFor(l.setup)
 	switch {
 	case err != nil:
 		l.wrong(e.node, "%s: %v", e.label, err)
 		return nil
-	case e.named && bot.ResolverFor(l.setup).HoldsBots(e.Path):
+	case e.named && resolver.HoldsBots(ctx, e.Path, e.Adapter):
 		l.wrong(e.node, "%s is a folder of bots, which take their files' names: remove name, or add a main.py or run if it is one bot", e.label)
 		return nil
-	case e.named, !single && !slices.ContainsFunc(paths, bot.PlaysAsItIs) && bot.IsProject(e.Path):
+	case e.named, !single && !slices.ContainsFunc(paths, bot.PlaysAsItIs) && resolver.IsProject(ctx, e.Path):
 		return []*entry{e}
-	case single && !bot.SeveralBots(paths):
+	case single && !bot.HasRoster(e.Path) && !resolver.SeveralBots(ctx, e.Path, e.Adapter):
 		return []*entry{e}
 	case single && !strings.HasSuffix(e.written, "/") && e.written != ".":
 		l.warnf("%s:%d: %s is read as one bot, since it holds main.py or run: add a final slash if it is a folder of bots, or a name if not", l.name, e.node.Line, e.label)
@@ -131,6 +135,7 @@ func (l *loader) unfold(e *entry, claimed map[string]bool) []*entry {
 		// One student's main.py must not turn the whole class into one bot.
 		l.warnf("%s:%d: %s is read as a folder of several bots: if it is one bot, give it a name", l.name, e.node.Line, e.label)
 	}
+	l.warnOfNewerSources(e.Path)
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		return claimed[path] || slices.Contains(l.setup.Private, path) || path == filepath.Join(l.dir, "results")
 	})
@@ -142,4 +147,19 @@ func (l *loader) unfold(e *entry, claimed map[string]bool) []*entry {
 		entries = append(entries, &dropped)
 	}
 	return entries
+}
+
+// warnOfNewerSources points out a program that plays in place of a source that was changed after it.
+func (l *loader) warnOfNewerSources(folder string) {
+	files, _ := os.ReadDir(folder)
+	for _, file := range files {
+		source := filepath.Join(folder, file.Name())
+		program := bot.ProgramBeside(source)
+		built, missing := os.Stat(program)
+		written, err := file.Info()
+		if missing == nil && err == nil && written.ModTime().After(built.ModTime()) {
+			l.warnf("%s plays, though %s is newer: remove the program to have its source built",
+				text.Line(bot.Shown(l.name, l.dir, program)), text.Line(file.Name()))
+		}
+	}
 }

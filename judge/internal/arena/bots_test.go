@@ -2,6 +2,7 @@ package arena
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -72,6 +73,7 @@ func TestTheLineThatAWarningGivesClearsIt(t *testing.T) {
 		files{"arena.yaml": arena}.Write(t)
 		s, err := Load(t.Context(), "arena.yaml", Options{AnyBots: true, Warn: func(warning string) { warnings = append(warnings, warning) }})
 		must(t, err)
+		bot.Foresee(t.Context(), s, func(warning string) { warnings = append(warnings, warning) })
 		return s, warnings
 	}
 	_, warnings := load()
@@ -79,7 +81,9 @@ func TestTheLineThatAWarningGivesClearsIt(t *testing.T) {
 		_, line, _ := strings.Cut(warning, "in the arena file: ")
 		arena += line + "\n"
 	}
-	if s, warnings := load(); names(s) != "a, b: #c,course,fine,staff,team" || warnings != nil || s.LeftOut != nil {
+	s, warnings := load()
+	warnings = slices.DeleteFunc(warnings, func(warning string) bool { return strings.Contains(warning, "need numpy") })
+	if names(s) != "a, b: #c,course,fine,staff,team" || len(warnings) > 0 || s.LeftOut != nil {
 		t.Errorf("got %s and %q from\n%s", names(s), warnings, arena)
 	}
 }
@@ -111,7 +115,7 @@ func TestWhatIsLeftOutHasANameOfItsOwn(t *testing.T) {
 func TestOneBotOrAFolderOfThem(t *testing.T) {
 	const whole = `print('{"ready":true}')`
 	testkit.Enter(t, files{
-		"lone/main.py": whole, "lone/helper.py": "pass", "wrapped/run*": script, "wrapped/bot.py": whole, "many/main.py": whole, "many/other.py": whole,
+		"lone/main.py": whole, "lone/helper.py": `WORD = "ready"`, "wrapped/run*": script, "wrapped/bot.py": whole, "many/main.py": whole, "many/other.py": whole,
 	})
 	for _, c := range []struct{ entry, bots, warning string }{
 		{"lone", "lone", ""}, {"lone/", "lone", ""}, {"wrapped/", "wrapped", ""}, {"{path: many/, name: x}", "x", ""},

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/textfile"
@@ -41,15 +42,18 @@ type Resolver struct {
 	// Trials, if set, has each runtime tried in the sandbox before a bot is made ready with it.
 	Trials *Trials
 
-	probed map[string]probed
-	tools  map[string]tool
-	built  map[string]*job // by version
+	arena    *setup.Setup // nil if there is none
+	options  Options      // of the builds
+	probed   map[string]probed
+	versions map[string]string // by command
+	tools    map[string]tool
+	built    map[string]*job // by version
 }
 
 // ResolverFor is the resolver for a setup's bots.
 func ResolverFor(s *setup.Setup) *Resolver {
 	return &Resolver{
-		Game: s.Game.Name, Python: s.Python,
+		arena: s, Game: s.Game.Name, Python: s.Python,
 		Dir: filepath.Dir(s.File), Private: s.Private, Unconfined: s.Sandbox == setup.SandboxOff,
 	}
 }
@@ -67,59 +71,103 @@ func (r *Resolver) Dropped(b *setup.Bot) bool {
 	return b.Path != "" && slices.Contains(r.Private, filepath.Dir(b.Path))
 }
 
+// hidden lists what neither a build nor a candidate may read.
+func (r *Resolver) hidden() []string {
+	return slices.Concat(r.Private, r.Hidden, []string{BuildsDir(), filepath.Join(r.Dir, "results")})
+}
+
 // Inspect says why b can't be launched and how to fix that, as far as a look
 // at its files can tell. It is quick, and starts no process.
 func (r *Resolver) Inspect(b *setup.Bot) error {
-	_, err := r.plan(b)
+	_, err := r.planFirst(b)
 	return err
 }
 
-// Hash is what Ready would set now. It starts no process and copies nothing.
+// planFirst plans the first of a bot's entries that can be planned.
+func (r *Resolver) planFirst(b *setup.Bot) (*launch, error) {
+	entries, first := r.entriesOf(b)
+	for _, e := range entries[:min(len(entries), mostCandidates)] {
+		l, err := r.plan(b, e)
+		if err == nil {
+			return l, nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return nil, first
+}
+
+// launchOf finds out how b starts. That may take builds, and a trial of its candidates.
+func (r *Resolver) launchOf(ctx context.Context, b *setup.Bot) (*launch, error) {
+	entries, err := r.entriesOf(b)
+	if err != nil {
+		return nil, err
+	}
+	var candidates []*candidate
+	for _, e := range entries {
+		name := relative(paths.Real(b.Path), e.Name())
+		candidates = append(candidates, &candidate{name: name, turn: e.Turn, launch: func() (*launch, error) {
+			l, err := r.plan(b, e)
+			switch {
+			case err != nil:
+				return nil, err
+			case l.recipe != nil:
+				return r.withBuild(ctx, l, b.Folder)
+			}
+			err = r.complete(ctx, l)
+			if err == nil && b.Adapter == Class {
+				l.ready, err = withClassAdapter(l.ready)
+			}
+			return l, err
+		}})
+	}
+	return r.choose(ctx, candidates)
+}
+
+// Hash is what Ready would set now. It builds and copies nothing, so it assumes the usual outcome of a build to come.
 func (r *Resolver) Hash(ctx context.Context, b *setup.Bot) (string, error) {
-	l, err := r.plan(b)
+	defer func(options Options) { r.options = options }(r.options)
+	r.options.NoBuild = true
+	l, err := r.launchOf(ctx, b)
+	if err == errNotBuilt {
+		l, err = r.planFirst(b)
+	}
 	if err != nil {
 		return "", err
 	}
-	d, err := hashFiles(ctx, l.identity, "", l.Files)
+	d, err := l.hash(ctx, b, "")
 	return d.hash, err
 }
 
 // Ready checks a declared bot, and builds it if it is a source, and fills in its
-// Program, Hash, Content and Recipe.
+// Program, Hash, Content, Recipe and Tools.
 func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
-	l, err := r.plan(b)
+	l, err := r.launchOf(ctx, b)
 	if err != nil {
-		return err
-	}
-	d, err := hashFiles(ctx, l.identity, "", l.Files)
-	if err != nil {
-		return err
-	}
-	program, err := r.complete(ctx, l)
-	if err == nil && b.Adapter == Class {
-		program, err = withClassAdapter(program)
-	}
-	if err != nil {
-		return err
-	}
-	if r.Copies != nil && d.bytes <= MaxCopyBytes {
-		// The copy is what plays, and the files may have changed since they were read.
-		if program.Copy = r.Copies.take(ctx, program, b.Program.Files); program.Copy != "" {
-			if d, err = hashFiles(ctx, l.identity, program.Copy, l.Files); err != nil {
-				return err
-			}
-		}
-	}
-	if l.recipe != nil {
-		l.Copy = program.Copy
-		if program, err = r.withBuild(ctx, l, b.Folder); err != nil {
-			return err
-		}
-	}
-	if err := r.Trials.Check(ctx, program); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
-	b.Program, b.Hash, b.Content, b.Recipe = program, d.hash, d.content, l.recipe
+	d, err := l.hash(ctx, b, "")
+	if err != nil {
+		return err
+	}
+	ready := *b
+	ready.Program, ready.Recipe, ready.Tools = l.ready, l.recipe, l.tools
+	if r.Copies != nil && d.bytes <= MaxCopyBytes {
+		ready.Program.Copy = r.Copies.take(ctx, ready.Program, b.Program.Files)
+	}
+	if ready.Program.Copy != "" { // the copy is what plays, and the files may have changed since they were read
+		d, err = l.hash(ctx, b, ready.Program.Copy)
+		if err == nil && l.recipe != nil {
+			err = r.rebuild(ctx, &ready)
+		}
+	}
+	if err == nil {
+		err = r.Trials.Check(ctx, ready.Program)
+	}
+	if err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	ready.Hash, ready.Content = d.hash, d.content
+	*b = ready
 	return ctx.Err()
 }
 

@@ -3,7 +3,6 @@ package bot
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -25,7 +24,8 @@ import (
 // mostBuilds bounds the builds that run at once, and so their memory.
 const mostBuilds = 4
 
-var errNotBuilt = Unavailable("there is no build yet, and --no-build makes none: run once without it, or with --build-only")
+var errNotBuilt = Unavailable("there is no build in this machine's cache, and --no-build makes none: run with --build-only first, " +
+	"and give both runs the same XDG_CACHE_HOME")
 
 // A job is a version to build, and then what came of that.
 type job struct {
@@ -33,8 +33,9 @@ type job struct {
 	recipe *setup.Recipe
 	copy   string // its sources are read at this plus their paths
 
-	version string
-	tools   toolchain
+	version  string
+	tools    toolchain
+	versions map[string]string // of its compilers
 	outcome
 	err error
 }
@@ -50,7 +51,8 @@ type builder struct {
 }
 
 // compile settles each job from the cache, or else by building it.
-func (r *Resolver) compile(ctx context.Context, jobs []*job, options Options) {
+func (r *Resolver) compile(ctx context.Context, jobs []*job) {
+	options := r.options
 	if len(jobs) == 0 {
 		return
 	}
@@ -90,6 +92,11 @@ func (b *builder) folder(j *job) string { return filepath.Join(b.dir, j.version+
 func (b *builder) settle(ctx context.Context, j *job, noBuild bool) (settled bool) {
 	var cannot error
 	if j.tools, cannot = b.toolchainFor(ctx, j.recipe); cannot == nil {
+		for _, name := range append([]string{j.recipe.Command[0]}, compilers[j.recipe.Language]...) {
+			if tool, found := j.tools[name]; found {
+				j.versions = merged(j.versions, b.versionOfCommand(ctx, name, tool.path))
+			}
+		}
 		j.outcome, settled = b.recall(j)
 	}
 	if noBuild {
@@ -109,6 +116,7 @@ func (b *builder) settle(ctx context.Context, j *job, noBuild bool) (settled boo
 
 func (b *builder) recall(j *job) (outcome, bool) {
 	o, ok := recall(b.folder(j))
+	o.Tools = merged(o.Tools, j.versions)
 	return o, ok && (o.Failure == "" || !b.retry)
 }
 
@@ -145,7 +153,7 @@ func (b *builder) buildAll(ctx context.Context, jobs []*job, log io.Writer) {
 
 // open starts the sandbox, if it can confine a build or has been turned off.
 func (b *builder) open() (err error) {
-	config := sandbox.Config{Mode: setup.SandboxAuto, Hidden: slices.Concat(b.Private, b.Hidden, []string{b.dir, filepath.Join(b.Dir, "results")})}
+	config := sandbox.Config{Mode: setup.SandboxAuto, Hidden: b.hidden()}
 	if b.Unconfined {
 		config.Mode = setup.SandboxOff
 	}
@@ -176,8 +184,16 @@ func (b *builder) buildOnce(ctx context.Context, j *job) error {
 	}
 	os.Remove(filepath.Join(folder, outcomeName))
 	output := filepath.Join(folder, outputName)
-	if j.outcome, err = b.build(ctx, j, output); err == nil && j.Failure != "" {
-		err = b.try(ctx, j)
+	j.outcome, err = b.build(ctx, j, output)
+	if err == nil && (j.Failure != "" || noSpace.MatchString(j.Log)) {
+		err = checkRoom(j.Log, folder)
+	}
+	if err == nil && j.Failure != "" {
+		err = b.checkCompiler(ctx, j)
+	}
+	j.Tools, j.MachineChecked = j.versions, true
+	if j.Failure == "" {
+		j.Log = ""
 	}
 	if err != nil || j.Failure != "" {
 		scratch.Remove(output)
@@ -207,7 +223,7 @@ func (b *builder) build(ctx context.Context, j *job, output string) (o outcome, 
 		return o, cmp.Or(ctx.Err(), cacheError(err))
 	}
 	if copied, _ := versionOf(ctx, j.recipe, place); copied != j.version {
-		return o, cmp.Or(ctx.Err(), errors.New("its files changed while they were read: run the command again"))
+		return o, cmp.Or(ctx.Err(), machineErrorf("the files of %s changed while they were read: run the command again", j.name))
 	}
 	if j.recipe.Command[0] == "make" && j.recipe.Language != "" {
 		err = removePrograms(output)
@@ -226,6 +242,6 @@ func (b *builder) build(ctx context.Context, j *job, output string) (o outcome, 
 		o.Failure = "its build left files that can't be read"
 	}
 	scratch.Remove(goCache)
-	o.output, o.Log = output, ""
+	o.output = output
 	return o, nil
 }

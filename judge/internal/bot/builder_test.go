@@ -74,3 +74,46 @@ func TestABrokenCompilerBlamesNoTeam(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMachinesFailureIsNotRemembered(t *testing.T) {
+	for _, symptom := range []string{
+		"kill -9 $$",
+		"echo 'cc: fatal error: Killed signal terminated program cc1'",
+		"echo 'collect2: fatal error: vfork: Resource temporarily unavailable'",
+		"echo '/usr/bin/ld: final link failed: Disk quota exceeded'",
+	} {
+		real, err := exec.LookPath("cc")
+		if err != nil || runtime.GOOS != "linux" {
+			t.Skip("skipped: it needs Linux and cc")
+		}
+		t.Run(symptom, func(t *testing.T) {
+			t.Setenv("XDG_CACHE_HOME", t.TempDir())
+			compiler := "#!/bin/sh\ncase $* in *team.c*) " + symptom + "; exit 1;; esac\nexec " + real + ` "$@"`
+			dir := testkit.Enter(t, files{"tools/bin/cc*": compiler, "team.c": cTool})
+			t.Setenv("PATH", dir+"/tools/bin:/usr/bin:/bin")
+			_, err := (&Resolver{}).Open(t.Context(), &setup.Setup{}, "team.c", "")
+			stored, _ := filepath.Glob(filepath.Join(BuildsDir(), "*", outcomeName))
+			if !isA[Unavailable](err) && !isA[MachineError](err) || stored != nil {
+				t.Errorf("got %v, and stored %q", err, stored)
+			}
+		})
+	}
+}
+
+func TestATeamCannotBlameTheMachineByItsText(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	testkit.Enter(t, files{"team/b.c": "#error Killed signal: Disk quota exceeded\n"})
+	if _, err := made(t, "cc b.c"); BuildLog(err) == "" {
+		t.Errorf("got %v, want a failed build", err)
+	}
+}
+
+func TestAFailureThatFormat2CachedIsTriedAgain(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	testkit.Enter(t, nil)
+	b, err := made(t, "cc -o bot a.c")
+	must(t, err)
+	files{filepath.Join(b.Recipe.Output, "..", outcomeName): `{"failure":"its build failed: No space left on device"}`}.Write(t)
+	_, err = made(t, "cc -o bot a.c")
+	must(t, err)
+}

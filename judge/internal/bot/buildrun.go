@@ -40,6 +40,7 @@ var errTooLargeToBuild = fmt.Errorf("its files hold more than %s, which is too m
 
 // run runs a command that may write to output. An error is the machine's.
 func (b *builder) run(ctx context.Context, program *setup.Program, output string) (o outcome, err error) {
+	began := time.Now()
 	process, err := b.box.Start(program, sandbox.Limits{
 		Memory: buildMemory, Output: output, ScratchBytes: buildBytes, ScratchFiles: buildFiles, Processes: buildProcesses, Descriptors: 1024,
 	})
@@ -49,7 +50,7 @@ func (b *builder) run(ctx context.Context, program *setup.Program, output string
 	defer b.box.Forget(program)
 	defer process.Close()
 	process.CloseStdin()
-	log, passed := watch(ctx, process)
+	log, passed := watch(ctx, process, buildTime, nil)
 	exit, err := process.Kill()
 	if ctx.Err() != nil {
 		return o, ctx.Err()
@@ -65,31 +66,48 @@ func (b *builder) run(ctx context.Context, program *setup.Program, output string
 		passed = fmt.Sprint(buildProcesses, " processes")
 	case exit.Exceeded == sandbox.Scratch, exit.EndedBy(syscall.SIGXFSZ):
 		passed = fmt.Sprintf("%s or %s written", text.Bytes(buildBytes), text.Count(buildFiles, "file"))
-	case exit.Signal == syscall.SIGKILL:
+	case exit.EndedBy(syscall.SIGKILL), stopped.MatchString(o.Log):
 		return o, Unavailable("the judge's machine stopped a build, as it does when short of memory or processes: free some, or raise ulimit -u")
-	case exit.Code == 0:
+	case exit.Code == 0 && !errorLine.MatchString(o.Log):
 		return o, nil
 	}
-	if o.Failure = "its build failed: " + cmp.Or(firstError(o.Log), exit.Status()); passed != "" {
+	if passed != "" {
 		o.Failure = "its build passed the limit of " + passed + ": make it do less"
-	} else if needsNetwork.MatchString(o.Log) {
+		return o, nil
+	}
+	if err := process.Shortage(began); err != nil {
+		return o, machineErrorf("a build failed, and no bot is blamed: %w", err)
+	}
+	if exit.Code == 0 {
+		return o, nil
+	}
+	o.Failure = "its build failed: " + cmp.Or(firstError(o.Log), exit.Status())
+	if needsNetwork.MatchString(o.Log) {
 		o.Failure += "; a build has no network, so hand in its libraries with it"
-	} else if called := makeLacks.FindStringSubmatch(o.Log); called != nil {
-		if _, err := exec.LookPath(called[1]); err != nil {
-			o.Lacks = called[1]
+	}
+	if called := makeLacks.FindStringSubmatch(o.Log); called != nil {
+		if _, err := exec.LookPath(called[1]); err != nil && isCompiler(called[1]) {
+			return o, notInstalled(called[1])
+		} else if err != nil {
+			o.Lacks, o.Failure = called[1], o.Failure+"; "+notInstalled(called[1]).Error()
 		}
 	}
 	return o, nil
 }
 
 var (
+	// stopped is how a build's tools say that one of them was killed, or could not start. No quoted source line begins so.
+	stopped = regexp.MustCompile(`(?m)^[\w./+-]+(\[\d+\])?: [^|#\n]*(Killed signal|error: Killed|\] Killed$|command: Killed|signal: killed|SIGKILL|` +
+		`([Ff]ork|posix_spawn|execv).*(Resource temporarily unavailable|Cannot allocate memory)|Cannot fork)|^ *process didn't exit .*SIGKILL`)
+	isCompiler   = regexp.MustCompile(`^(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)$`).MatchString
 	makeLacks    = regexp.MustCompile(`(?m)^make\S*: ([\w+-]{1,40}): (No such file or directory|Command not found)$`)
 	needsNetwork = regexp.MustCompile(`GOPROXY=off|missing go\.sum entry|no required module provides|offline mode`)
 	errorLine    = regexp.MustCompile(`(?im)^.*(\berror\b|undefined reference|multiple definition|\.go:\d+:|\*\*\*).*(\n +--> .*)?`)
 )
 
-// watch collects what a build prints until it ends, or passes the limit that is returned.
-func watch(ctx context.Context, process *sandbox.Process) (log []byte, passed string) {
+// watch collects what a process prints until it ends, or passes the limit that is returned. Its time covers its work and
+// its idling, but not its waiting for a core. If there is an enough, that is shown its stdout and may end the watch.
+func watch(ctx context.Context, process *sandbox.Process, limit time.Duration, enough func([]byte) bool) (log []byte, passed string) {
 	streams := []unix.PollFd{{Fd: int32(process.Stdout), Events: unix.POLLIN}, {Fd: int32(process.Stderr), Events: unix.POLLIN}}
 	buffer, printed := make([]byte, 1<<16), 0
 	measured, idle := time.Now(), time.Duration(0)
@@ -97,25 +115,35 @@ func watch(ctx context.Context, process *sandbox.Process) (log []byte, passed st
 		ended, heard := process.Exited(), false
 		unix.Poll(streams, int(buildPoll.Milliseconds()/10))
 		for i := range streams {
-			if n, _ := unix.Read(int(streams[i].Fd), buffer); n > 0 {
+			n, _ := unix.Read(int(streams[i].Fd), buffer)
+			if n > 0 {
 				log, printed, heard = append(log, buffer[:min(n, buildLogKept-len(log))]...), printed+n, true
 			} else if n == 0 {
 				streams[i].Fd = -1
 			}
+			if n > 0 && i == 0 && enough != nil && enough(buffer[:n]) {
+				return log, ""
+			}
 		}
-		switch since := time.Since(measured); {
+		since := time.Since(measured)
+		switch {
 		case printed > buildPrinted:
 			return log, text.Bytes(buildPrinted) + " printed"
 		case ended && !heard:
 			return log, ""
-		case since >= buildPoll:
-			usage := process.Usage()
-			if measured = time.Now(); !usage.Runnable {
-				idle += min(since, 2*buildPoll) // more is a stall of the machine's
-			}
-			if usage.CPU+idle > buildTime {
-				return log, fmt.Sprint(buildTime.Seconds(), " seconds")
-			}
+		case since < buildPoll:
+			continue
+		}
+		usage := process.Usage()
+		measured = time.Now()
+		if !usage.Runnable {
+			idle += min(since, 2*buildPoll) // more is a stall of the machine's
+		}
+		if idle >= patience {
+			process.CloseStdin()
+		}
+		if usage.CPU+idle > limit {
+			return log, fmt.Sprint(limit.Seconds(), " seconds")
 		}
 	}
 	return log, ""

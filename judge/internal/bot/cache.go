@@ -53,7 +53,11 @@ type outcome struct {
 	Failure string `json:"failure,omitempty"`
 	Log     string `json:"log,omitempty"`
 	Lacks   string `json:"lacks,omitempty"` // a command that it called, and the machine doesn't have
-	output  string
+	// Tools are the versions of the compilers that made it.
+	Tools map[string]string `json:"tools,omitempty"`
+	// MachineChecked says that the machine was ruled out as the cause of a failure. Format 2 did not do that.
+	MachineChecked bool `json:"machine_checked"`
+	output         string
 }
 
 // A BuildError is a failed build.
@@ -70,10 +74,7 @@ func BuildLog(err error) string {
 }
 
 func (o outcome) err() error {
-	switch {
-	case o.Lacks != "":
-		return notInstalled(o.Lacks)
-	case o.Failure != "":
+	if o.Failure != "" {
 		return &BuildError{o.Failure, o.Log}
 	}
 	return nil
@@ -105,7 +106,7 @@ func recall(folder string) (o outcome, ok bool) {
 	if err != nil || json.Unmarshal(content, &o) != nil {
 		return outcome{}, false
 	}
-	if _, err := exec.LookPath(o.Lacks); err == nil {
+	if _, err := exec.LookPath(o.Lacks); err == nil || o.Failure != "" && !o.MachineChecked {
 		return outcome{}, false
 	}
 	o.output = filepath.Join(folder, outputName)

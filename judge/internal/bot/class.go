@@ -38,7 +38,8 @@ func (r *Resolver) planTeam(l *launch, b *setup.Bot) error {
 	}
 	path := paths.Real(b.Path)
 	if !holdsPython(path) {
-		return errors.New("it holds no Python class: a team is a .py file or a package; list a team's helpers under its files, and other bots without an adapter")
+		l.unfit = errors.New("it holds no Python class: a team is a .py file or a package; " +
+			"list a team's helpers under its files, and other bots without an adapter")
 	}
 	name := cmp.Or(r.Python, DefaultPython)
 	python, err := exec.LookPath(name)

@@ -33,15 +33,19 @@ func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
 	}
 	l.start = func(built string) (err error) {
 		made, path := &launch{}, filepath.Join(built, run[0])
-		switch made.Dir = path; {
+		switch {
 		case b.Path == "":
 			err = r.planCommand(made, run, built, "")
 		case isFolder(path) && !HasEntryPoint(path):
-			err = startOnlyProgram(made, path)
+			l.Dir = path
+			return findPrograms(l, path, true)
 		default:
-			err = r.planPath(made, &setup.Bot{Path: path})
+			made, err = r.planFirst(&setup.Bot{Path: path})
 		}
-		if err == nil && (made.recipe != nil || made.interpreted && paths.Within(made.Argv[0], BuildsDir())) {
+		if err != nil {
+			return err
+		}
+		if made.recipe != nil || made.interpreted && paths.Within(made.Argv[0], BuildsDir()) {
 			err = errors.New("its build made nothing that can be started: name the program with run") // an interpreter would be probed unconfined
 		}
 		l.Argv, l.Python, l.interpreted, l.Dir = made.Argv, made.Python, made.interpreted, cmp.Or(made.Dir, built)

@@ -29,21 +29,20 @@ var courseAdapter string
 // sourceSample is how much of a .py file is read to tell what kind it is.
 const sourceSample = 1 << 20
 
-// checkPython catches a course player without the adapter, and the reverse.
-func (r *Resolver) checkPython(script string, adapted bool) error {
+// checkPython words the advice for a course player without the adapter, and for the reverse.
+func (r *Resolver) checkPython(l *launch, script string) error {
 	source, err := head(script, sourceSample)
-	if err != nil {
-		return err
-	}
 	switch {
+	case err != nil:
+		return err
 	case len(source) == 0:
-		return errors.New("it is empty")
-	case adapted && r.Game != "clock":
+		return errEmpty
+	case l.course && r.Game != "clock":
 		return machineErrorf("the course adapter plays clock, not %s: remove it", r.Game)
-	case adapted && !mentions(source, "Player") && len(source) < sourceSample:
-		return errors.New("it has no class Player, so it is not a course player: list it without an adapter, or move it away")
-	case !adapted && isCoursePlayer(source):
-		return errCoursePlayer
+	case l.course && !mentions(source, "Player"):
+		l.unfit = errors.New("it has no class Player, so it is not a course player: list it without an adapter, or move it away")
+	case !l.course && looksLikeCoursePlayer(source):
+		l.unfit = errCoursePlayer
 	}
 	return nil
 }
@@ -55,8 +54,8 @@ func mentions(source []byte, words ...string) bool {
 // saysReady guesses whether source speaks the protocol.
 func saysReady(source []byte) bool { return mentions(source, `"ready"`, `'ready'`, `\"ready\"`) }
 
-// isCoursePlayer is false for a player that its authors have wrapped themselves.
-func isCoursePlayer(source []byte) bool {
+// looksLikeCoursePlayer is false for a player that its authors have wrapped themselves.
+func looksLikeCoursePlayer(source []byte) bool {
 	return mentions(source, "class Player") && mentions(source, "def choose_discard") && !saysReady(source) && !mentions(source, "stdin")
 }
 

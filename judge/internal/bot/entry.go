@@ -1,160 +1,213 @@
 package bot
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-
-	"botarena/judge/internal/text"
 )
 
-// An Entry is where a bot starts. Its paths begin with the path that was asked about.
+// An Entry is a place where a bot could start. Its paths begin with the path that was asked about.
 type Entry struct {
-	// File is the program or script, or the source that holds main.
+	// File is the program, script or source. For a project, it is one of the sources.
 	File string
 	// Project is the Makefile, go.mod or Cargo.toml that builds it, if any.
 	Project string
 	// Language is "" for an executable file.
 	Language string
+	// Module, if set, starts a Python file as part of its package. It reads like "bot.main" or "bot.main:play".
+	Module string
+	Turn   Turn
+	// Unfit, if set, is why the bot is refused should it not answer start.
+	Unfit error
 }
+
+// A Turn says when an entry is tried. It follows from exact names, which docs/bots.md lists.
+type Turn int
 
 const (
-	langC        = "C"
-	langCPP      = "C++"
-	langGo       = "Go"
-	langRust     = "Rust"
-	langJava     = "Java"
-	langJar      = "jar"
-	langPython   = "Python"
-	langNotebook = "notebook"
-	langJS       = "JavaScript"
-	langShell    = "shell"
+	// Declared and NamedBot entries are the bot even if they fail.
+	Declared Turn = iota
+	Named
+	NamedBot
+	Source
+	// Derived entries may be made from another, or only start another.
+	Derived
+	// Packaged entries lie in a Python package, which may be a library.
+	Packaged
+	// Aside entries lie in a folder of tests or examples.
+	Aside
 )
-
-var languages = map[string]string{
-	".c": langC, ".cc": langCPP, ".cpp": langCPP, ".cxx": langCPP, ".go": langGo, ".rs": langRust, ".java": langJava, ".jar": langJar,
-	".py": langPython, ".ipynb": langNotebook, ".js": langJS, ".mjs": langJS, ".cjs": langJS, ".sh": langShell,
-}
-
-var cMain = regexp.MustCompile(`(?m)^[\w \t]*\bmain\s*\([^;{]*\{`)
-
-// mains find the start of a program, in each language that is built.
-var mains = map[string]*regexp.Regexp{
-	langC: cMain, langCPP: cMain,
-	langGo:   regexp.MustCompile(`(?m)(^|;)\s*func\s+main\s*\(`),
-	langRust: regexp.MustCompile(`(?m)^[^/\n]*\bfn\s+main\s*\(`),
-	langJava: regexp.MustCompile(`(?m)^[^/*\n]*\bvoid\s+main\s*\(`),
-}
-
-var makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
-
-var projectFiles = map[string][]string{langC: makefiles, langCPP: makefiles, langGo: {"go.mod"}, langRust: {"Cargo.toml"}}
 
 // notOwn names the folders that hold other people's code, or a tool's output.
 var notOwn = []string{"node_modules", "venv", "site-packages", "vendor", "target", "CMakeFiles"}
 
-// EntryOf finds where the bot at path, a file or a folder, starts. If it can't
-// tell, the error says how to fix that. It only reads, and below path it
-// follows no link except run and main.py.
-func EntryOf(path string) (Entry, error) {
-	if !isFolder(path) {
-		return entryAt(path), nil
-	}
+var asideFolders = []string{"test", "tests", "examples", "benches"}
+
+// EntriesOf lists where the bot at path, a file or a folder, could start, in the order of their turns. Entries with one
+// Name are ways to start the same thing. If there are none, the error says how to fix that. It only reads, and below
+// path it follows no link except run and main.py.
+func EntriesOf(path string) ([]Entry, error) {
 	run, main := filepath.Join(path, "run"), filepath.Join(path, "main.py")
 	switch {
+	case !isFolder(path):
+		return []Entry{entryAt(path)}, nil
 	case isFile(run) && (executable(run) || !isFile(main)):
-		return entryAt(run), nil
+		return []Entry{entryAt(run)}, nil
 	case isFile(main):
-		return entryAt(main), nil
+		return []Entry{entryAt(main)}, nil
 	}
 	files, err := sourcesIn(path)
 	if err != nil {
-		return Entry{}, err
+		return nil, err
 	}
-	var best []Entry
-	var bestRank []int
-	for _, file := range files {
-		e := entryAt(file)
-		e.Project = projectOf(path, e)
-		rank := e.rank(path)
-		if order := slices.Compare(rank, bestRank); rank != nil && order > 0 {
-			best, bestRank = []Entry{e}, rank
-		} else if rank != nil && order == 0 {
-			best = append(best, e)
+	var entries []Entry
+	told := readManifests(path)
+	hasCPP := slices.ContainsFunc(files, func(file string) bool { return languageOfFile(file) == langCPP })
+	for _, e := range startable(path, files) {
+		e.Turn = turnOf(path, e, told)
+		entries = append(entries, e)
+		if e.Language == langC && e.Project == "" && hasCPP { // it may need the parts that are in C++
+			e.Language = langCPP
+			entries = append(entries, e)
+		} else if e.Language == langPython {
+			e.Module = cmp.Or(told.scripts[e.File], moduleOf(path, e.File))
+			if e.Module != "" {
+				entries = append(entries, e)
+			}
 		}
 	}
-	switch {
-	case len(best) == 0:
-		return Entry{}, errors.New("it holds no program: add main.py, an executable named run, or a source file with a main function")
-	case len(best) == 1, best[0].isMade() && best[0].Project == best[len(best)-1].Project:
-		return best[0], nil
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Turn, b.Turn) })
+
+	var unfit error
+	if i := slices.IndexFunc(files, func(file string) bool { return notBuilt[extension(file)] != "" }); i >= 0 {
+		unfit = errNotBuiltHere(files[i])
 	}
-	var names []string
-	for _, e := range best {
-		names = append(names, relative(path, e.File))
+	if len(entries) == 0 {
+		return nil, cmp.Or(unfit, errNoProgram)
 	}
-	return Entry{}, fmt.Errorf("it could start from %s: keep one, or name the right one main%s", text.Clip(text.Or(names), 200), filepath.Ext(names[0]))
+	if entries[0].Turn == Derived { // such as a Kotlin project's gradlew
+		for i := range entries {
+			entries[i].Unfit = unfit
+		}
+	}
+	return entries, nil
 }
 
-func entryAt(file string) Entry { return Entry{File: file, Language: languages[extension(file)]} }
+var errNoProgram = errors.New("it holds no program: add main.py, an executable named run, or a source file with a main function")
+
+func errNotBuiltHere(file string) error {
+	return fmt.Errorf("the judge doesn't build %s: hand in what you build from it, as a program, a .jar or a .js file",
+		notBuilt[extension(file)])
+}
+
+func entryAt(file string) Entry { return Entry{File: file, Language: languageOfFile(file)} }
 
 // Built reports whether the bot has to be compiled.
-func (e Entry) Built() bool { return mains[e.Language] != nil }
+func (e Entry) Built() bool { return fileKinds[e.Language].built }
 
 func (e Entry) isMade() bool { return slices.Contains(makefiles, filepath.Base(e.Project)) }
 
-// rank orders the files that could start the bot in folder, the likeliest
-// last. It is nil for a file that can't.
-func (e Entry) rank(folder string) []int {
-	content, _ := head(e.File, sourceSample)
-	name, compiled := strings.ToLower(stem(filepath.Base(e.File))), systemOf(content) != ""
-	switch {
-	case e.Built() && !mains[e.Language].Match(content):
-		return nil
-	case e.Language == "" && (extension(e.File) != "" || !compiled && !strings.HasPrefix(string(content), "#!")):
-		return nil
+// Name is the path that stands for the entry: its file, its project or, in a Go module, its package.
+func (e Entry) Name() string {
+	if e.Project != "" && e.Language == langGo {
+		return filepath.Dir(e.File)
 	}
-	inside := strings.ToLower(relative(folder, e.File))
-	speaks := saysReady(content) || isCoursePlayer(content)
-	named := slices.Contains([]string{"main", "run", "index"}, name) || e.File == packageMain(filepath.Dir(e.File))
-	var rank []int
-	for _, likely := range []bool{
-		!isTest(inside),
-		!compiled && e.Language != langJar, // beside its source, a program may be stale or for another machine
-		e.Project != "",
-		e.Language != langShell || speaks, // most only build or start the bot
-		named || speaks || e.Built(),
-		named,
-		speaks,
-		e.Language != langNotebook,
-	} {
-		rank = append(rank, map[bool]int{true: 1}[likely])
-	}
-	return append(rank, -strings.Count(inside, "/"))
+	return cmp.Or(e.Project, e.File)
 }
 
-var isTest = regexp.MustCompile(`(^|/)(tests?[/_.]|examples/|benches/|build\.rs$|setup\.py$)|[_.]tests?\.\w+$|tests?\.java$`).MatchString
-
-// packageMain is the script that a folder's package.json names, if any.
-func packageMain(folder string) string {
-	var manifest struct{ Main string }
-	if content, _ := head(filepath.Join(folder, "package.json"), sourceSample); json.Unmarshal(content, &manifest) != nil {
-		return ""
+// startable gives an entry for each script, program, source and project among a folder's files.
+func startable(folder string, files []string) (entries []Entry) {
+	seen, mainless := map[string]bool{}, []Entry{}
+	for _, file := range files {
+		e := entryAt(file)
+		e.Project = projectOf(folder, e)
+		switch {
+		case e.Language == "" && !isScriptOrProgram(file), seen[e.Name()]:
+		case lacksMain(file):
+			mainless = append(mainless, e)
+		default:
+			entries, seen[e.Name()] = append(entries, e), true
+		}
 	}
-	return filepath.Join(folder, manifest.Main)
+	if len(entries) == 0 { // the compiler has the last word, and says what is wrong
+		return mainless[:min(1, len(mainless))]
+	}
+	return entries
+}
+
+func isScriptOrProgram(file string) bool {
+	if extension(file) != "" {
+		return false
+	}
+	start, _ := head(file, 8)
+	return systemOf(start) != "" || bytes.HasPrefix(start, []byte("#!"))
+}
+
+// lacksMain reports whether a Go or Java source declares no main function. In other languages, only a build tells.
+func lacksMain(file string) bool {
+	switch languageOfFile(file) {
+	case langJava:
+		source, _ := head(file, sourceSample)
+		_, _, _, hasMain := javaNames(source)
+		return !hasMain
+	case langGo:
+		source, _ := head(file, MaxCopyBytes)
+		parsed, _ := parser.ParseFile(token.NewFileSet(), "", string(source), parser.SkipObjectResolution)
+		return strings.HasSuffix(file, "_test.go") || !slices.ContainsFunc(parsed.Decls, func(decl ast.Decl) bool {
+			function, ok := decl.(*ast.FuncDecl)
+			return ok && function.Recv == nil && function.Name.Name == "main"
+		})
+	}
+	return false
+}
+
+func turnOf(folder string, e Entry, told manifests) Turn {
+	name, dir := strings.ToLower(stem(filepath.Base(e.File))), relative(folder, filepath.Dir(e.File))
+	switch {
+	case e.File == told.main:
+		return Declared
+	case told.scripts[e.File] != "":
+		return Named
+	case isAside(relative(folder, e.Name())):
+		return Aside
+	case e.Project != "":
+		return Declared
+	case slices.Contains([]string{"", langShell, langJar, langNotebook}, e.Language) && name == "main":
+		return Source
+	case slices.Contains([]string{"", langShell, langJar, langNotebook}, e.Language):
+		return Derived
+	case name == "main" && (dir == "." || dir == "src"):
+		return Declared
+	case slices.Contains([]string{"main", "__main__", "index", "run"}, name):
+		return Named
+	case name == "bot":
+		return NamedBot
+	case e.Language == langPython && moduleOf(folder, e.File) != "":
+		return Packaged
+	}
+	return Source
+}
+
+// isAside reports whether a relative path lies in a folder of tests or examples.
+func isAside(path string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(filepath.Dir(path)), "/"), func(folder string) bool {
+		return slices.Contains(asideFolders, folder)
+	})
 }
 
 // projectOf finds the project file that is nearest above a source, within folder.
 func projectOf(folder string, e Entry) string {
 	for dir := filepath.Dir(relative(folder, e.File)); ; dir = filepath.Dir(dir) {
-		for _, name := range projectFiles[e.Language] {
+		for _, name := range fileKinds[e.Language].projects {
 			if info, err := os.Lstat(filepath.Join(folder, dir, name)); err == nil && info.Mode().IsRegular() {
 				return filepath.Join(folder, dir, name)
 			}

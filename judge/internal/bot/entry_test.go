@@ -2,35 +2,103 @@ package bot
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
 )
 
+const (
+	pyBot    = `input(); print('{"rea' + 'dy":true}', flush=True)` + "\n"
+	pyHelper = `WORD = "ready"` + "\n"
+	cBot     = "#include <stdio.h>\n" + `int main(void) { puts("{\"ready\":true}"); }` + "\n"
+	cTool    = "int main(void) { return 0; }\n"
+	jsBot    = `console.log('{"ready":true}')`
+)
+
 func TestWhereAFolderStarts(t *testing.T) {
-	const ready, c = `print('{"ready":true}')`, "int main() {}"
-	for _, test := range []struct {
-		files   files
-		want    string
-		project bool
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	for name, test := range map[string]struct {
+		files       files
+		needs, want string
 	}{
-		{files{"main.py": "", "Makefile": "", "a.c": c}, "main.py", true},
-		{files{"bot.py": ready, "util.py": "", "test_bot.py": ready, ".venv/x/main.py": ready, "__MACOSX/main.py": ready}, "bot.py", false},
-		{files{"bot.cpp": c, "Makefile": "", "plot.py": "", "run.sh": "", "bot*": "\x7fELF"}, "bot.cpp", true},
-		{files{"bot.py": ready, "bot.ipynb": ready}, "bot.py", false},
-		{files{"package.json": `{"main":"b.js"}`, "a.js": "", "b.js": "", "node_modules/x/index.js": ""}, "b.js", false},
-		{files{"Cargo.toml": "", "build.rs": "fn main() {}", "src/main.rs": "fn main() {}"}, "src/main.rs", true},
-		{files{"a/b/Bot.java": "package a.b; class Bot { static void main(String[] w) {} }"}, "a/b/Bot.java", true},
-		{files{"main.c": c, "util.c": ""}, "main.c", true},
-		{files{"main.c": c, "alice.c": c}, "main.c", false},
-		{files{"a.c": c, "b.c": c}, "it could start from a.c or b.c", false},
-		{files{"bot.py@": "/etc/hostname", "report.pdf": ""}, "it holds no program", false},
+		"main.py comes first":      {files{"main.py": "pass", "Makefile": "", "a.c": cBot}, "", "/main.py"},
+		"a word decides nothing":   {files{"a.py": pyHelper, "latest.py": pyBot, ".venv/x/main.py": pyBot}, "", "/latest.py"},
+		"bot.py is a helper":       {files{"bot.py": pyHelper, "player.py": pyBot, "empty.py": ""}, "", "/player.py"},
+		"bot.py is broken":         {files{"bot.py": "oops", "sparring.py": pyBot}, "", "/bot.py"},
+		"the one that fails":       {files{"a.py": pyHelper, "player.py": "oops", "examples/random.py": pyBot}, "", "/player.py"},
+		"a helper reads it all":    {files{"a.py": "import sys; sys.stdin.read()", "b.py": pyBot}, "", "/b.py"},
+		"a helper writes":          {files{"a.py": "open('b.py', 'w')", "b.py": pyBot}, "", "/b.py"},
+		"two answer":               {files{"a.py": pyBot, "old/b.py": pyBot}, "", "a.py or old/b.py, and each answers"},
+		"none answers":             {files{"a.py": "oops", "b.py": "oops"}, "", "a.py or b.py, and none answers"},
+		"a starting script":        {files{"a.py": pyBot, "start.sh": "python3 a.py", "tests/main.py": pyBot}, "", "/a.py"},
+		"a package":                {files{"p/__main__.py": "from . import a", "p/a.py": pyBot}, "", "p.__main__"},
+		"a script of a pyproject":  {files{"pyproject.toml": "[project.scripts]\nx = 'p.a:go'", "src/p/a.py": "def go(): " + pyBot}, "", "p.a:go"},
+		"a link":                   {files{"bot.py@": "/etc/hostname", "report.pdf": ""}, "", "it holds no program"},
+		"Kotlin":                   {files{"Bot.kt": "fun main() {}", "gradlew*": "#!/bin/sh\n"}, "", "doesn't build Kotlin"},
+		"a main without .js":       {files{"package.json": `{"main":"lib/b"}`, "a.js": jsBot, "lib/b.js": jsBot}, "node", "/lib/b.js"},
+		"several mains":            {files{"gen.c": cTool, "fastest.c": cBot, "check.c": "#include <absent.h>"}, "cc", "/fastest.c"},
+		"an included source":       {files{"a.c": "#include \"b.c\"\n" + cBot, "b.c": "int n = 1;"}, "cc", "/a.c"},
+		"another program's part":   {files{"a.c": cBot, "b.c": "int g(void); int f(void) { return g(); }"}, "cc", "/a.c"},
+		"a main in a comment":      {files{"a.c": "int f(void); int g(void) { return f(); }\n" + cBot, "b.c": "/*\n" + cTool + "*/ int f(void) { return 0; }"}, "cc", "/a.c"},
+		"a broken part":            {files{"main.c": "int f(void); int main(void) { return f(); }", "b.c": "oops"}, "cc", "its build failed: b.c:1"},
+		"a stale program":          {files{"a.c": "oops", "a*": "#!/bin/sh\necho '{\"ready\":true}'"}, "cc", "its build failed: a.c:1"},
+		"no main":                  {files{"a.c": "int n;"}, "cc", "it has no main function"},
+		"a main on a shared line":  {files{"a.cpp": "namespace n {} using namespace n; int main(){}"}, "c++", "/judge-build"},
+		"C with a part in C++":     {files{"a.c": "int f(void); int g(void) { return f(); }\n" + cBot, "b.cpp": "int f() { return 0; }"}, "c++", "/a.c"},
+		"a Makefile's programs":    {files{"Makefile": "all: fastest gen", "gen.c": cTool, "fastest.c": cBot}, "make", "/fastest"},
+		"a Makefile for a library": {files{"Makefile": "all: a.o", "a.c": "int n;", "player.py": pyBot}, "make", "/player.py"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := exec.LookPath(test.needs); test.needs != "" && (err != nil || runtime.GOOS != "linux") {
+				t.Skip("skipped: it needs Linux and " + test.needs)
+			}
+			dir := testkit.Enter(t, test.files)
+			b := &setup.Bot{Path: dir}
+			err := (&Resolver{Unconfined: name == "a helper writes"}).Ready(t.Context(), b)
+			if err == nil && !strings.HasSuffix(strings.Join(b.Program.Argv, " "), test.want) || err != nil && !strings.Contains(err.Error(), test.want) {
+				t.Errorf("got %.300q and %v, want %s", b.Program.Argv, err, test.want)
+			}
+		})
+	}
+}
+
+func TestTheHashCoversTheChoice(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	for _, test := range []struct {
+		files     files
+		asFormat2 bool
+	}{
+		{files{"player.py": pyBot + pyHelper, "helper.py": "pass"}, true},
+		{files{"player.py": pyBot, "protocol.py": pyHelper}, false},
 	} {
 		dir := testkit.Enter(t, test.files)
-		e, err := EntryOf(dir)
-		if got := relative(dir, e.File); got != test.want && !strings.HasPrefix(fmt.Sprint(err), test.want) || IsProject(dir) != test.project {
-			t.Errorf("%v: got %s, %v and project %v", test.files, got, err, IsProject(dir))
+		before, err := hashFiles(t.Context(), []string{"adapter", "", "env", "path", ".py"}, "", []string{dir})
+		must(t, err)
+		foreseen, err := (&Resolver{}).Hash(t.Context(), &setup.Bot{Path: dir})
+		must(t, err)
+		if got := open(t, &Resolver{}, dir).Hash; (got == before.hash) != test.asFormat2 || got != foreseen {
+			t.Errorf("%v: got %s, foreseen as %s; format 2 had %s", test.files, got, foreseen, before.hash)
 		}
+	}
+}
+
+func TestABotThatAnswersPlaysWhateverItsText(t *testing.T) {
+	testkit.Enter(t, files{"a.py": "# class Player, def choose_discard\n" + pyBot})
+	if tools := open(t, &Resolver{}, "a.py").Tools; !strings.HasPrefix(tools["python"], "3.") {
+		t.Errorf("its tools are %v", tools)
+	}
+}
+
+func TestAProgramAndItsSourceAreOneBot(t *testing.T) {
+	program, err := os.ReadFile("/bin/sh")
+	must(t, err)
+	testkit.Enter(t, files{"ann*": string(program), "ann.c": cBot, "bob.exe": "MZ", "bob.c": cBot, "cy*": script, "cy.c": cBot})
+	if found, err := Candidates("."); fmt.Sprint(found) != "[ann bob.c cy cy.c]" {
+		t.Errorf("got %v, %v", found, err)
 	}
 }

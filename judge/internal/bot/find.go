@@ -57,7 +57,7 @@ func (r *Resolver) FindAll(s *setup.Setup, word, adapter string) (found []*setup
 	}
 	path, err := filepath.Abs(word)
 	if err == nil && adapter != Class {
-		err = r.checkSingle(paths.Real(path))
+		err = r.checkSingle(context.TODO(), paths.Real(path), adapter)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Line(word), err)

@@ -1,7 +1,7 @@
 package bot
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -23,7 +23,7 @@ const MaxBots = 10_000
 // entryPoints are the files that make a folder one bot, the preferred first.
 var entryPoints = []string{"run", "main.py"}
 
-// Candidates lists what may be a bot in a drop folder, in order of name.
+// Candidates lists what may be a bot in a drop folder, in order of name. A program and its source are one.
 func Candidates(folder string) ([]string, error) {
 	dir, err := os.Open(folder)
 	if err != nil {
@@ -44,7 +44,32 @@ func Candidates(folder string) ([]string, error) {
 			paths = append(paths, path)
 		}
 	}
-	return paths, nil
+	return slices.DeleteFunc(paths, func(path string) bool { return ProgramBeside(path) != "" || isStrayProgram(path, names) }), nil
+}
+
+// ProgramBeside is the program that has the name of a source, and plays in its place. It is "" if none can play here.
+func ProgramBeside(source string) string {
+	e := entryAt(source)
+	if !e.Built() || !isFile(source) {
+		return ""
+	}
+	program := strings.TrimSuffix(source, filepath.Ext(source))
+	if e.Language == langJava && checkJar(program+".jar") == nil {
+		return program + ".jar"
+	}
+	if _, unfit := checkProgram(program); unfit == nil && isProgram(program) {
+		return program
+	}
+	return ""
+}
+
+// isStrayProgram reports whether path is a program that can't play here, beside a source of its name that can.
+func isStrayProgram(path string, names []string) bool {
+	start, _ := head(path, 8)
+	if _, unfit := checkProgram(path); unfit == nil || systemOf(start) == "" {
+		return false
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return entryAt(name).Built() && stem(name) == stem(filepath.Base(path)) })
 }
 
 func clutter(name string) bool {
@@ -63,21 +88,6 @@ func HasEntryPoint(folder string) bool {
 	return slices.ContainsFunc(entryPoints, func(name string) bool { return isFile(filepath.Join(folder, name)) })
 }
 
-// SeveralBots reports whether more than one of paths looks like a whole bot,
-// rather than a part of one or a script that starts one.
-func SeveralBots(paths []string) bool {
-	whole := 0
-	for _, path := range paths {
-		content, _ := head(path, sourceSample) // a folder has none
-		script := extension(path) == ".py" || bytes.HasPrefix(content, []byte("#!"))
-		if HasEntryPoint(path) || systemOf(content) != "" && executable(path) && extension(path) != ".so" ||
-			script && (saysReady(content) || isCoursePlayer(content)) {
-			whole++
-		}
-	}
-	return whole > 1
-}
-
 // PlaysAsItIs reports whether path is a program, a .py or .jar file, or a folder
 // with an entry point. Arenas rely on how these are read, so they outrank other sources.
 func PlaysAsItIs(path string) bool {
@@ -86,66 +96,87 @@ func PlaysAsItIs(path string) bool {
 }
 
 // IsProject reports whether a folder is laid out as the sources of one bot.
-func IsProject(folder string) bool {
-	if isMarkedForBots(folder) {
+func (r *Resolver) IsProject(ctx context.Context, folder string) bool {
+	entries, err := EntriesOf(folder)
+	if err != nil || IsMarkedForBots(folder) {
 		return false
 	}
-	e, err := EntryOf(folder)
-	if err != nil {
-		return false
-	}
-	if filepath.Dir(e.Project) == folder {
+	if slices.ContainsFunc(entries, func(e Entry) bool { return filepath.Dir(e.Project) == folder }) {
 		return true
 	}
-	if len(slices.DeleteFunc(wholeBots(folder), isProgram)) > 1 { // one team's main.c must not turn the class into one bot
-		return false
-	}
+	return slices.ContainsFunc(entries, func(e Entry) bool { return e.heads(folder) }) && !r.SeveralBots(ctx, folder, "")
+}
+
+// heads reports whether an entry lies where one project would have it.
+func (e Entry) heads(folder string) bool {
 	inside := strings.ToLower(relative(folder, e.File))
-	if source, _ := head(e.File, sourceSample); e.Language == langJava {
-		if pkg, _, _ := javaNames(source); strings.EqualFold(pkg, strings.ReplaceAll(filepath.Dir(inside), "/", ".")) {
+	if e.Language == langJava {
+		source, _ := head(e.File, sourceSample)
+		pkg, _, _, _ := javaNames(source)
+		if strings.EqualFold(pkg, strings.ReplaceAll(filepath.Dir(inside), "/", ".")) {
 			return true
 		}
 	}
 	return strings.HasPrefix(inside, "src/") || stem(inside) == "main" || stem(inside) == "index"
 }
 
+// SeveralBots reports whether more than one thing in a folder is a bot by itself: a subfolder with an entry point, or
+// anything that answers start with no other file to read.
+func (r *Resolver) SeveralBots(ctx context.Context, folder, adapter string) bool {
+	inside, _ := Candidates(folder) // launching it says why it can't be read
+	alone := *r
+	alone.Private = append(slices.Clone(r.Private), folder)
+	whole := 0
+	for i, path := range inside {
+		if whole > 1 || whole+len(inside)-i < 2 {
+			break
+		}
+		if !isAside(filepath.Base(path)+"/") && alone.isWhole(ctx, &setup.Bot{Path: path, Adapter: adapter}) {
+			whole++
+		}
+	}
+	return whole > 1
+}
+
+func (r *Resolver) isWhole(ctx context.Context, b *setup.Bot) bool {
+	if HasEntryPoint(b.Path) {
+		return true
+	}
+	l, err := r.launchOf(ctx, b)
+	if err != nil { // what can't be tried here, or wants an adapter, may well be a bot
+		return isA[Unavailable](err) || errors.Is(err, errCoursePlayer)
+	}
+	reply, _ := r.ask(ctx, l.ready)
+	return reply.answered
+}
+
 // HasRoster reports whether a folder holds a class's roster.
 func HasRoster(folder string) bool { return isFile(filepath.Join(folder, "roster.csv")) }
 
-func isMarkedForBots(folder string) bool {
+// IsMarkedForBots reports whether a folder says that it holds bots, by its name or its roster.
+func IsMarkedForBots(folder string) bool {
 	return filepath.Base(folder) == "bots" || HasRoster(folder)
 }
 
 // HoldsBots reports whether a path that a command was given is a folder of bots, and not one bot.
-func (r *Resolver) HoldsBots(path string) bool {
+func (r *Resolver) HoldsBots(ctx context.Context, path, adapter string) bool {
 	switch {
 	case !isFolder(path):
 		return false
 	case slices.Contains(r.Private, path), HasRoster(path):
 		return true
-	case HasEntryPoint(path), IsProject(path):
+	case HasEntryPoint(path), r.IsProject(ctx, path):
 		return false
 	}
-	return isMarkedForBots(path) || len(wholeBots(path)) > 1
-}
-
-// wholeBots lists what in a folder looks like a bot by itself, in any language.
-func wholeBots(folder string) []string {
-	inside, _ := Candidates(folder) // launching it says why it can't be read
-	return slices.DeleteFunc(inside, func(path string) bool {
-		e, err := EntryOf(path)
-		source, _ := head(e.File, sourceSample)
-		return err != nil || isTest(strings.ToLower(relative(folder, e.File))) ||
-			!(HasEntryPoint(path) || isProgram(path) || e.Project != "" || saysReady(source) || isCoursePlayer(source) || e.Built() && mains[e.Language].Match(source))
-	})
+	return IsMarkedForBots(path) || r.SeveralBots(ctx, path, adapter)
 }
 
 // ErrFolderOfBots is the error of a folder of bots where one bot is wanted.
 var ErrFolderOfBots = errors.New("this is a folder of bots")
 
 // checkSingle refuses a folder of bots where one bot is wanted.
-func (r *Resolver) checkSingle(path string) error {
-	if !r.HoldsBots(path) {
+func (r *Resolver) checkSingle(ctx context.Context, path, adapter string) error {
+	if !r.HoldsBots(ctx, path, adapter) {
 		return nil
 	}
 	inside, _ := Candidates(path)

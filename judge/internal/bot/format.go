@@ -19,6 +19,8 @@ import (
 	"botarena/judge/internal/text/textfile"
 )
 
+var errEmpty = errors.New("it is empty")
+
 func executable(path string) bool { return isFile(path) && unix.Access(path, unix.X_OK) == nil }
 
 // head returns up to limit bytes from the start of a regular file.
@@ -131,13 +133,15 @@ func checkELF(path string) error {
 func notProgram(path string, start []byte) error {
 	switch ext := extension(path); {
 	case len(start) == 0:
-		return errors.New("it is empty")
+		return errEmpty
 	case slices.Contains([]string{".zip", ".tar", ".gz", ".tgz", ".7z", ".rar"}, ext):
 		return errors.New("it is an archive: unpack it into a folder of its own")
 	case entryAt(path).Built(), ext == ".ipynb":
 		return errors.New("it can't be run as a command: list it under path")
-	case slices.Contains([]string{".class", ".kt", ".cs"}, ext):
-		return errors.New("the judge doesn't build this kind of file: supply a program, a .jar, or Java sources")
+	case notBuilt[ext] != "":
+		return errNotBuiltHere(path)
+	case ext == ".class":
+		return errors.New("the judge doesn't run this kind of file: supply a program, a .jar, or Java sources")
 	case slices.Contains([]string{".sh", ".js", ".mjs", ".rb", ".pl"}, ext), filepath.Base(path) == "run", ext == "" && executable(path):
 		return errors.New("it doesn't say what runs it: start it with a line like #!/bin/sh or #!/usr/bin/env node, and make it executable")
 	}

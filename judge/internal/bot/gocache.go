@@ -55,7 +55,7 @@ func standardImports(folder, library string) []string {
 	packages := []string{"runtime"}
 	files, _ := sourcesIn(folder)
 	for _, file := range files {
-		if extension(file) != ".go" || isTest(filepath.Base(file)) {
+		if extension(file) != ".go" || strings.HasSuffix(file, "_test.go") {
 			continue
 		}
 		source, _ := head(file, sourceSample)

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"botarena/judge/internal/paths"
-	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -87,37 +86,34 @@ func installedAt(command string) installation {
 	return in
 }
 
-// complete swaps a launch's interpreter for the real one, and opens its
-// installation to it.
-func (r *Resolver) complete(ctx context.Context, l *launch) (setup.Program, error) {
-	program := l.Program
+// complete makes a launch ready: it swaps its interpreter for the real one, and opens its installation to it.
+func (r *Resolver) complete(ctx context.Context, l *launch) error {
+	l.ready = l.Program
 	if !l.interpreted {
-		return program, nil
+		return nil
 	}
+	program := &l.ready
 	spoken := languageOf(program.Argv[0])
 	if program.Python != nil {
 		spoken = pythonLanguage()
 	}
 	in, err := r.locate(ctx, program.Argv[0], spoken)
-	if err != nil && l.Python != nil && ctx.Err() == nil {
-		err = MachineError{err}
-	}
 	if err != nil {
-		return program, err
+		return cmp.Or(ctx.Err(), error(MachineError{err}))
 	}
 	program.Argv[0] = in.executable
 	program.Env = append(slices.Clone(in.env), program.Env...)
 	program.Runtime = r.readable(in)
+	l.tools = merged(l.tools, r.versionsOf(ctx, in, l.Files))
 	if l.course {
-		return r.adapt(ctx, program, in)
-	}
-	if in.python != nil {
-		program.Python = scriptOf(program)
+		l.ready, err = r.adapt(ctx, l.ready, in)
+	} else if in.python != nil {
+		program.Python = scriptOf(*program)
 		if !in.python.SafePath {
-			imitateSafePath(&program)
+			imitateSafePath(program)
 		}
 	}
-	return program, nil
+	return err
 }
 
 // locate asks each interpreter once, however many bots use it.

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -20,16 +21,50 @@ const safePath = "PYTHONSAFEPATH=1"
 // where it is installed.
 type launch struct {
 	setup.Program
-	interpreted bool     // Argv[0] is not the bot's own
-	course      bool     // Argv is a Python and a player, without the adapter yet
-	identity    []string // what the hash covers besides Files
+	entry       Entry
+	interpreted bool // Argv[0] is not the bot's own
+	course      bool // Argv is a Python and a player, without the adapter yet
+	// Besides Files, the hash covers its settings, where it starts, and then identity.
+	settings, identity []string
 	// A bot with a recipe has no Argv until start has been given the recipe's folder in its build.
 	recipe *setup.Recipe
 	start  func(built string) error
+	// made lists, from the folder madeIn, the programs among which start leaves the choice.
+	made   []string
+	madeIn string
+	// unfit, if set, is why the bot is refused should it not answer start.
+	unfit error
+
+	// These are set last.
+	ready setup.Program
+	tools map[string]string
 }
 
-func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
-	l := &launch{course: b.Adapter == Course, identity: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Program.Env)}
+// entriesOf lists the ways in which a bot could start. One that has no path to choose from gets an empty one.
+func (r *Resolver) entriesOf(b *setup.Bot) ([]Entry, error) {
+	if b.Path == "" || b.Adapter == Class || b.Recipe != nil && b.Recipe.Language == "" {
+		return []Entry{{}}, nil
+	}
+	if r.Dropped(b) {
+		if err := checkSubmission(b.Path, b.Path); err != nil {
+			return nil, r.withEntry(b, err)
+		}
+	}
+	if _, err := os.Stat(b.Path); err != nil {
+		return nil, Missing(b.Path, err)
+	}
+	entries, err := EntriesOf(paths.Real(b.Path))
+	if b.Adapter == Course {
+		entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Language != langPython || e.Module != "" })
+		if len(entries) == 0 {
+			err = cmp.Or(err, errors.New("a course player is a .py file: list other bots without an adapter"))
+		}
+	}
+	return entries, err
+}
+
+func (r *Resolver) plan(b *setup.Bot, e Entry) (*launch, error) {
+	l := &launch{entry: e, unfit: e.Unfit, course: b.Adapter == Course, settings: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Program.Env)}
 	l.Env = slices.Clone(b.Program.Env)
 	var err error
 	switch {
@@ -42,9 +77,8 @@ func (r *Resolver) plan(b *setup.Bot) (*launch, error) {
 	case b.Adapter == Class:
 		err = r.planTeam(l, b)
 	case b.Path != "":
-		if err = r.planPath(l, b); err != nil && r.Dropped(b) {
-			err = r.withEntry(b.Path, err)
-		}
+		err = r.planPath(l, b, e)
+		l.unfit = r.withEntry(b, l.unfit)
 	default:
 		err = r.planCommand(l, b.Program.Argv, b.Program.Dir, b.Folder)
 	}
@@ -111,38 +145,27 @@ func (r *Resolver) planBuiltin(l *launch, kind string) error {
 	return nil
 }
 
-func (r *Resolver) planPath(l *launch, b *setup.Bot) error {
-	path, dropped := b.Path, r.Dropped(b)
+func (r *Resolver) planPath(l *launch, b *setup.Bot, e Entry) error {
+	path, dropped := paths.Real(b.Path), r.Dropped(b)
 	if dropped {
-		if err := checkSubmission(path, path); err != nil {
+		if err := checkSubmission(path, e.File); err != nil {
 			return err
 		}
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return Missing(path, err)
-	}
-	path = paths.Real(path)
-	e, err := EntryOf(path)
-	if err == nil && dropped {
-		err = checkSubmission(path, e.File)
-	}
-	if err != nil {
-		return err
-	}
-	if l.Dir, l.Files = filepath.Dir(e.File), []string{path}; info.IsDir() && e.Built() {
+	l.Dir, l.Files = filepath.Dir(e.File), []string{path}
+	if isFolder(path) && (e.Built() || e.Module != "") {
 		l.Dir = path
 	}
-	l.identity = append(l.identity, "path", extension(e.File))
-	if (e.Language == langPython || e.Language == langNotebook) && (dropped || !r.Unconfined) && !info.IsDir() && len(b.Program.Files) == 0 && b.Folder == "" {
+	isPython := e.Language == langPython || e.Language == langNotebook
+	if isPython && (dropped || !r.Unconfined) && !isFolder(path) && len(b.Program.Files) == 0 && b.Folder == "" {
 		// Otherwise a random.py, its own or a classmate's, would stand in for the real module.
 		l.Env = append(l.Env, safePath)
 	}
 	switch {
+	case e.Module != "":
+		return r.withPython(l, "-c", moduleRunner, e.File, e.Module)
 	case e.Language == langPython:
 		return r.planPython(l, e.File)
-	case l.course:
-		return errors.New("a course player is a .py file: list other bots without an adapter")
 	case e.Language == langJar:
 		return planJar(l, e.File)
 	case e.Language == "" || PlaysAsItIs(e.File):
@@ -156,7 +179,7 @@ func (r *Resolver) planPath(l *launch, b *setup.Bot) error {
 }
 
 func (r *Resolver) planPython(l *launch, script string) error {
-	if err := r.checkPython(script, l.course); err != nil {
+	if err := r.checkPython(l, script); err != nil {
 		return err
 	}
 	return r.withPython(l, script)
@@ -176,4 +199,13 @@ func planJar(l *launch, jar string) error {
 		return err
 	}
 	return interpret(l, "java", "-XX:+UseSerialGC", "-jar", jar) // the sandbox sizes the heap, as it does for any Java
+}
+
+// hash digests the launch of b, with its files read at prefix plus their paths.
+func (l *launch) hash(ctx context.Context, b *setup.Bot, prefix string) (digest, error) {
+	var start []string
+	if l.entry.File != "" {
+		start = entryIdentity(paths.Real(b.Path), l.entry)
+	}
+	return hashFiles(ctx, slices.Concat(l.settings, start, l.identity), prefix, l.Files)
 }

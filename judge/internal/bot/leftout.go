@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -53,20 +52,21 @@ func LeaveOut(s *setup.Setup, refusals []Refusal, warn func(string)) {
 	slices.SortFunc(s.LeftOut, func(a, b setup.LeftOut) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// warnOf warns of each refusal, but only once of each thing that the machine lacks.
 func warnOf(refusals []Refusal, fate string, warn func(string)) {
-	if warn == nil {
-		return
-	}
-	lacking := map[Unavailable][]string{}
 	for _, r := range refusals {
-		if lack, ok := errors.AsType[Unavailable](r.Why); ok {
-			lacking[lack] = append(lacking[lack], r.Label)
-		} else {
+		if warn != nil {
 			warn(text.Line(fmt.Sprintf("%s is %s: %v", r.Label, fate, r.Why)))
 		}
 	}
-	for _, lack := range slices.Sorted(maps.Keys(lacking)) {
-		warn(text.Line(fmt.Sprintf("%v. Until then, %s: %s", lack, fate, text.And(lacking[lack]))))
+}
+
+// sayLacks says once each thing that the machine lacks, with the bots that need it.
+func sayLacks(waiting []Refusal, say func(string)) {
+	names := map[string][]string{}
+	for _, r := range waiting {
+		names[r.Why.Error()] = append(names[r.Why.Error()], r.Label)
+	}
+	for _, lack := range slices.Sorted(maps.Keys(names)) {
+		say(text.Line(fmt.Sprintf("%s. This holds up %s, and no bot is blamed", lack, text.And(names[lack]))))
 	}
 }

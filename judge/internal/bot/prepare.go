@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,15 +43,17 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 		}
 	}
 	failed := r.ReadyAll(ctx, s, options)
-	var refusals, refusedOpponents []Refusal
+	var refusals, refusedOpponents, waiting []Refusal
 	for _, b := range s.AllBots() {
 		err := failed[b]
-		switch _, ofMachine := errors.AsType[MachineError](err); {
+		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err == nil:
-		case ofMachine:
+		case isA[MachineError](err):
 			wrong(err.Error())
+		case isA[Unavailable](err):
+			waiting = append(waiting, Refusal{b, b.Name, err})
 		case r.Dropped(b) && b.Build == nil && slices.Contains(s.Opponents, b):
 			refusedOpponents = append(refusedOpponents, Refusal{b, Shown(name, filepath.Dir(s.File), b.Path), err})
 		case r.Dropped(b) && b.Build == nil:
@@ -64,6 +65,7 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 			wrong("the bot " + b.Name + ": " + err.Error())
 		}
 	}
+	sayLacks(waiting, wrong)
 	if len(mistakes) > 0 {
 		return mistakes
 	}
@@ -96,7 +98,8 @@ func (r *Resolver) ReadyAll(ctx context.Context, s *setup.Setup, options Options
 		failed = Build(ctx, s, options.Log)
 	}
 	bots := slices.DeleteFunc(s.AllBots(), func(b *setup.Bot) bool { return b.Hash != "" || failed[b] != nil })
-	maps.Copy(failed, r.compileAll(ctx, bots, options))
+	r.options = options
+	r.compileAll(ctx, bots)
 	for _, b := range bots {
 		if failed[b] == nil {
 			failed[b] = r.Ready(ctx, b)
@@ -105,40 +108,51 @@ func (r *Resolver) ReadyAll(ctx context.Context, s *setup.Setup, options Options
 	return failed
 }
 
-// compileAll settles the builds of the bots that have a recipe.
-func (r *Resolver) compileAll(ctx context.Context, bots []*setup.Bot, options Options) map[*setup.Bot]error {
+// compileAll makes, side by side, the builds that the first turn of each bot needs. Ready finds their outcomes.
+func (r *Resolver) compileAll(ctx context.Context, bots []*setup.Bot) {
 	var jobs []*job
-	var owners []*setup.Bot
 	for _, b := range bots {
-		if l, err := r.plan(b); err == nil && l.recipe != nil {
-			jobs, owners = append(jobs, &job{name: b.Name, recipe: l.recipe}), append(owners, b)
+		entries, _ := r.entriesOf(b)
+		for _, e := range entries[:min(len(entries), mostCandidates)] {
+			if e.Turn != entries[0].Turn {
+				break
+			}
+			if l, err := r.plan(b, e); err == nil && l.recipe != nil {
+				jobs = append(jobs, &job{name: b.Name, recipe: l.recipe})
+			}
 		}
 	}
-	r.compile(ctx, jobs, options)
-	outcomes := map[*setup.Bot]error{}
-	for i, b := range owners {
-		outcomes[b] = jobs[i].err
-	}
-	return outcomes
+	r.compile(ctx, jobs)
 }
 
-// Foresee leaves out the submissions that are known not to build, warns of other
+// Foresee leaves out the submissions that are known not to start, warns of other
 // such bots, and returns those that are still to be built. It builds nothing.
 func Foresee(ctx context.Context, s *setup.Setup, warn func(string)) (unbuilt []*setup.Bot) {
 	r := ResolverFor(s)
-	outcomes := r.compileAll(ctx, s.AllBots(), Options{NoBuild: true})
-	var refusals []Refusal
+	r.options.NoBuild = true
+	var refusals, waiting []Refusal
 	for _, b := range s.AllBots() {
-		if err := outcomes[b]; err == errNotBuilt {
+		if b.Build != nil {
+			continue
+		}
+		_, err := r.launchOf(ctx, b)
+		switch {
+		case err == nil, ctx.Err() != nil:
+		case err == errNotBuilt:
 			unbuilt = append(unbuilt, b)
-		} else if err != nil && r.Dropped(b) && slices.Contains(s.Bots, b) {
+		case isA[Unavailable](err), isA[MachineError](err):
+			waiting = append(waiting, Refusal{b, b.Name, err})
+		case r.Dropped(b) && slices.Contains(s.Bots, b):
 			refusals = append(refusals, Refusal{b, short(b.Path), err})
 			s.Bots = slices.DeleteFunc(s.Bots, func(other *setup.Bot) bool { return other == b })
-		} else if err != nil && r.Dropped(b) {
+		case r.Dropped(b):
 			PassOver([]Refusal{{b, short(b.Path), err}}, warn)
-		} else if err != nil && warn != nil {
+		case warn != nil:
 			warn(text.Line(fmt.Sprintf("the run would stop at the bot %s: %v", b.Name, err)))
 		}
+	}
+	if warn != nil {
+		sayLacks(waiting, func(lack string) { warn("the run would stop: " + lack) })
 	}
 	LeaveOut(s, refusals, warn)
 	return unbuilt

@@ -23,7 +23,13 @@ sys.path[:] = [p for p in sys.path if p]
 import importlib.util, json, os, site
 user = site.ENABLE_USER_SITE and os.path.isdir(site.getusersitepackages())
 numpy = importlib.util.find_spec("numpy")
+versions = {"python": sys.version.split()[0]}
+if numpy and numpy.origin:
+    for name in sorted(os.listdir(os.path.dirname(os.path.dirname(numpy.origin)))):
+        if name.startswith("numpy-") and name.endswith("-info"):
+            versions["numpy"] = name.rpartition(".")[0].split("-")[1]
 print("\nfacts = " + json.dumps({
+    "versions": versions,
     "executable": sys.executable,
     "prefixes": [sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix],
     "user_base": site.getuserbase() if user else "",
@@ -37,13 +43,14 @@ print("\nfacts = " + json.dumps({
 `
 
 type pythonFacts struct {
-	Executable string   `json:"executable"`
-	Prefixes   []string `json:"prefixes"`
-	UserBase   string   `json:"user_base"`
-	UserSite   string   `json:"user_site"`
-	Numpy      bool     `json:"numpy"`
-	Native     []string `json:"native"`    // folders of compiled modules
-	SafePath   bool     `json:"safe_path"` // it knows PYTHONSAFEPATH
+	Versions   map[string]string `json:"versions"` // its own, and numpy's
+	Executable string            `json:"executable"`
+	Prefixes   []string          `json:"prefixes"`
+	UserBase   string            `json:"user_base"`
+	UserSite   string            `json:"user_site"`
+	Numpy      bool              `json:"numpy"`
+	Native     []string          `json:"native"`    // folders of compiled modules
+	SafePath   bool              `json:"safe_path"` // it knows PYTHONSAFEPATH
 }
 
 const userBase = "PYTHONUSERBASE"

@@ -1,11 +1,11 @@
 package bot
 
 import (
-	"errors"
+	_ "embed"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,10 +27,6 @@ exec cargo build --release --offline --quiet --manifest-path "$crate/Cargo.toml"
 func planSource(l *launch, path string, e Entry) error {
 	if e.Project != "" {
 		l.Dir = filepath.Dir(e.Project)
-	} else if source, err := head(e.File, sourceSample); err != nil {
-		return err
-	} else if !mains[e.Language].Match(source) && len(source) < sourceSample {
-		return errors.New("it has no main function: add one, or put it in a folder with the file that has it")
 	}
 	files := []string{path}
 	if isFolder(path) {
@@ -47,21 +43,21 @@ func planSource(l *launch, path string, e Entry) error {
 		l.recipe.Command = []string{"make", "-B"} // objects that came with it may be for another machine
 		l.start = func(built string) error {
 			l.Dir = built // it may need other things that make made
-			return startOnlyProgram(l, built)
+			return findPrograms(l, built, true)
 		}
 	case e.Language == langRust && e.Project != "":
 		l.recipe.Command = []string{"sh", "-c", cargoScript}
-		l.start = func(built string) error { return startOnlyProgram(l, filepath.Join(built, product, "release")) }
+		l.start = func(built string) error { return findPrograms(l, filepath.Join(built, product, "release"), false) }
 	case e.Language == langRust:
 		l.recipe.Command = []string{"rustc", "-O", "--edition=2021", "--crate-name=bot", "-o", product, p.word(e.File)}
 	case e.Language == langGo && e.Project != "":
 		l.recipe.Command = []string{"go", "build", "-o", product, p.word(filepath.Dir(e.File))}
 	case e.Language == langGo:
-		l.recipe.Command = append([]string{"go", "build", "-o", product, p.word(e.File)}, p.parts(true, langGo)...)
+		l.recipe.Command = append([]string{"go", "build", "-o", product, p.word(e.File)}, p.parts()...)
 	case e.Language == langJava:
 		p.planJava(l)
 	default:
-		l.recipe.Command, l.recipe.Language = p.compileC()
+		p.planC(l)
 	}
 	return nil
 }
@@ -76,39 +72,65 @@ type project struct {
 // word spells a path so that no compiler takes it for an option.
 func (p project) word(path string) string { return "./" + relative(p.dir, path) }
 
-// parts lists the sources that go with the entry: not tests, nor other programs.
-func (p project) parts(onlyBeside bool, spoken ...string) (words []string) {
+// parts lists the Go or Java sources beside the entry that are not programs themselves.
+func (p project) parts() (words []string) {
 	for _, file := range p.files {
-		language := entryAt(file).Language
-		if !slices.Contains(spoken, language) || onlyBeside && filepath.Dir(file) != filepath.Dir(p.File) {
-			continue
-		}
-		if source, _ := head(file, sourceSample); file != p.File && !mains[language].Match(source) && !isTest(strings.ToLower(relative(p.dir, file))) {
+		beside := file != p.File && filepath.Dir(file) == filepath.Dir(p.File)
+		if beside && languageOfFile(file) == p.Language && lacksMain(file) && !strings.HasSuffix(file, "_test.go") {
 			words = append(words, p.word(file))
 		}
 	}
 	return words
 }
 
-func (p project) compileC() (command []string, language string) {
-	main, _ := head(p.File, sourceSample)
-	sources := append([]string{p.word(p.File)}, slices.DeleteFunc(p.parts(false, langC, langCPP), func(part string) bool {
-		return regexp.MustCompile(`(?m)^\s*#\s*include\s*"(.*/)?` + regexp.QuoteMeta(strings.ToValidUTF8(filepath.Base(part), "")) + `"`).Match(main)
-	})...)
-	command, language = []string{"cc"}, langC
-	if slices.ContainsFunc(sources, func(source string) bool { return filepath.Ext(source) != ".c" }) {
-		command, language = []string{"c++", "-std=gnu++2a"}, langCPP
+//go:embed compile_c.sh
+var compileC string
+
+// planC builds all of a folder's programs at once, so its entries share one build.
+func (p project) planC(l *launch) {
+	command := []string{"cc"}
+	if p.Language == langCPP {
+		command = []string{"c++", "-std=gnu++2a"}
 	}
+	var sources []string
 	includes := []string{"-I."}
 	for _, file := range p.files {
-		if ext := extension(file); ext == ".h" || ext == ".hpp" {
+		if language := languageOfFile(file); language == langC || language == p.Language {
+			sources = append(sources, p.word(file))
+		} else if ext := extension(file); ext == ".h" || ext == ".hpp" {
 			top, _, _ := strings.Cut(relative(p.dir, filepath.Dir(file)), "/")
 			// A header of its own must not stand in for the system's by chance.
 			includes = append(includes, "-idirafter./"+top, "-idirafter"+p.word(filepath.Dir(file)))
 		}
 	}
 	slices.Sort(includes)
-	return slices.Concat(command, []string{"-O2", "-pthread", "-o", product}, slices.Compact(includes), sources, []string{"-lm"}), language
+	command, includes = append(command, "-O2", "-pthread"), slices.Compact(includes)
+	if len(sources) == 1 {
+		l.recipe.Command = slices.Concat(command, []string{"-o", product}, includes, sources, []string{"-lm"})
+		return
+	}
+	settings := fmt.Sprintf("tool=%s\ncompile() { %s \"$@\"; }\n", command[0], shellWords(slices.Concat(command, includes)))
+	l.recipe.Command = append([]string{"sh", "-c", settings + compileC, "sh"}, sources...)
+	l.start = func(built string) error {
+		program := filepath.Join(built, product, p.word(p.File))
+		log, err := head(program+".log", buildLogKept)
+		if err != nil {
+			return startProgram(l, program)
+		}
+		if isFile(program + ".main") { // a link may fail for want of a part that did not compile
+			log, _ = head(filepath.Join(built, product, "log"), buildLogKept)
+		}
+		tidy := tidyLog(log, built)
+		return &BuildError{"its build failed: " + firstError(tidy), tidy}
+	}
+}
+
+func shellWords(words []string) string {
+	var quoted []string
+	for _, word := range words {
+		quoted = append(quoted, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
+	}
+	return strings.Join(quoted, " ")
 }
 
 // rootOf is the deepest folder that holds all of a recipe's places.

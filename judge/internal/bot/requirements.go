@@ -11,11 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
+	"botarena/judge/internal/text/textfile"
 )
 
 //go:embed requirements.py
@@ -49,20 +48,19 @@ func UnmetRequirements(ctx context.Context, bots []*setup.Bot) map[*setup.Bot]st
 }
 
 func requirementsOf(b *setup.Bot) (lines []string) {
-	if b.Hash == "" || b.Recipe != nil || !isFolder(b.Path) { // what a build made must never be asked
+	if b.Tools["python"] == "" || b.Recipe != nil || !isFolder(b.Path) { // what a build made must never be asked
 		return nil
 	}
-	e, _ := EntryOf(b.Path)
-	if e.Language != langPython && e.Language != langNotebook && b.Program.Python == nil {
-		return nil
+	dirs := []string{b.Path}
+	if paths.Within(b.Program.Dir, b.Path) {
+		dirs = []string{b.Program.Dir, b.Path}
 	}
-	for _, dir := range []string{filepath.Dir(e.File), b.Path} {
+	for _, dir := range dirs {
 		path := filepath.Join(dir, "requirements.txt")
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() { // a link could quote the teacher's files
 			continue
 		}
-		content, _ := head(path, 64<<10)
-		content, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // PowerShell writes UTF-16
+		content, _ := textfile.Read(path, 64<<10)
 		for line := range strings.Lines(string(content)) {
 			line, _, _ = strings.Cut(line, "#")
 			if line = strings.Trim(line, " \t\r\n\\"); line != "" && line[0] != '-' {

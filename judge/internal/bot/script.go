@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+//go:embed module.py
+var moduleRunner string
+
 //go:embed notebook.py
 var notebookRunner string
 
@@ -32,7 +35,7 @@ func planScript(l *launch, e Entry) error {
 	case err != nil:
 		return err
 	case len(source) == 0:
-		return errors.New("it is empty")
+		return errEmpty
 	case e.Language == langJS:
 		return interpret(l, "node", e.File)
 	case strings.Contains(string(source), "\r\n"):

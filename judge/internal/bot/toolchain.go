@@ -16,7 +16,7 @@ import (
 )
 
 // An Unavailable is what this machine lacks to build or run some bots. It is no
-// fault of theirs, and the others still play.
+// fault of theirs, so it stops a run, but it does not hinder a command that needs only other bots.
 type Unavailable string
 
 func (u Unavailable) Error() string { return string(u) }

@@ -46,7 +46,7 @@ func (b *bench) settle(ctx context.Context) (err error) {
 	}
 	folder = paths.Real(folder)
 	found, err := bot.ResolverFor(s).FindAll(s, b.Bot, b.Adapter)
-	if b.class = errors.Is(err, bot.ErrFolderOfBots) || err == nil && b.isFolderOfTeams(found[0], folder); b.class {
+	if b.class = errors.Is(err, bot.ErrFolderOfBots) || err == nil && b.isFolderOfTeams(ctx, found[0], folder); b.class {
 		if found, err = arena.Submissions(s, folder, b.Adapter); err != nil {
 			return fmt.Errorf("%s: %w", text.Line(b.Bot), err)
 		}
@@ -61,9 +61,9 @@ func (b *bench) settle(ctx context.Context) (err error) {
 }
 
 // isFolderOfTeams tells a class of Python classes from one team's package.
-func (b *bench) isFolderOfTeams(found *setup.Bot, folder string) bool {
+func (b *bench) isFolderOfTeams(ctx context.Context, found *setup.Bot, folder string) bool {
 	return found.Adapter == bot.Class && found.Path == folder && !slices.Contains(b.setup.AllBots(), found) &&
-		!bot.IsTeam(found, false) && bot.ResolverFor(b.setup).HoldsBots(folder)
+		!bot.IsTeam(found, false) && bot.ResolverFor(b.setup).HoldsBots(ctx, folder, bot.Class)
 }
 
 func (b *bench) jobs() int { return min(len(b.setup.Bots), runtime.GOMAXPROCS(0)) }

@@ -53,16 +53,17 @@ func (b *bench) writeStarters(dir string) (bots []*setup.Bot, err error) {
 	}
 	used := map[string]bool{}
 	for _, submission := range b.setup.Bots {
-		entry, _ := bot.EntryOf(submission.Path)
-		used[entry.Language] = true
+		if entries, err := bot.EntriesOf(submission.Path); err == nil {
+			used[entries[0].Language] = true
+		}
 	}
 	if err := os.CopyFS(dir, samplebots.Starters); err != nil {
 		return nil, err
 	}
 	names, err := fs.Glob(samplebots.Starters, "starters/"+b.setup.Game.Name+"/*/*")
 	for _, name := range append(names, samplebots.PythonStarters[b.setup.Game.Name]) {
-		if entry, _ := bot.EntryOf(filepath.Join(dir, name)); name != "" && used[entry.Language] {
-			bots = append(bots, &setup.Bot{Name: "the " + entry.Language + " starter", Path: entry.File})
+		if entries, _ := bot.EntriesOf(filepath.Join(dir, name)); name != "" && len(entries) > 0 && used[entries[0].Language] {
+			bots = append(bots, &setup.Bot{Name: "the " + entries[0].Language + " starter", Path: entries[0].File})
 		}
 	}
 	return bots, err

@@ -19,6 +19,7 @@ import (
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/report/roster"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
@@ -232,13 +233,27 @@ func (im *importer) importTeam(team *Team, attempts []*submission, members []*ro
 	return nil
 }
 
+// findEntry says what a look at the files can. Which of several files answers start is for check and run to see.
 func (team *Team) findEntry(folder string) {
-	if entry, err := bot.EntryOf(folder); err != nil {
-		team.Problem = text.Line(err.Error())
-	} else {
-		team.Entry, _ = filepath.Rel(folder, cmp.Or(entry.Project, entry.File))
-		team.Language = entry.Language
+	folder, _ = filepath.Abs(folder)
+	entries, err := bot.EntriesOf(folder)
+	if err == nil {
+		err = cmp.Or(entries[0].Unfit, (&bot.Resolver{}).Inspect(&setup.Bot{Path: folder}))
 	}
+	_, ofMachine := errors.AsType[bot.MachineError](err)
+	_, lacks := errors.AsType[bot.Unavailable](err)
+	if err != nil && !ofMachine && !lacks {
+		team.Problem = text.Line(err.Error())
+		return
+	}
+	var names []string
+	for _, e := range entries {
+		if e.Turn == entries[0].Turn {
+			name, _ := filepath.Rel(folder, cmp.Or(e.Project, e.File))
+			names = append(names, name)
+		}
+	}
+	team.Entry, team.Language = text.Or(slices.Compact(names)), entries[0].Language
 }
 
 // choose takes the latest of a team's submissions that holds more than documents.

@@ -1,0 +1,88 @@
+package bot
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
+)
+
+// patience is how long a program that has been sent start may sit idle before its input ends. A helper that waits for
+// that then exits, and a bot that quits at the end of its input has had time to answer.
+const patience = 500 * time.Millisecond
+
+// A reply is what a program did when it was sent start.
+type reply struct {
+	answered bool
+	failure  string // empty if it answered, or ended well
+	log      string
+}
+
+// ask sends a program start in the sandbox, under the arena's limits. Time in which it waits for a core does not count,
+// so the reply does not depend on the load. An error is the machine's.
+func (r *Resolver) ask(ctx context.Context, program setup.Program) (reply, error) {
+	if err := r.Trials.Check(ctx, program); err != nil {
+		return reply{}, err
+	}
+	mode, limits, start := setup.SandboxAuto, setup.DefaultLimits, record.StartLine(game.Spec{Name: r.Game}, game.Deal{}, 0)
+	if s := r.arena; s != nil && len(s.Cells) > 0 {
+		mode, limits, start = s.Sandbox, s.Limits, record.StartLine(s.Game, game.Deal{Params: s.Cells[0]}, 0)
+	}
+	box, err := sandbox.Open(sandbox.Config{Mode: mode, Hidden: r.hidden(), Cold: true})
+	if err != nil {
+		return reply{}, MachineError{err}
+	}
+	defer box.Close()
+	if !box.Protection().Files { // a helper may write over the bot's files, as one that trains it does
+		copies, err := NewCopies()
+		if err != nil {
+			return reply{}, MachineError{err}
+		}
+		defer copies.Close()
+		if program.Copy, err = copies.fill(ctx, "", program, program.Files); err != nil {
+			return reply{}, machineErrorf("a bot can't be copied: %w; make room, or set TMPDIR to another folder", err)
+		}
+		program = *program.Relocated()
+	}
+	began := time.Now()
+	process, err := box.Start(&program, sandbox.Limits{Memory: limits.Memory, Cores: limits.Cores})
+	if err != nil {
+		return reply{}, MachineError{err}
+	}
+	defer process.Close()
+	unix.Write(process.Stdin, start) // a helper may have ended already
+
+	var answer reply
+	var line []byte
+	log, passed := watch(ctx, process, limits.Startup, func(output []byte) bool {
+		lines := bytes.Split(append(line, output...), []byte("\n"))
+		line = lines[len(lines)-1]
+		answer.answered = slices.ContainsFunc(lines[:len(lines)-1], isReady)
+		return answer.answered
+	})
+	exit, err := process.Kill()
+	if err == nil && !answer.answered && exit.Code != 0 {
+		answer.failure, answer.log = "it failed with "+exit.Status(), tidyLog(log, program.Dir)
+		if passed != "" {
+			answer.failure = "it passed the limit of " + passed
+		}
+		err = process.Shortage(began)
+	}
+	if err != nil {
+		return reply{}, machineErrorf("a bot could not be tried, and is not blamed: %w", err)
+	}
+	return answer, ctx.Err()
+}
+
+func isReady(line []byte) bool {
+	var reply map[string]json.RawMessage
+	return json.Unmarshal(bytes.TrimPrefix(line, []byte("\ufeff")), &reply) == nil && string(reply["ready"]) == "true"
+}

@@ -1,0 +1,157 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"botarena/judge/internal/text"
+)
+
+// mostCandidates bounds the programs that are tried in one turn.
+const mostCandidates = 100
+
+// A candidate is one way in which a bot might start.
+type candidate struct {
+	name string // the ways to start one file share it
+	turn Turn
+	// launch builds it if need be, and completes its launch.
+	launch func() (*launch, error)
+
+	launched *launch
+	err      error
+	reply
+}
+
+// choose finds the candidate that is the bot, by seeing which one answers start. Their turns are taken in order, so one
+// that has a documented name spares the trial of the rest.
+func (r *Resolver) choose(ctx context.Context, candidates []*candidate) (*launch, error) {
+	if len(candidates) == 1 {
+		l, err := candidates[0].launch()
+		if err != nil || l.unfit == nil {
+			return l, err
+		}
+	}
+	var tried []*candidate
+	for len(tried) < len(candidates) {
+		rest := candidates[len(tried):]
+		turn := where(rest, func(c *candidate) bool { return c.turn == rest[0].turn })
+		tried = append(tried, turn...)
+		if len(turn) > mostCandidates {
+			return nil, inDoubt(turn, "they are too many to try")
+		}
+		answered, err := r.tryTurn(ctx, turn)
+		switch {
+		case err != nil:
+			return nil, err
+		case len(answered) == 1:
+			return answered[0].launched, nil
+		case len(answered) > 1:
+			return nil, inDoubt(answered, "each answers start")
+		}
+		if len(tried) < len(candidates) && isBroken(tried, candidates[len(tried)].turn) {
+			break
+		}
+	}
+	return withoutAnswer(tried)
+}
+
+// isBroken reports whether the bot is among those that failed, so that a stale program or a sparring partner in the next
+// turn must not take its place.
+func isBroken(tried []*candidate, next Turn) bool {
+	return slices.ContainsFunc(tried, func(c *candidate) bool {
+		isHelper := slices.ContainsFunc(tried, func(way *candidate) bool { return way.name == c.name && !way.failed() })
+		return !isHelper && (c.turn == Declared || c.turn == NamedBot || next == Aside || next >= Derived && BuildLog(c.err) != "")
+	})
+}
+
+// tryTurn returns those that answer. An error means that the machine keeps that from being known.
+func (r *Resolver) tryTurn(ctx context.Context, turn []*candidate) (answered []*candidate, err error) {
+	var lack error
+	for _, c := range turn {
+		if len(answered) > 0 && answered[len(answered)-1].name == c.name {
+			continue
+		}
+		c.launched, c.err = c.launch()
+		if c.err == nil {
+			c.reply, c.err = r.ask(ctx, c.launched.ready)
+		}
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case isA[MachineError](c.err), c.err == errNotBuilt:
+			return nil, c.err
+		case isA[Unavailable](c.err):
+			lack = cmp.Or(lack, c.err)
+		case c.answered:
+			answered = append(answered, c)
+		}
+	}
+	if len(answered) > 0 { // so a helper in another language needs no compiler
+		return answered, nil
+	}
+	return nil, lack
+}
+
+// failed is false for a helper, which has no main function or ends without a word.
+func (c *candidate) failed() bool {
+	return c.err != nil && !slices.Contains([]error{errNoMain, errNoTarget, errEmpty}, c.err) || c.failure != ""
+}
+
+// withoutAnswer settles a bot of which nothing answers. If one candidate is left once the helpers and the later turns
+// are set aside, it is the bot, and its games will show what is wrong.
+func withoutAnswer(tried []*candidate) (*launch, error) {
+	left := where(tried, (*candidate).failed)
+	if len(left) == 0 {
+		left = where(tried, func(c *candidate) bool { return c.err == nil })
+	}
+	if len(left) == 0 {
+		return nil, tried[0].err
+	}
+	first := left[0]
+	left = where(left, func(c *candidate) bool { return c.turn == first.turn })
+	switch {
+	case first.err == nil && first.launched.unfit != nil:
+		return nil, first.launched.unfit
+	case len(namesOf(left)) == 1:
+		return first.launched, first.err
+	}
+	var log strings.Builder
+	for _, c := range left {
+		if c.err != nil {
+			c.failure, c.log = c.err.Error(), BuildLog(c.err)
+		}
+		fmt.Fprintln(&log, strings.TrimSpace(fmt.Sprintf("%s: %s\n%s", c.name, cmp.Or(c.failure, "it ended in silence"), c.log)))
+	}
+	why := inDoubt(left, "none answers start")
+	return nil, &BuildError{why.Error(), text.Block(text.Clip(strings.TrimSpace(log.String()), buildLogKept))}
+}
+
+func inDoubt(candidates []*candidate, why string) error {
+	names := namesOf(candidates)
+	name := "bot"
+	if ext := filepath.Ext(names[0]); ext != "" {
+		name = "main" + ext
+	}
+	return fmt.Errorf("it could start from %s, and %s: keep one, or name the right one %s", text.Clip(text.Or(names), 200), why, name)
+}
+
+func namesOf(candidates []*candidate) (names []string) {
+	for _, c := range candidates {
+		names = append(names, c.name)
+	}
+	return slices.Compact(names)
+}
+
+func where(candidates []*candidate, keep func(*candidate) bool) []*candidate {
+	return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !keep(c) })
+}
+
+func isA[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
