@@ -27,7 +27,7 @@ func TestAClassAsItArrives(t *testing.T) {
 		"bots/dave/run*": script, "bots/=1+1*": script, "bots/Jose\u0301*": script, "bots/\x1b[2J*": script,
 		"bots/.hidden.py": "", "bots/README": "", "bots/readme.txt": "", "bots/__init__.py": "", "bots/__MACOSX/x": "", "bots/__pycache__/x": "",
 		"bots/unzipped": script, "bots/crlf.sh*": "#!/bin/sh\r\ncat\r\n", "bots/windows.exe*": "MZ\x90", "bots/notes.txt*": "hello", "bots/notes.xyz": "hello", "bots/alice.pdf": "", "bots/roster.csv": "team",
-		"bots/source.c": "int main;", "bots/team.zip": "PK", "bots/nested/inner/main.py": "pass", "bots/misnamed/bot.py": "pass",
+		"bots/source.c": "int n;", "bots/team.zip": "PK", "bots/nested/inner/main.py": "pass", "bots/misnamed/bot.py": "pass",
 		"bots/twins/a.py": "pass", "bots/twins/b.py": "pass", "bots/essay/report.pdf": "",
 		"bots/team5.py": player, "bots/empty.py": "", "bots/chatty/main.py": "pass",
 		"bots/copycat.py@": "alice.py", "bots/dealer.py@": "../d.jsonl", "bots/dangling@": "nowhere", "bots/borrower/main.py@": "../alice.py",

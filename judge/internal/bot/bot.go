@@ -130,6 +130,9 @@ func (r *Resolver) Hash(ctx context.Context, b *setup.Bot) (string, error) {
 	l, err := r.launchOf(ctx, b)
 	if err == errNotBuilt {
 		l, err = r.planFirst(b)
+		if err == nil && l.entry.Built() && isFolder(b.Path) {
+			l.entry = format2Entry(paths.Real(b.Path), l.entry)
+		}
 	}
 	if err != nil {
 		return "", err

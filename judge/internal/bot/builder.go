@@ -185,11 +185,8 @@ func (b *builder) buildOnce(ctx context.Context, j *job) error {
 	os.Remove(filepath.Join(folder, outcomeName))
 	output := filepath.Join(folder, outputName)
 	j.outcome, err = b.build(ctx, j, output)
-	if err == nil && (j.Failure != "" || noSpace.MatchString(j.Log)) {
-		err = checkRoom(j.Log, folder)
-	}
-	if err == nil && j.Failure != "" {
-		err = b.checkCompiler(ctx, j)
+	if err == nil && (j.Failure != "" || showsFailure(j.Log)) {
+		err = b.checkMachine(ctx, j, folder)
 	}
 	j.Tools, j.MachineChecked = j.versions, true
 	if j.Failure == "" {

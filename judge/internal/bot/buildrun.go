@@ -68,7 +68,7 @@ func (b *builder) run(ctx context.Context, program *setup.Program, output string
 		passed = fmt.Sprintf("%s or %s written", text.Bytes(buildBytes), text.Count(buildFiles, "file"))
 	case exit.EndedBy(syscall.SIGKILL), stopped.MatchString(o.Log):
 		return o, Unavailable("the judge's machine stopped a build, as it does when short of memory or processes: free some, or raise ulimit -u")
-	case exit.Code == 0 && !errorLine.MatchString(o.Log):
+	case exit.Code == 0 && !showsFailure(o.Log):
 		return o, nil
 	}
 	if passed != "" {

@@ -25,7 +25,18 @@ var emptyPrograms = map[string][2]string{
 	langJava: {"Trial.java", "class Trial { public static void main(String[] words) {} }"},
 }
 
-// checkCompiler makes sure that a toolchain works, before a team is blamed for a failure.
+// showsFailure reports whether a part of a build may have failed, though it ended well.
+func showsFailure(log string) bool { return errorLine.MatchString(log) || noSpace.MatchString(log) }
+
+// checkMachine rules out the machine, before a team is blamed for a failure.
+func (b *builder) checkMachine(ctx context.Context, failed *job, folder string) error {
+	if err := checkRoom(failed.Log, folder); err != nil {
+		return err
+	}
+	return b.checkCompiler(ctx, failed)
+}
+
+// checkCompiler builds an empty program.
 func (b *builder) checkCompiler(ctx context.Context, failed *job) error {
 	trial, known := emptyPrograms[failed.recipe.Language]
 	if !known {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -66,7 +67,7 @@ func (c *checker) launch(context.Context) (finding, error) {
 	case c.unmet[c.bot] != "":
 		return finding{verdict: Warned, summary: c.unmet[c.bot]}, nil
 	case recipe != nil:
-		return passed("built from %s sources", cmp.Or(recipe.Language, "its")), nil
+		return passed("built from %s sources%s", cmp.Or(recipe.Language, "its"), builtStart(c.bot)), nil
 	}
 	// An interpreter may be given a whole script of the judge's.
 	words := slices.DeleteFunc(slices.Clone(c.bot.Program.Argv), func(word string) bool { return strings.Contains(word, "\n") })
@@ -213,4 +214,13 @@ func brief(d time.Duration) string {
 		return "0s"
 	}
 	return fmt.Sprintf("%.1fms", d.Seconds()*1000)
+}
+
+// builtStart names the program or class that was chosen from a folder's build, if it has a name of its own.
+func builtStart(b *setup.Bot) string {
+	name := filepath.Base(b.Program.Argv[len(b.Program.Argv)-1])
+	if b.Recipe.Language == "" || name == "judge-build" {
+		return ""
+	}
+	return ", starting from " + text.Line(name)
 }
