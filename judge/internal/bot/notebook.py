@@ -5,7 +5,9 @@ import sys
 sys.path[:] = [folder for folder in sys.path if folder]
 
 # Jupyter takes these for commands even without a %, unless they name a variable.
-COMMANDS = "pip|conda|mamba|cd|ls|pwd|mkdir|cat|cp|mv|rm|env|matplotlib|load_ext|autoreload"
+COMMANDS = (
+    "pip|conda|mamba|cd|ls|pwd|mkdir|cat|cp|mv|rm|env|matplotlib|load_ext|autoreload"
+)
 
 
 def without_jupyter(source: str, name: str) -> str:

@@ -12,9 +12,9 @@ import (
 	"unicode"
 
 	"golang.org/x/text/encoding"
+	utf "golang.org/x/text/encoding/unicode"
 
 	"botarena/judge/internal/text"
-	"botarena/judge/internal/text/textfile"
 )
 
 const (
@@ -59,7 +59,7 @@ func Parse(data []byte, isHeader func(cells []string) bool) (*File, error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
 		return nil, errors.New("it is a workbook: save it as CSV UTF-8")
 	}
-	f := &File{encoding: textfile.Encoding(data)}
+	f := &File{encoding: markedEncoding(data)}
 	data, err := f.encoding.NewDecoder().Bytes(data)
 	if err != nil {
 		return nil, err
@@ -226,4 +226,15 @@ func (f *File) Bytes() []byte {
 	}
 	data, _ := f.encoding.NewEncoder().Bytes(out.Bytes()) // UTF-16 can hold any text
 	return data
+}
+
+// markedEncoding is the encoding that a byte order mark names, in which the file is written back. It keeps the mark.
+func markedEncoding(data []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		return utf.UTF16(utf.LittleEndian, utf.IgnoreBOM)
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		return utf.UTF16(utf.BigEndian, utf.IgnoreBOM)
+	}
+	return encoding.Nop
 }

@@ -10,8 +10,8 @@ import (
 	"os"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"botarena/judge/internal/text"
 )
@@ -51,10 +51,10 @@ func Cause(err error) error {
 	return err
 }
 
-// Decode turns UTF-8 or UTF-16 with any line endings into UTF-8 with line
-// feeds and no byte order mark.
+// Decode turns UTF-8, or UTF-16 with its mark, into UTF-8 with line feeds
+// and no byte order mark.
 func Decode(data []byte) ([]byte, error) {
-	data, err := Encoding(data).NewDecoder().Bytes(data)
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, err
 	}
@@ -65,22 +65,10 @@ func Decode(data []byte) ([]byte, error) {
 	data = bytes.TrimSuffix(data, []byte("\x1a")) // the end-of-file mark of DOS tools
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		number++
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return nil, fmt.Errorf("line %d is not UTF-8 text: save the file as UTF-8", number)
 		}
 	}
 	return data, nil
-}
-
-// Encoding recognises UTF-16 by its mark, or by the zero half of a first
-// character that is ASCII. It leaves the mark, and any other text, as it is.
-func Encoding(data []byte) encoding.Encoding {
-	switch {
-	case len(data) < 2:
-	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return encoding.Nop
 }

@@ -18,7 +18,6 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 	encodings := []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM,
 		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 	}
 	testkit.Check(t, func(t *rapid.T) {
 		clean := rapid.StringMatching(`[a-z#{][a-z é語😀:\n]{1,40}`).Draw(t, "text")
