@@ -10,11 +10,11 @@ from __future__ import annotations
 import json
 import os
 import random
+import re
 import sys
 import traceback
-from collections import defaultdict, deque
 from types import CodeType, ModuleType
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
 import numpy
 import numpy.random
@@ -23,7 +23,19 @@ HOURS = 12
 EMPTY_SLOT = "Z"
 NOBODY = 4
 
-Message = dict[str, Any]
+# Reading and writing JSON would take longer than most players think. So turns are
+# read by position, as the judge that carries this file writes them.
+TURN = '{"type":"turn","hand":["'
+MOVES = '"moves":['
+MOVE = re.compile(r'"seat":(\d),"letter":"(.)","hour":(\d+)')
+MOVE_LENGTH = len('{"seat":0,"letter":"A","hour":},')
+HAND_STEP = len('A","')
+
+READY = '{"ready":true,"reusable":true}\n'
+
+
+def line_of(**reply: object) -> str:
+    return json.dumps(reply) + "\n"
 
 
 class Seat:
@@ -34,50 +46,58 @@ class Seat:
         numpy.random.seed(seed)
         self.player = player_class(code)(numpy.random.default_rng(seed))
         self.kept: list[str] = []
+        self.state, self.territory = [EMPTY_SLOT] * 2 * HOURS, [NOBODY] * 2 * HOURS
+        self.moves_read = 0  # in characters
 
-    def keep(self, request: Message) -> Message:
-        cards = request["cards"]
+    def keep(self, hand: list[str], cards: list[str]) -> str:
         # Players sort and empty their arguments, so they only ever get copies.
-        chosen = self.player.choose_discard(list(request["hand"]), list(cards))
+        chosen = self.player.choose_discard(hand, cards.copy())
         try:
-            self.kept = [str(card) for card in chosen]
+            self.kept = list(map(str, chosen))
         except TypeError:
-            return {"keep": f"choose_discard returned {chosen!r}"}
-        unclaimed: dict[str, deque[int]] = defaultdict(deque)
-        for index, card in enumerate(cards):
-            unclaimed[card].append(index)
+            return line_of(keep=f"choose_discard returned {chosen!r}")
+        unclaimed: dict[str, list[int]] = {}
+        for index in reversed(range(len(cards))):
+            unclaimed.setdefault(cards[index], []).append(index)
         indexes = []
         for card in self.kept:
-            if not unclaimed[card]:
+            if not unclaimed.get(card):
                 # No index stands for it. The judge quotes this as illegal.
                 how = "more often than dealt" if card in cards else "but not dealt"
-                return {"keep": f"{card} kept {how}"}
-            indexes.append(unclaimed[card].popleft())
-        return {"keep": indexes}
+                return line_of(keep=f"{card} kept {how}")
+            indexes.append(unclaimed[card].pop())
+        return f'{{"keep":{indexes}}}\n'
 
-    def turn(self, request: Message) -> Message:
-        state, territory = [EMPTY_SLOT] * 2 * HOURS, [NOBODY] * 2 * HOURS
-        for move in request["moves"]:
-            slot = move["hour"] % HOURS
+    def turn(self, line: str) -> str:
+        state, territory = self.state, self.territory
+        unread = line.index(MOVES) + self.moves_read
+        for seat, letter, hour in MOVE.findall(line, unread):
+            self.moves_read += MOVE_LENGTH + len(hour)
+            slot = int(hour) % HOURS
             if state[slot] != EMPTY_SLOT:
                 slot += HOURS
-            state[slot], territory[slot] = move["letter"], move["seat"] + 1
+            state[slot], territory[slot] = letter, int(seat) + 1
+        hand = list(line[len(TURN) : line.index("]") : HAND_STEP])
         played = self.player.play(
-            list(request["hand"]), list(self.kept), state, territory
+            hand, self.kept.copy(), state.copy(), territory.copy()
         )
         try:
             hour, letter = played
-            if isinstance(hour, str) or hour == int(hour):
-                return {"letter": str(letter), "hour": int(hour) % HOURS or HOURS}
+            whole = int(hour)
+            if whole == hour or isinstance(hour, str):
+                hour, letter = whole % HOURS or HOURS, str(letter)
+                if letter.isalnum():
+                    return f'{{"letter":"{letter}","hour":{hour}}}\n'
+                return line_of(letter=letter, hour=hour)
         except (TypeError, ValueError, OverflowError):
             pass
-        return {"letter": "", "hour": f"play returned {played!r}"}
+        return line_of(letter="", hour=f"play returned {played!r}")
 
 
-def take_streams() -> tuple[TextIO, TextIO]:
+def take_streams() -> tuple[BinaryIO, int]:
     """Keeps the protocol out of the reach of the player's print and input."""
-    requests = os.fdopen(os.dup(0), encoding="utf-8")
-    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    requests = os.fdopen(os.dup(0), "rb")
+    replies = os.dup(1)
     nothing, writer = os.pipe()
     os.close(writer)
     os.dup2(nothing, 0)
@@ -103,18 +123,21 @@ def serve(path: str) -> None:
     sys.argv = [path]
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec", dont_inherit=True)
-    for line in requests:
-        request = json.loads(line)
-        if request["type"] == "start":
-            seat = Seat(code, request["seed"])
-            reply: Message = {"ready": True, "reusable": True}
-        elif request["type"] == "keep":
-            reply = seat.keep(request)
-        elif request["type"] == "turn":
-            reply = seat.turn(request)
-        else:
+    seat: Seat
+    for line in map(bytes.decode, requests):
+        if line.startswith(TURN):
+            reply = seat.turn(line)
+        elif line.startswith('{"type":"end"'):
             continue
-        print(json.dumps(reply), file=replies, flush=True)
+        else:
+            request = json.loads(line)
+            if request["type"] == "start":
+                seat, reply = Seat(code, request["seed"]), READY
+            else:
+                reply = seat.keep(request["hand"], request["cards"])
+        unsent = reply.encode()
+        while unsent:
+            unsent = unsent[os.write(replies, unsent) :]
 
 
 def main() -> None:
