@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"syscall"
 	"time"
 
 	"botarena/judge/internal/sandbox"
@@ -77,11 +76,10 @@ func divideCores(o Options, cores int) capacity {
 }
 
 func (c *capacity) fitDescriptors(o Options) {
-	limit := syscall.Rlimit{Cur: 1024}
-	syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // on failure, assume the usual
-	processes := (int(min(limit.Cur, 1<<20)) - descriptorsReserved) / descriptorsPerProcess
+	limit := machine.Descriptors()
+	processes := (limit - descriptorsReserved) / descriptorsPerProcess
 	if room := max(processes/o.Seats, 1); c.jobs > room {
-		o.Warn(fmt.Sprintf("the limit of %d open files allows %s at once, not %d: raise it with ulimit -n", limit.Cur, text.Count(room, "game"), c.jobs))
+		o.Warn(fmt.Sprintf("the limit of %d open files allows %s at once, not %d: raise it with ulimit -n", limit, text.Count(room, "game"), c.jobs))
 		c.jobs = room
 	}
 	seats := c.jobs * o.Seats

@@ -1,6 +1,6 @@
 // Package proc trades lines with running programs under deadlines.
 //
-// One goroutine serves all the programs of a game with poll(2), so a reply is
+// One goroutine serves all the programs of a game, so a reply is
 // timed when it arrives, and a quick exchange costs three system calls.
 package proc
 
@@ -9,8 +9,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
@@ -63,16 +61,16 @@ const chunkSize = 64 << 10
 var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
 // read takes one chunk from a stream, and reports whether there was any.
-func (c *Conn) read(fd int) bool {
+func (c *Conn) read(stream sandbox.Stream) bool {
 	chunk := chunks.Get().(*[chunkSize]byte)
 	defer chunks.Put(chunk)
-	n, err := readPipe(fd, chunk[:])
+	n, err := c.process.Read(stream, chunk[:])
 	switch {
-	case err == unix.EAGAIN || err == unix.EINTR:
-	case fd == c.process.Stdout && n > 0:
+	case n == 0 && err == nil:
+	case stream == sandbox.Stdout && n > 0:
 		c.stdout.write(chunk[:n])
 		c.stdout.peek()
-	case fd == c.process.Stdout:
+	case stream == sandbox.Stdout:
 		c.stdoutClosed = true
 	case n > 0:
 		c.stderr.write(chunk[:n])
@@ -86,7 +84,7 @@ const largestPipe = 1 << 20
 
 // drain reads what the pipes hold now, however fast they are being refilled.
 func (c *Conn) drain() {
-	for left := largestPipe; left > 0 && !c.stdoutClosed && !c.stdout.full() && c.read(c.process.Stdout); {
+	for left := largestPipe; left > 0 && !c.stdoutClosed && !c.stdout.full() && c.read(sandbox.Stdout); {
 		left -= chunkSize
 	}
 	c.DrainStderr()
@@ -94,7 +92,7 @@ func (c *Conn) drain() {
 
 // DrainStderr reads what stderr holds now.
 func (c *Conn) DrainStderr() {
-	for left := largestPipe; left > 0 && !c.stderrClosed && c.read(c.process.Stderr); {
+	for left := largestPipe; left > 0 && !c.stderrClosed && c.read(sandbox.Stderr); {
 		left -= chunkSize
 	}
 }
@@ -105,11 +103,11 @@ func (c *Conn) write(data []byte) []byte {
 	if len(data) == 0 {
 		return nil
 	}
-	n, err := writePipe(c.process.Stdin, data)
-	if err != nil && err != unix.EAGAIN && err != unix.EINTR {
+	n, err := c.process.Write(data)
+	if err != nil {
 		return nil
 	}
-	return data[max(n, 0):]
+	return data[n:]
 }
 
 // Tell sends a short line that needs no reply, and reports whether it all went.
@@ -184,7 +182,7 @@ func (c *Conn) silent() bool { return c.stdoutClosed && c.stderrClosed }
 // Unasked takes a reply that the program has sent without being asked, if
 // there is one. It never waits.
 func (c *Conn) Unasked() []byte {
-	c.read(c.process.Stdout)
+	c.read(sandbox.Stdout)
 	return c.stdout.take()
 }
 
@@ -206,7 +204,7 @@ func (c *Conn) Cores() affinity.Set { return c.cores }
 // NewGame prepares a program that has played before, and reports whether it
 // is fit to: still there, and with nothing pending that could pass for a reply.
 func (c *Conn) NewGame() bool {
-	c.read(c.process.Stdout)
+	c.read(sandbox.Stdout)
 	if c.stdoutClosed || len(bytes.TrimSpace(c.stdout.buffer)) > 0 || c.process.Exited() || c.process.NewGame() != nil {
 		return false
 	}

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sys/unix"
-
+	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/sandbox/affinity"
 )
 
@@ -39,8 +38,14 @@ type Group struct {
 	// OnPause, if set, moves whatever else is on the cores out of the way.
 	OnPause func()
 
-	fds    []unix.PollFd
-	owners []*Conn
+	poller sandbox.Poller
+	polled []output
+}
+
+// An output is stdout or stderr of one program.
+type output struct {
+	conn   *Conn
+	stream sandbox.Stream
 }
 
 const (
@@ -122,37 +127,32 @@ func (g *Group) nextWait(call *Call) time.Duration {
 // poll waits until some pipe is ready, and moves what it can through them. The
 // output of programs that are not being asked is left, unless it is for all.
 func (g *Group) poll(call *Call, wait time.Duration, all bool) error {
-	g.fds, g.owners = g.fds[:0], g.owners[:0]
-	watch := func(conn *Conn, fd int, events int16) {
-		g.fds, g.owners = append(g.fds, unix.PollFd{Fd: int32(fd), Events: events}), append(g.owners, conn)
+	g.poller.Reset()
+	g.polled = g.polled[:0]
+	watch := func(conn *Conn, stream sandbox.Stream) {
+		g.poller.Add(conn.process, stream)
+		g.polled = append(g.polled, output{conn, stream})
 	}
 	for _, conn := range g.Conns {
 		if conn == nil || !all && conn != call.Conn {
 			continue
 		}
 		if !conn.stdoutClosed && !conn.stdout.full() {
-			watch(conn, conn.process.Stdout, unix.POLLIN)
+			watch(conn, sandbox.Stdout)
 		}
 		if !conn.stderrClosed {
-			watch(conn, conn.process.Stderr, unix.POLLIN)
+			watch(conn, sandbox.Stderr)
 		}
 	}
-	readable := len(g.fds)
 	if len(call.Line) > 0 {
-		watch(call.Conn, call.Conn.process.Stdin, unix.POLLOUT)
+		g.poller.Add(call.Conn.process, sandbox.Stdin)
 	}
-	var err error
-	if all {
-		_, err = unix.Poll(g.fds, int(wait.Milliseconds()))
-	} else {
-		err = pollBriefly(g.fds, wait)
-	}
-	if err != nil && err != unix.EINTR {
+	if err := g.poller.Wait(wait, !all); err != nil {
 		return err
 	}
-	for i, fd := range g.fds[:readable] {
-		if fd.Revents != 0 {
-			g.owners[i].read(int(fd.Fd))
+	for i, out := range g.polled {
+		if g.poller.Ready(i) {
+			out.conn.read(out.stream)
 		}
 	}
 	if len(call.Line) > 0 {

@@ -2,16 +2,11 @@ package proc
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"os/signal"
 	"runtime"
 	"sync"
-	"sync/atomic"
-	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"botarena/judge/internal/sandbox/machine"
 )
 
 // Spoiled is a failure of the machine that may pass. The game counts for
@@ -25,19 +20,6 @@ var (
 	errStopped   = errors.New("the judge was stopped in mid-game")
 	errSuspended = errors.New("the machine was suspended in mid-game")
 )
-
-// continuations counts the SIGCONTs that the judge has had. A confined bot
-// can't send one.
-var continuations = sync.OnceValue(func() *atomic.Int64 {
-	count, signals := new(atomic.Int64), make(chan os.Signal, 1)
-	signal.Notify(signals, syscall.SIGCONT)
-	go func() {
-		for range signals {
-			count.Add(1)
-		}
-	}()
-	return count
-})
 
 const (
 	// lateness is how far a wait may overrun and still count against a bot.
@@ -60,7 +42,7 @@ type stallDetector struct {
 type step struct{ elapsed, attended time.Duration }
 
 func newStallDetector() stallDetector {
-	return stallDetector{last: time.Now(), continuations: continuations().Load()}
+	return stallDetector{last: time.Now(), continuations: machine.Continuations()}
 }
 
 // watchQueue starts to discount the judge's own waits for a core, during which
@@ -68,7 +50,7 @@ func newStallDetector() stallDetector {
 func (d *stallDetector) watchQueue() {
 	if !d.watching {
 		runtime.LockOSThread()
-		d.watching, d.queued = true, queuedTime()
+		d.watching, d.queued = true, machine.Queued()
 	}
 }
 
@@ -78,14 +60,6 @@ func (d *stallDetector) stop() {
 	}
 }
 
-// queuedTime is zero where the system doesn't say.
-func queuedTime() (queued time.Duration) {
-	var running time.Duration
-	data, _ := os.ReadFile("/proc/thread-self/schedstat")
-	fmt.Sscan(string(data), &running, &queued)
-	return queued
-}
-
 func (d *stallDetector) nextStep(meant time.Duration) (step, error) {
 	now := time.Now()
 	// The monotonic clock stands still while the machine sleeps; the date doesn't.
@@ -93,7 +67,7 @@ func (d *stallDetector) nextStep(meant time.Duration) (step, error) {
 	before := d.last
 	elapsed, byDate := now.Sub(before), now.Round(0).Sub(before.Round(0))
 	d.last = now
-	if byDate-elapsed > stall && sleeps.since(before, timeAsleep()) {
+	if byDate-elapsed > stall && sleeps.since(before, machine.Asleep()) {
 		return step{}, &Spoiled{errSuspended}
 	}
 	if elapsed-meant > stall && d.wasContinued() {
@@ -101,7 +75,7 @@ func (d *stallDetector) nextStep(meant time.Duration) (step, error) {
 	}
 	attended := elapsed
 	if d.watching {
-		queued := max(queuedTime(), d.queued)
+		queued := max(machine.Queued(), d.queued)
 		attended, d.queued = max(elapsed-(queued-d.queued), 0), queued
 	}
 	return step{elapsed, min(attended, meant+lateness)}, nil
@@ -114,9 +88,9 @@ type sleepLog struct {
 	found time.Time
 }
 
-var sleeps = sleepLog{total: timeAsleep()}
+var sleeps = sleepLog{total: machine.Asleep()}
 
-// since takes the total of timeAsleep, and reports whether it has grown since then.
+// since takes the total of machine.Asleep, and reports whether it has grown since then.
 func (l *sleepLog) since(then time.Time, total time.Duration) bool {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -126,18 +100,10 @@ func (l *sleepLog) since(then time.Time, total time.Duration) bool {
 	return l.found.After(then)
 }
 
-// timeAsleep is how long the machine has been suspended in all.
-func timeAsleep() time.Duration {
-	var awake, all unix.Timespec
-	unix.ClockGettime(clockAwake, &awake)
-	unix.ClockGettime(clockSinceBoot, &all)
-	return time.Duration(all.Nano() - awake.Nano())
-}
-
 // wasContinued gives the signal a moment to be counted.
 func (d *stallDetector) wasContinued() bool {
 	for range 20 {
-		if continuations().Load() != d.continuations {
+		if machine.Continuations() != d.continuations {
 			return true
 		}
 		time.Sleep(5 * time.Millisecond)

@@ -3,11 +3,13 @@ package proc
 import (
 	"testing"
 	"time"
+
+	"botarena/judge/internal/sandbox/machine"
 )
 
 func TestOnlySleepCountsAsASuspend(t *testing.T) {
-	log, before := sleepLog{total: timeAsleep()}, time.Now().Add(-time.Millisecond)
-	if log.since(before, timeAsleep()) {
+	log, before := sleepLog{total: machine.Asleep()}, time.Now().Add(-time.Millisecond)
+	if log.since(before, machine.Asleep()) {
 		t.Error("a step of the date alone was taken for a suspend")
 	}
 	slept := log.total + time.Minute

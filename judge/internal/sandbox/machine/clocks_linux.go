@@ -1,4 +1,4 @@
-package proc
+package machine
 
 import "golang.org/x/sys/unix"
 
