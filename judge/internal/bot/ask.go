@@ -15,10 +15,6 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-// patience is how long a program that has been sent start may sit idle before its input ends. A helper that waits for
-// that then exits, and a bot that quits at the end of its input has had time to answer.
-const patience = 500 * time.Millisecond
-
 // A reply is what a program did when it was sent start.
 type reply struct {
 	answered bool
@@ -38,13 +34,13 @@ func (r *Resolver) ask(ctx context.Context, program setup.Program) (reply, error
 	}
 	box, err := sandbox.Open(sandbox.Config{Mode: mode, Hidden: r.hidden(), Cold: true})
 	if err != nil {
-		return reply{}, MachineError{err}
+		return reply{}, MachineError{Err: err}
 	}
 	defer box.Close()
 	if !box.Protection().Files { // a helper may write over the bot's files, as one that trains it does
 		copies, err := NewCopies()
 		if err != nil {
-			return reply{}, MachineError{err}
+			return reply{}, MachineError{Err: err}
 		}
 		defer copies.Close()
 		if program.Copy, err = copies.fill(ctx, "", program, program.Files); err != nil {
@@ -55,7 +51,7 @@ func (r *Resolver) ask(ctx context.Context, program setup.Program) (reply, error
 	began := time.Now()
 	process, err := box.Start(&program, sandbox.Limits{Memory: limits.Memory, Cores: limits.Cores})
 	if err != nil {
-		return reply{}, MachineError{err}
+		return reply{}, MachineError{Err: err}
 	}
 	defer process.Close()
 	unix.Write(process.Stdin, start) // a helper may have ended already

@@ -5,21 +5,12 @@ package bot
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
-	"botarena/judge/internal/text"
-	"botarena/judge/internal/text/textfile"
 )
-
-// DefaultPython runs .py bots where nothing else is said.
-const DefaultPython = "python3"
 
 // A Resolver holds what an arena's bots have in common.
 //
@@ -42,12 +33,9 @@ type Resolver struct {
 	// Trials, if set, has each runtime tried in the sandbox before a bot is made ready with it.
 	Trials *Trials
 
-	arena    *setup.Setup // nil if there is none
-	options  Options      // of the builds
-	probed   map[string]probed
-	versions map[string]string // by command
-	tools    map[string]tool
-	built    map[string]*job // by version
+	arena  *setup.Setup // nil if there is none
+	finder *Finder
+	builds *Builder
 }
 
 // ResolverFor is the resolver for a setup's bots.
@@ -58,17 +46,30 @@ func ResolverFor(s *setup.Setup) *Resolver {
 	}
 }
 
-// A MachineError is a fault of the machine or of the arena's settings, which is
-// the same for every bot that meets it.
-type MachineError struct{ error }
-
-func machineErrorf(format string, args ...any) error {
-	return MachineError{fmt.Errorf(format, args...)}
-}
-
 // Dropped reports whether b came from a drop folder.
 func (r *Resolver) Dropped(b *setup.Bot) bool {
 	return b.Path != "" && slices.Contains(r.Private, filepath.Dir(b.Path))
+}
+
+func (r *Resolver) runtimes() *Finder {
+	if r.finder == nil {
+		r.finder = &Finder{Dir: r.Dir, Private: r.Private}
+	}
+	return r.finder
+}
+
+func (r *Resolver) builder() *Builder {
+	if r.builds == nil {
+		r.builds = &Builder{Runtimes: r.runtimes(), Hidden: r.hidden(), Unconfined: r.Unconfined}
+	}
+	return r.builds
+}
+
+// fresh is a resolver like r that remembers no build.
+func (r *Resolver) fresh() *Resolver {
+	other := *r
+	other.finder, other.builds = r.runtimes(), nil
+	return &other
 }
 
 // hidden lists what neither a build nor a candidate may read.
@@ -113,11 +114,7 @@ func (r *Resolver) launchOf(ctx context.Context, b *setup.Bot) (*launch, error) 
 			case l.recipe != nil:
 				return r.withBuild(ctx, l, b.Folder)
 			}
-			err = r.complete(ctx, l)
-			if err == nil && b.Adapter == Class {
-				l.ready, err = withClassAdapter(l.ready)
-			}
-			return l, err
+			return l, r.complete(ctx, l)
 		}})
 	}
 	return r.choose(ctx, candidates)
@@ -125,8 +122,8 @@ func (r *Resolver) launchOf(ctx context.Context, b *setup.Bot) (*launch, error) 
 
 // Hash is what Ready would set now. It builds and copies nothing, so it assumes the usual outcome of a build to come.
 func (r *Resolver) Hash(ctx context.Context, b *setup.Bot) (string, error) {
-	defer func(options Options) { r.options = options }(r.options)
-	r.options.NoBuild = true
+	r = r.fresh()
+	r.builder().NoBuild = true
 	l, err := r.launchOf(ctx, b)
 	if err == errNotBuilt {
 		l, err = r.planFirst(b)
@@ -138,7 +135,7 @@ func (r *Resolver) Hash(ctx context.Context, b *setup.Bot) (string, error) {
 		return "", err
 	}
 	d, err := l.hash(ctx, b, "")
-	return d.hash, err
+	return d.Hash, err
 }
 
 // Ready checks a declared bot, and builds it if it is a source, and fills in its
@@ -154,7 +151,7 @@ func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 	}
 	ready := *b
 	ready.Program, ready.Recipe, ready.Tools = l.ready, l.recipe, l.tools
-	if r.Copies != nil && d.bytes <= MaxCopyBytes {
+	if r.Copies != nil && d.Bytes <= MaxCopyBytes {
 		ready.Program.Copy = r.Copies.take(ctx, ready.Program, b.Program.Files)
 	}
 	if ready.Program.Copy != "" { // the copy is what plays, and the files may have changed since they were read
@@ -169,7 +166,7 @@ func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 	if err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
-	ready.Hash, ready.Content = d.hash, d.content
+	ready.Hash, ready.Content = d.Hash, d.Content
 	*b = ready
 	return ctx.Err()
 }
@@ -181,33 +178,4 @@ func (r *Resolver) Referee(ctx context.Context, declared setup.Program) (*setup.
 		return nil, err
 	}
 	return &setup.Referee{Program: b.Program, Hash: b.Hash}, nil
-}
-
-// Missing explains why a path was not found, and suggests a similar name.
-func Missing(path string, err error) error {
-	if !errors.Is(err, os.ErrNotExist) {
-		return fmt.Errorf("it can't be read: %w", textfile.Cause(err))
-	}
-	path = filepath.Clean(path)
-	var names []string
-	entries, _ := os.ReadDir(filepath.Dir(path)) // with none, there is no hint
-	for _, entry := range entries {
-		if entry.Name() == filepath.Base(path) {
-			return errors.New("it is a link that leads nowhere: fix the link")
-		}
-		if stem(entry.Name()) == filepath.Base(path) {
-			return fmt.Errorf("there is no such file or folder: did you mean %s?", entry.Name())
-		}
-		names = append(names, entry.Name())
-	}
-	if near := text.Nearest(filepath.Base(path), names); near != "" {
-		return fmt.Errorf("there is no such file or folder: did you mean %s?", near)
-	}
-	if strings.Contains(path, `\`) {
-		return errors.New(`there is no such file or folder: write paths with /, not \`)
-	}
-	if !filepath.IsAbs(path) {
-		return errors.New("there is no such file or folder")
-	}
-	return fmt.Errorf("there is no such file or folder in %s", filepath.Dir(path))
 }

@@ -206,26 +206,6 @@ func TestASubmissionsOwnPythonIsNeverAsked(t *testing.T) {
 	}
 }
 
-func TestTheAdapterIsMendedAndNeedsNoHome(t *testing.T) {
-	dir := testkit.Enter(t, files{"home": "not a folder"})
-	t.Setenv("HOME", dir+"/home")
-	t.Setenv("XDG_CACHE_HOME", "")
-	t.Setenv("TMPDIR", dir)
-	path, err := installAdapter()
-	must(t, err)
-	must(t, os.Remove(path))
-	files{path: "tampered"}.Write(t)
-	_, err = installAdapter()
-	must(t, err)
-	if content, _ := os.ReadFile(path); string(content) != courseAdapter || !paths.Within(path, dir) {
-		t.Errorf("%s holds %.20q", path, content)
-	}
-	must(t, os.Chmod(filepath.Dir(path), 0o777))
-	if _, err := installAdapter(); err == nil {
-		t.Error("it used a folder that anyone can write to")
-	}
-}
-
 func TestWhatIsHashedIsTheCopy(t *testing.T) {
 	testkit.Enter(t, files{"b/run*": "#!/bin/sh\n", "b/data": "old"})
 	t.Setenv("TMPDIR", t.TempDir())

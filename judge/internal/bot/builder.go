@@ -24,106 +24,125 @@ import (
 // mostBuilds bounds the builds that run at once, and so their memory.
 const mostBuilds = 4
 
+// errNotBuilt is the error of a job that NoBuild kept from being built.
 var errNotBuilt = Unavailable("there is no build in this machine's cache, and --no-build makes none: run with --build-only first, " +
 	"and give both runs the same XDG_CACHE_HOME")
 
 // A job is a version to build, and then what came of that.
 type job struct {
-	name   string
-	recipe *setup.Recipe
-	copy   string // its sources are read at this plus their paths
+	Name   string
+	Recipe *setup.Recipe
+	Copy   string // its sources are read at this plus their paths
+
+	outcome
+	Err error
 
 	version  string
 	tools    toolchain
 	versions map[string]string // of its compilers
-	outcome
-	err error
 }
 
-// A builder makes builds in a sandbox of its own.
-type builder struct {
-	*Resolver
+// A Builder makes builds in a sandbox of its own, and keeps them in the cache.
+type Builder struct {
+	Runtimes *Finder
+	Hidden   []string // what no build may read
+	// Unconfined is set where the sandbox is off.
+	Unconfined bool
+	NoBuild    bool
+	// Retry builds again what failed before.
+	Retry bool
+	Log   io.Writer // gets the progress, if set
+	// TimeLimit, if set, replaces the usual one.
+	TimeLimit time.Duration
+
 	dir   string
-	box   *sandbox.Sandbox
-	retry bool
+	box   *sandbox.Sandbox // while it builds
+	built map[string]*job  // by version
 
-	trials sync.Map // by language, a func() error that tries it once
+	compilerChecks sync.Map // by language, a func() error that checks it once
 }
 
-// compile settles each job from the cache, or else by building it.
-func (r *Resolver) compile(ctx context.Context, jobs []*job) {
-	options := r.options
+// Compile settles each job from the cache, or else by building it.
+func (b *Builder) Compile(ctx context.Context, jobs ...*job) {
 	if len(jobs) == 0 {
 		return
 	}
-	if r.built == nil {
-		r.built, r.tools = map[string]*job{}, map[string]tool{}
+	if b.built == nil {
+		b.built, b.dir = map[string]*job{}, BuildsDir()
 	}
-	b := &builder{Resolver: r, dir: BuildsDir(), retry: options.Retry}
-	safe := ownFolder(filepath.Dir(b.dir))
+	unsafe := ownFolder(filepath.Dir(b.dir))
 	var pending []*job
 	for _, j := range jobs {
-		if j.version, j.err = versionOf(ctx, j.recipe, func(path string) string { return j.copy + path }); j.err != nil || r.built[j.version] != nil {
+		j.version, j.Err = versionOf(ctx, j.Recipe, func(path string) string { return j.Copy + path })
+		if j.Err != nil || b.built[j.version] != nil {
 			continue
 		}
-		if r.built[j.version] = j; safe != nil {
-			j.err = cacheError(safe)
-		} else if !b.settle(ctx, j, options.NoBuild) {
+		b.built[j.version] = j
+		if unsafe != nil {
+			j.Err = cacheError(unsafe)
+		} else if !b.settle(ctx, j) {
 			pending = append(pending, j)
 		}
 	}
 	if len(pending) > 0 {
-		b.buildAll(ctx, pending, cmp.Or[io.Writer](options.Log, io.Discard))
+		b.buildAll(ctx, pending, cmp.Or[io.Writer](b.Log, io.Discard))
 	}
 	for _, j := range jobs {
-		if first := r.built[j.version]; j.err == nil {
-			j.outcome, j.err = first.outcome, cmp.Or(first.err, first.outcome.err())
+		if first := b.built[j.version]; j.Err == nil {
+			j.outcome, j.Err = first.outcome, cmp.Or(first.Err, first.outcome.err())
 		}
 	}
+}
+
+// Libraries is what a compiled program must read: a compiler outside the system brings its own.
+func (b *Builder) Libraries(ctx context.Context) []string {
+	return slices.Concat(b.Runtimes.Tool(ctx, "cc").Readable, b.Runtimes.Tool(ctx, "c++").Readable)
 }
 
 func cacheError(err error) error {
 	return machineErrorf("a build can't be stored: %w; make room, or set XDG_CACHE_HOME to a folder of yours", err)
 }
 
-func (b *builder) folder(j *job) string { return filepath.Join(b.dir, j.version+"-"+j.tools.stamp()) }
+func (b *Builder) folder(j *job) string { return filepath.Join(b.dir, j.version+"-"+j.tools.stamp()) }
 
 // settle reports whether a job needs no building, or can have none.
-func (b *builder) settle(ctx context.Context, j *job, noBuild bool) (settled bool) {
+func (b *Builder) settle(ctx context.Context, j *job) (settled bool) {
 	var cannot error
-	if j.tools, cannot = b.toolchainFor(ctx, j.recipe); cannot == nil {
-		for _, name := range append([]string{j.recipe.Command[0]}, compilers[j.recipe.Language]...) {
+	j.tools, cannot = b.toolchainFor(ctx, j.Recipe)
+	if cannot == nil {
+		for _, name := range append([]string{j.Recipe.Command[0]}, languages[j.Recipe.Language].compilers...) {
 			if tool, found := j.tools[name]; found {
-				j.versions = merged(j.versions, b.versionOfCommand(ctx, name, tool.path))
+				j.versions = merged(j.versions, b.Runtimes.VersionOf(ctx, name, tool.Path))
 			}
 		}
 		j.outcome, settled = b.recall(j)
 	}
-	if noBuild {
+	if b.NoBuild {
 		cannot = cmp.Or[error](cannot, errNotBuilt)
 	}
 	if !settled && cannot != nil { // a cluster's nodes often lack the compilers of its login machine
-		if j.outcome, settled = recallAny(b.dir, j.version); !settled {
-			j.err = cannot
+		j.outcome, settled = recallAny(b.dir, j.version)
+		if !settled {
+			j.Err = cannot
 			return true
 		}
 	}
 	if settled {
-		markUsed(filepath.Dir(j.output))
+		markUsed(filepath.Dir(j.Output))
 	}
 	return settled
 }
 
-func (b *builder) recall(j *job) (outcome, bool) {
+func (b *Builder) recall(j *job) (outcome, bool) {
 	o, ok := recall(b.folder(j))
 	o.Tools = merged(o.Tools, j.versions)
-	return o, ok && (o.Failure == "" || !b.retry)
+	return o, ok && (o.Failure == "" || !b.Retry)
 }
 
-func (b *builder) buildAll(ctx context.Context, jobs []*job, log io.Writer) {
+func (b *Builder) buildAll(ctx context.Context, jobs []*job, log io.Writer) {
 	if err := b.open(); err != nil {
 		for _, j := range jobs {
-			j.err = err
+			j.Err = err
 		}
 		return
 	}
@@ -137,13 +156,15 @@ func (b *builder) buildAll(ctx context.Context, jobs []*job, log io.Writer) {
 	for _, j := range jobs {
 		group.Go(func() error {
 			began, verdict := time.Now(), "built"
-			if j.err = b.buildOnce(ctx, j); j.err != nil || j.Failure != "" {
+			j.Err = b.buildOnce(ctx, j)
+			if j.Err != nil || j.Failure != "" {
 				verdict = "failed"
 			}
 			mutex.Lock()
 			defer mutex.Unlock()
-			if done++; ctx.Err() == nil {
-				fmt.Fprintf(log, "  %d of %d: %s %s in %s\n", done, len(jobs), text.Line(j.name), verdict, progress.Duration(time.Since(began)))
+			done++
+			if ctx.Err() == nil {
+				fmt.Fprintf(log, "  %d of %d: %s %s in %s\n", done, len(jobs), text.Line(j.Name), verdict, progress.Duration(time.Since(began)))
 			}
 			return nil
 		})
@@ -152,8 +173,8 @@ func (b *builder) buildAll(ctx context.Context, jobs []*job, log io.Writer) {
 }
 
 // open starts the sandbox, if it can confine a build or has been turned off.
-func (b *builder) open() (err error) {
-	config := sandbox.Config{Mode: setup.SandboxAuto, Hidden: b.hidden()}
+func (b *Builder) open() (err error) {
+	config := sandbox.Config{Mode: setup.SandboxAuto, Hidden: b.Hidden}
 	if b.Unconfined {
 		config.Mode = setup.SandboxOff
 	}
@@ -161,7 +182,7 @@ func (b *builder) open() (err error) {
 		return cacheError(err)
 	}
 	if b.box, err = sandbox.Open(config); err != nil {
-		return MachineError{err}
+		return MachineError{Err: err}
 	}
 	if held := b.box.Protection(); !b.Unconfined && !(held.Files && held.Network) {
 		b.box.Close()
@@ -171,7 +192,7 @@ func (b *builder) open() (err error) {
 }
 
 // buildOnce builds a job and stores the outcome, unless another judge just has.
-func (b *builder) buildOnce(ctx context.Context, j *job) error {
+func (b *Builder) buildOnce(ctx context.Context, j *job) error {
 	folder := b.folder(j)
 	lock, err := claimFolder(ctx, folder)
 	if err != nil {
@@ -205,29 +226,29 @@ func (b *builder) buildOnce(ctx context.Context, j *job) error {
 }
 
 // build runs a recipe in a copy of its sources. An error is not the bot's fault.
-func (b *builder) build(ctx context.Context, j *job, output string) (o outcome, err error) {
+func (b *Builder) build(ctx context.Context, j *job, output string) (o outcome, err error) {
 	scratch.Remove(output)
-	place := func(path string) string { return placeIn(output, j.recipe, path) }
-	program := j.tools.program(j.recipe.Command, place(j.recipe.Dir))
+	place := func(path string) string { return placeIn(output, j.Recipe, path) }
+	program := j.tools.program(j.Recipe.Command, place(j.Recipe.Dir))
 	err = os.MkdirAll(program.Dir, 0o755)
 	if i := slices.Index(program.Argv, "-o") + 1; i > 0 && i < len(program.Argv) && filepath.IsLocal(program.Argv[i]) {
 		err = cmp.Or(err, os.MkdirAll(filepath.Dir(filepath.Join(program.Dir, program.Argv[i])), 0o755)) // it holds no source, so no copy would make it
 	}
-	for _, source := range j.recipe.Sources {
-		err = cmp.Or(err, copyTree(ctx, j.copy+source, place(source)))
+	for _, source := range j.Recipe.Sources {
+		err = cmp.Or(err, copyTree(ctx, j.Copy+source, place(source)))
 	}
 	if err != nil {
 		return o, cmp.Or(ctx.Err(), cacheError(err))
 	}
-	if copied, _ := versionOf(ctx, j.recipe, place); copied != j.version {
-		return o, cmp.Or(ctx.Err(), machineErrorf("the files of %s changed while they were read: run the command again", j.name))
+	if copied, _ := versionOf(ctx, j.Recipe, place); copied != j.version {
+		return o, cmp.Or(ctx.Err(), machineErrorf("the files of %s changed while they were read: run the command again", j.Name))
 	}
-	if j.recipe.Command[0] == "make" && j.recipe.Language != "" {
+	if j.Recipe.Command[0] == "make" && j.Recipe.Language != "" {
 		err = removePrograms(output)
 	}
 	goCache := filepath.Join(output, "go-cache")
-	if j.recipe.Command[0] == "go" && err == nil {
-		err = b.shareGo(ctx, j.tools, program, place(rootOf(j.recipe)), goCache)
+	if j.Recipe.Command[0] == "go" && err == nil {
+		err = b.shareGo(ctx, j.tools, program, place(rootOf(j.Recipe)), goCache)
 	}
 	if err != nil {
 		return o, cmp.Or(ctx.Err(), cacheError(err))
@@ -239,6 +260,6 @@ func (b *builder) build(ctx context.Context, j *job, output string) (o outcome, 
 		o.Failure = "its build left files that can't be read"
 	}
 	scratch.Remove(goCache)
-	o.output = output
+	o.Output = output
 	return o, nil
 }

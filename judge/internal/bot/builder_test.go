@@ -15,30 +15,32 @@ import (
 )
 
 // made readies a bot whose Makefile runs commands.
-func made(t *testing.T, commands string) (*setup.Bot, error) {
+func made(t *testing.T, commands string) (*setup.Bot, error) { return madeBy(t, &Resolver{}, commands) }
+
+func madeBy(t *testing.T, r *Resolver, commands string) (*setup.Bot, error) {
 	for _, tool := range []string{"make", "cc"} {
 		if _, err := exec.LookPath(tool); err != nil || runtime.GOOS != "linux" {
 			t.Skip("skipped: it needs Linux and " + tool)
 		}
 	}
 	files{"team/Makefile": "all:\n\t" + commands + "\n", "team/a.c": "int main(void) {}"}.Write(t)
-	return (&Resolver{}).Open(t.Context(), &setup.Setup{}, "team", "")
+	return r.Open(t.Context(), &setup.Setup{}, "team", "")
 }
 
 func TestABuildIsHeldToItsLimits(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	testkit.Enter(t, nil)
-	defer func(usual time.Duration) { buildTime = usual }(buildTime)
 	for _, c := range []struct {
 		commands, want string
 		time           time.Duration
 	}{
-		{"head -c 20000000 /dev/zero", "16 MiB printed", buildTime},
-		{"truncate -s 2G large", "limit", buildTime},
+		{"head -c 20000000 /dev/zero", "16 MiB printed", 0},
+		{"truncate -s 2G large", "limit", 0},
 		{"sleep 60", "1 seconds", time.Second},
 	} {
-		buildTime = c.time
-		if _, err := made(t, c.commands); err == nil || !strings.Contains(err.Error(), c.want) || len(BuildLog(err)) > 5*buildLogKept {
+		r := &Resolver{}
+		r.builder().TimeLimit = c.time
+		if _, err := madeBy(t, r, c.commands); err == nil || !strings.Contains(err.Error(), c.want) || len(BuildLog(err)) > 5*buildLogKept {
 			t.Errorf("%s: got %v, want %q", c.commands, err, c.want)
 		}
 	}
@@ -56,7 +58,7 @@ func TestABuildSeesNoOtherAndLeavesNoTraps(t *testing.T) {
 			t.Errorf("%s: got %v, want it kept: %v", name, err, kept)
 		}
 	}
-	for _, commands := range []string{"cp " + first.Program.Argv[0] + " bot", "cc -o bot a.c && touch " + first.Program.Dir + "/note", "cc -o bot a.c && touch ../../../" + outcomeName} {
+	for _, commands := range []string{"cp " + first.Program.Argv[0] + " bot", "cc -o bot a.c && touch " + first.Program.Dir + "/note", "cc -o bot a.c && touch ../../../outcome.json"} {
 		if _, err := made(t, commands); BuildLog(err) == "" {
 			t.Errorf("%s: got %v, want a failed build", commands, err)
 		}
@@ -92,7 +94,7 @@ func TestTheMachinesFailureIsNotRemembered(t *testing.T) {
 			dir := testkit.Enter(t, files{"tools/bin/cc*": compiler, "team.c": cTool})
 			t.Setenv("PATH", dir+"/tools/bin:/usr/bin:/bin")
 			_, err := (&Resolver{}).Open(t.Context(), &setup.Setup{}, "team.c", "")
-			stored, _ := filepath.Glob(filepath.Join(BuildsDir(), "*", outcomeName))
+			stored, _ := filepath.Glob(filepath.Join(BuildsDir(), "*", "outcome.json"))
 			if !isA[Unavailable](err) && !isA[MachineError](err) || stored != nil {
 				t.Errorf("got %v, and stored %q", err, stored)
 			}
@@ -113,7 +115,7 @@ func TestAFailureThatFormat2CachedIsTriedAgain(t *testing.T) {
 	testkit.Enter(t, nil)
 	b, err := made(t, "cc -o bot a.c")
 	must(t, err)
-	files{filepath.Join(b.Recipe.Output, "..", outcomeName): `{"failure":"its build failed: No space left on device"}`}.Write(t)
+	files{filepath.Join(b.Recipe.Output, "..", "outcome.json"): `{"failure":"its build failed: No space left on device"}`}.Write(t)
 	_, err = made(t, "cc -o bot a.c")
 	must(t, err)
 }

@@ -13,8 +13,6 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
@@ -28,34 +26,34 @@ const (
 	buildFiles     = 2 * MaxFiles
 	buildProcesses = 256
 	buildPrinted   = 16 << 20
-	buildLogKept   = 16 << 10
+	buildTime      = 2 * time.Minute
+
+	// buildLogKept is how much of a log is kept.
+	buildLogKept = 16 << 10
 
 	buildPoll = 100 * time.Millisecond
 )
 
-// buildTime covers a build's work and its idling, but not its waiting for a core.
-var buildTime = 2 * time.Minute
-
 var errTooLargeToBuild = fmt.Errorf("its files hold more than %s, which is too much to build: remove what it doesn't need", text.Bytes(MaxCopyBytes))
 
 // run runs a command that may write to output. An error is the machine's.
-func (b *builder) run(ctx context.Context, program *setup.Program, output string) (o outcome, err error) {
+func (b *Builder) run(ctx context.Context, program *setup.Program, output string) (o outcome, err error) {
 	began := time.Now()
 	process, err := b.box.Start(program, sandbox.Limits{
 		Memory: buildMemory, Output: output, ScratchBytes: buildBytes, ScratchFiles: buildFiles, Processes: buildProcesses, Descriptors: 1024,
 	})
 	if err != nil {
-		return o, MachineError{err}
+		return o, MachineError{Err: err}
 	}
 	defer b.box.Forget(program)
 	defer process.Close()
 	process.CloseStdin()
-	log, passed := watch(ctx, process, buildTime, nil)
+	log, passed := watch(ctx, process, cmp.Or(b.TimeLimit, buildTime), nil)
 	exit, err := process.Kill()
 	if ctx.Err() != nil {
 		return o, ctx.Err()
 	} else if err != nil {
-		return o, MachineError{err}
+		return o, MachineError{Err: err}
 	}
 	o.Log = withOwnFileName(program.Argv, tidyLog(log, program.Dir))
 	switch {
@@ -104,61 +102,6 @@ var (
 	needsNetwork = regexp.MustCompile(`GOPROXY=off|missing go\.sum entry|no required module provides|offline mode`)
 	errorLine    = regexp.MustCompile(`(?im)^.*(\berror\b|undefined reference|multiple definition|\.go:\d+:|\*\*\*).*(\n +--> .*)?`)
 )
-
-// watch collects what a process prints until it ends, or passes the limit that is returned. Its time covers its work and
-// its idling, but not its waiting for a core. If there is an enough, that is shown its stdout and may end the watch.
-func watch(ctx context.Context, process *sandbox.Process, limit time.Duration, enough func([]byte) bool) (log []byte, passed string) {
-	streams := []unix.PollFd{{Fd: int32(process.Stdout), Events: unix.POLLIN}, {Fd: int32(process.Stderr), Events: unix.POLLIN}}
-	buffer, printed := make([]byte, 1<<16), 0
-	measured, idle := time.Now(), time.Duration(0)
-	for ctx.Err() == nil {
-		ended, heard := process.Exited(), false
-		unix.Poll(streams, int(buildPoll.Milliseconds()/10))
-		for i := range streams {
-			n, _ := unix.Read(int(streams[i].Fd), buffer)
-			if n > 0 {
-				log, printed, heard = append(log, buffer[:min(n, buildLogKept-len(log))]...), printed+n, true
-			} else if n == 0 {
-				streams[i].Fd = -1
-			}
-			if n > 0 && i == 0 && enough != nil && enough(buffer[:n]) {
-				return log, ""
-			}
-		}
-		since := time.Since(measured)
-		switch {
-		case printed > buildPrinted:
-			return log, text.Bytes(buildPrinted) + " printed"
-		case ended && !heard:
-			return log, ""
-		case since < buildPoll:
-			continue
-		}
-		usage := process.Usage()
-		measured = time.Now()
-		if !usage.Runnable {
-			idle += min(since, 2*buildPoll) // more is a stall of the machine's
-		}
-		if idle >= patience {
-			process.CloseStdin()
-		}
-		if usage.CPU+idle > limit {
-			return log, fmt.Sprint(limit.Seconds(), " seconds")
-		}
-	}
-	return log, ""
-}
-
-var javaNotice = regexp.MustCompile(`(?m)^Picked up JAVA_TOOL_OPTIONS.*\n`)
-
-// tidyLog leaves out what is the judge's, and makes the rest safe to print.
-func tidyLog(log []byte, dir string) string {
-	tidy := strings.ReplaceAll(javaNotice.ReplaceAllString(string(log), ""), dir+"/", "")
-	if len(log) == buildLogKept {
-		tidy += "\n(the rest is left out)"
-	}
-	return text.Block(strings.TrimSpace(tidy))
-}
 
 // firstError picks the line of a log that is most worth quoting.
 func firstError(log string) string {

@@ -2,10 +2,8 @@ package bot
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +14,6 @@ import (
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
 
-	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/access"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/setup"
@@ -30,14 +27,6 @@ const (
 	// cacheLife is how long an unused build is kept.
 	cacheLife = 30 * 24 * time.Hour
 )
-
-// cacheDirs lists the folders in which the judge may keep files between runs, the preferred first.
-func cacheDirs() (dirs []string) {
-	if cache, err := os.UserCacheDir(); err == nil {
-		dirs = append(dirs, filepath.Join(cache, "judge"))
-	}
-	return append(dirs, filepath.Join(paths.Real(os.TempDir()), fmt.Sprint("judge-cache-", os.Getuid())))
-}
 
 // BuildsDir is where builds are kept. It need not exist yet.
 func BuildsDir() string {
@@ -56,8 +45,8 @@ type outcome struct {
 	// Tools are the versions of the compilers that made it.
 	Tools map[string]string `json:"tools,omitempty"`
 	// MachineChecked says that the machine was ruled out as the cause of a failure. Format 2 did not do that.
-	MachineChecked bool `json:"machine_checked"`
-	output         string
+	MachineChecked bool   `json:"machine_checked"`
+	Output         string `json:"-"` // the folder that holds it
 }
 
 // A BuildError is a failed build.
@@ -74,14 +63,12 @@ func BuildLog(err error) string {
 }
 
 func (o outcome) err() error {
-	if o.Failure != "" {
+	if o.Failure != "" && noMain.MatchString(o.Log) && !strings.Contains(o.Log, "make: ") {
+		return errNoMain
+	} else if o.Failure != "" {
 		return &BuildError{o.Failure, o.Log}
 	}
 	return nil
-}
-
-func shortHash(value any) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", value)))[:32]
 }
 
 // versionOf names what a recipe would make of its sources, wherever they are.
@@ -94,10 +81,10 @@ func versionOf(ctx context.Context, recipe *setup.Recipe, place func(string) str
 		identity, sources = append(identity, relative(root, source)), append(sources, place(source))
 	}
 	d, err := hashFiles(ctx, identity, "", sources)
-	if err == nil && d.bytes > MaxCopyBytes {
+	if err == nil && d.Bytes > MaxCopyBytes {
 		err = errTooLargeToBuild
 	}
-	return shortHash(d.hash), err
+	return shortHash(d.Hash), err
 }
 
 // recall reads the outcome in a build's folder, unless it no longer holds.
@@ -109,8 +96,8 @@ func recall(folder string) (o outcome, ok bool) {
 	if _, err := exec.LookPath(o.Lacks); err == nil || o.Failure != "" && !o.MachineChecked {
 		return outcome{}, false
 	}
-	o.output = filepath.Join(folder, outputName)
-	return o, o.Failure != "" || isFolder(o.output)
+	o.Output = filepath.Join(folder, outputName)
+	return o, o.Failure != "" || isFolder(o.Output)
 }
 
 // recallAny is recall for a version that any toolchain built. One that worked comes first.

@@ -128,7 +128,7 @@ func withoutAnswer(tried []*candidate) (*launch, error) {
 		fmt.Fprintln(&log, strings.TrimSpace(fmt.Sprintf("%s: %s\n%s", c.name, cmp.Or(c.failure, "it ended in silence"), c.log)))
 	}
 	why := inDoubt(left, "none answers start")
-	return nil, &BuildError{why.Error(), text.Block(text.Clip(strings.TrimSpace(log.String()), buildLogKept))}
+	return nil, &BuildError{Why: why.Error(), Log: text.Block(text.Clip(strings.TrimSpace(log.String()), buildLogKept))}
 }
 
 func inDoubt(candidates []*candidate, why string) error {

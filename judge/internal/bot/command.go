@@ -50,7 +50,7 @@ func (r *Resolver) planCommand(l *launch, words []string, dir, folder string) er
 	switch {
 	case isFolder(found):
 		return fmt.Errorf("%s is a folder: name the program in it", command)
-	case found == local && !inSystem(found) && languageOf(found) == nil:
+	case found == local && !inSystem(found) && !IsInterpreter(found):
 		own(found)
 		if err := r.planProgram(l, paths.Real(found)); err != nil {
 			return fmt.Errorf("%s: %w", command, err)
@@ -71,7 +71,7 @@ func (r *Resolver) planCommand(l *launch, words []string, dir, folder string) er
 		}
 		l.Argv = append(l.Argv, word)
 	}
-	if len(l.Files) == 0 && !inSystem(found) && languageOf(found) == nil {
+	if len(l.Files) == 0 && !inSystem(found) && !IsInterpreter(found) {
 		own(found) // with no script to run, a command from PATH is the bot itself
 	}
 	return nil

@@ -37,8 +37,7 @@ func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
 		case b.Path == "":
 			err = r.planCommand(made, run, built, "")
 		case isFolder(path) && !HasEntryPoint(path):
-			l.Dir = path
-			return findPrograms(l, path, true)
+			return l.use(findPrograms(path, true))
 		default:
 			made, err = r.planFirst(&setup.Bot{Path: path})
 		}

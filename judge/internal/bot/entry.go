@@ -109,12 +109,14 @@ func errNotBuiltHere(file string) error {
 		notBuilt[extension(file)])
 }
 
+// entryAt is the entry of a bot that is one file.
 func entryAt(file string) Entry { return Entry{File: file, Language: languageOfFile(file)} }
 
 // Built reports whether the bot has to be compiled.
 func (e Entry) Built() bool { return fileKinds[e.Language].built }
 
-func (e Entry) isMade() bool { return slices.Contains(makefiles, filepath.Base(e.Project)) }
+// IsMade reports whether a Makefile builds it.
+func (e Entry) IsMade() bool { return slices.Contains(makefiles, filepath.Base(e.Project)) }
 
 // Name is the path that stands for the entry: its file, its project or, in a Go module, its package.
 func (e Entry) Name() string {
@@ -238,8 +240,15 @@ func sourcesIn(folder string) (files []string, err error) {
 	return files, err
 }
 
-// relative spells a path from a folder that holds it.
-func relative(folder, path string) string {
-	inside, _ := filepath.Rel(folder, path)
-	return cmp.Or(inside, path)
+// turnOfProgram is the turn of a program that a build made, by its path in the build.
+func turnOfProgram(path string) Turn {
+	switch name := filepath.Base(path); {
+	case name == "bot":
+		return Declared
+	case isAside(path):
+		return Aside
+	case name == "main", name == "run":
+		return Named
+	}
+	return Source
 }

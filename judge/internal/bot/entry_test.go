@@ -81,8 +81,8 @@ func TestTheHashCoversTheChoice(t *testing.T) {
 		must(t, err)
 		foreseen, err := (&Resolver{}).Hash(t.Context(), &setup.Bot{Path: dir})
 		must(t, err)
-		if got := open(t, &Resolver{}, dir).Hash; (got == before.hash) != test.asFormat2 || got != foreseen {
-			t.Errorf("%v: got %s, foreseen as %s; format 2 had %s", test.files, got, foreseen, before.hash)
+		if got := open(t, &Resolver{}, dir).Hash; (got == before.Hash) != test.asFormat2 || got != foreseen {
+			t.Errorf("%v: got %s, foreseen as %s; format 2 had %s", test.files, got, foreseen, before.Hash)
 		}
 	}
 }

@@ -7,41 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"botarena/judge/internal/text"
-	"botarena/judge/internal/text/textfile"
 )
 
 var errEmpty = errors.New("it is empty")
-
-func executable(path string) bool { return isFile(path) && unix.Access(path, unix.X_OK) == nil }
-
-// head returns up to limit bytes from the start of a regular file.
-func head(path string, limit int64) ([]byte, error) {
-	if !isFile(path) {
-		return nil, errors.New("it is a pipe, a socket or a device, not a file")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, unreadable(path, err)
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
-}
-
-func unreadable(path string, err error) error {
-	if errors.Is(err, os.ErrPermission) {
-		return fmt.Errorf("it can't be read: run %s", text.Command("chmod", "-R", "u+rX", short(path)))
-	}
-	return fmt.Errorf("%s can't be read: %w", short(path), textfile.Cause(err))
-}
 
 // checkProgram says why a file can't be executed here. For a script, it
 // returns the words after #!.
@@ -148,6 +123,7 @@ func notProgram(path string, start []byte) error {
 	return errors.New("it is neither a program nor a source file of a language that the judge knows")
 }
 
+// checkJar says why a .jar can't be run.
 func checkJar(path string) error {
 	if _, err := head(path, 1); err != nil {
 		return err
@@ -166,3 +142,11 @@ func checkJar(path string) error {
 	}
 	return errors.New("its manifest names no Main-Class: build it with jar --create --main-class")
 }
+
+// isProgram reports whether path is a compiled, executable program for any system.
+func isProgram(path string) bool {
+	start, _ := head(path, 8)
+	return systemOf(start) != "" && executable(path) && !isLibrary(filepath.Base(path))
+}
+
+var isLibrary = regexp.MustCompile(`\.(o|dylib|so[.\d]*)$`).MatchString

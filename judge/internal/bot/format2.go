@@ -41,7 +41,7 @@ func format2Entry(folder string, e Entry) (best Entry) {
 	for _, file := range files {
 		other := entryAt(file)
 		other.Project = projectOf(folder, other)
-		if extension(file) != extension(e.File) && !(e.isMade() && other.isMade()) {
+		if extension(file) != extension(e.File) && !(e.IsMade() && other.IsMade()) {
 			continue
 		}
 		source, _ := head(file, sourceSample)

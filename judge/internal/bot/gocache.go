@@ -17,7 +17,7 @@ import (
 // shareGo gives a build a Go cache of its own, which starts out as links to the
 // compiled standard library. Only the judge's own command, which sees no team's
 // code, writes to that, so no build can leave anything for another.
-func (b *builder) shareGo(ctx context.Context, tools toolchain, build *setup.Program, sources, cache string) error {
+func (b *Builder) shareGo(ctx context.Context, tools toolchain, build *setup.Program, sources, cache string) error {
 	compiler := toolchain{"go": tools["go"]}
 	shared := filepath.Join(b.dir, "go-"+compiler.stamp())
 	lock, err := claimFolder(ctx, shared)
@@ -25,7 +25,7 @@ func (b *builder) shareGo(ctx context.Context, tools toolchain, build *setup.Pro
 		return err
 	}
 	defer lock.Close()
-	packages := standardImports(sources, filepath.Join(filepath.Dir(tools["go"].path), "..", "src"))
+	packages := standardImports(sources, filepath.Join(filepath.Dir(tools["go"].Path), "..", "src"))
 	library := compiler.program(append([]string{"go", "list", "-e", "-export"}, packages...), shared)
 	library.Env = append(library.Env, "GOCACHE="+shared)
 	if _, err := b.run(ctx, library, shared); err != nil { // what it fails to compile, the build does itself

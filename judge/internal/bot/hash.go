@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -36,8 +35,8 @@ type hasher struct {
 
 // A digest is what one pass over a bot's files finds.
 type digest struct {
-	hash, content string // as in setup.Bot
-	bytes         int64
+	Hash, Content string // as in setup.Bot
+	Bytes         int64
 }
 
 // hashFiles digests an identity and files, which are read at prefix plus their paths.
@@ -112,16 +111,7 @@ func (h *hasher) add(path, name string, entry fs.DirEntry) error {
 	return nil
 }
 
-// Edited reports whether a ready bot's files are no longer those that were hashed.
-func Edited(ctx context.Context, b *setup.Bot) bool {
-	now, _ := hashFiles(ctx, nil, "", ownFiles(b)) // unreadable is edited
-	return ctx.Err() == nil && now.content != b.Content
-}
-
-// ownFiles leaves out the adapter, which Ready adds last.
-func ownFiles(b *setup.Bot) []string {
-	if files := b.Program.Files; b.Adapter != "" && len(files) > 0 {
-		return files[:len(files)-1]
-	}
-	return b.Program.Files
+// shortHash digests any strings.
+func shortHash(value any) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", value)))[:32]
 }

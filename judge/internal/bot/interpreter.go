@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/paths"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
 
@@ -86,60 +87,52 @@ func installedAt(command string) installation {
 	return in
 }
 
-// complete makes a launch ready: it swaps its interpreter for the real one, and opens its installation to it.
-func (r *Resolver) complete(ctx context.Context, l *launch) error {
-	l.ready = l.Program
-	if !l.interpreted {
-		return nil
-	}
-	program := &l.ready
+// Complete swaps a program's interpreter for the real one, and opens its installation to it. It gives its versions too.
+func (f *Finder) Complete(ctx context.Context, program *setup.Program) (map[string]string, error) {
 	spoken := languageOf(program.Argv[0])
 	if program.Python != nil {
 		spoken = pythonLanguage()
 	}
-	in, err := r.locate(ctx, program.Argv[0], spoken)
+	in, err := f.locate(ctx, program.Argv[0], spoken)
 	if err != nil {
-		return cmp.Or(ctx.Err(), error(MachineError{err}))
+		return nil, cmp.Or(ctx.Err(), error(MachineError{Err: err}))
 	}
 	program.Argv[0] = in.executable
 	program.Env = append(slices.Clone(in.env), program.Env...)
-	program.Runtime = r.readable(in)
-	l.tools = merged(l.tools, r.versionsOf(ctx, in, l.Files))
-	if l.course {
-		l.ready, err = r.adapt(ctx, l.ready, in)
-	} else if in.python != nil {
+	program.Runtime = f.readable(in)
+	if in.python != nil {
 		program.Python = scriptOf(*program)
 		if !in.python.SafePath {
 			imitateSafePath(program)
 		}
 	}
-	return err
+	return f.versionsOf(ctx, in, program.Files), nil
 }
 
 // locate asks each interpreter once, however many bots use it.
-func (r *Resolver) locate(ctx context.Context, command string, spoken *language) (installation, error) {
+func (f *Finder) locate(ctx context.Context, command string, spoken *language) (installation, error) {
 	key := fmt.Sprint(spoken != nil, command)
-	known, ok := r.probed[key]
+	known, ok := f.probed[key]
 	if !ok {
 		if spoken == nil {
 			known.installation = installedAt(command)
 		} else {
-			known.installation, known.err = r.probe(ctx, command, spoken)
+			known.installation, known.err = f.probe(ctx, command, spoken)
 		}
 		known.findLibraries(known.python.nativeModules())
-		if r.probed == nil {
-			r.probed = map[string]probed{}
+		if f.probed == nil {
+			f.probed = map[string]probed{}
 		}
-		r.probed[key] = known
+		f.probed[key] = known
 	}
 	return known.installation, known.err
 }
 
-func (r *Resolver) probe(ctx context.Context, command string, spoken *language) (installation, error) {
+func (f *Finder) probe(ctx context.Context, command string, spoken *language) (installation, error) {
 	limited, cancel := context.WithTimeout(ctx, ProbeTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, command, spoken.args...)
-	cmd.Dir, cmd.WaitDelay = r.Dir, time.Second
+	cmd.Dir, cmd.WaitDelay = f.Dir, time.Second
 	// A bot will not have these either.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
 		return strings.HasPrefix(pair, "PYTHON") && !strings.HasPrefix(pair, userBase+"=")
@@ -162,8 +155,8 @@ func (r *Resolver) probe(ctx context.Context, command string, spoken *language) 
 
 // readable lists the parts of an installation that a bot needs. A prefix that
 // holds more than an interpreter gives up only its libraries.
-func (r *Resolver) readable(in installation) []string {
-	guarded := append([]string{r.Dir}, r.Private...)
+func (f *Finder) readable(in installation) []string {
+	guarded := append([]string{f.Dir}, f.Private...)
 	if home, err := os.UserHomeDir(); err == nil {
 		// Tools keep commands in ~/.local/bin, ~/.cargo/bin and the like, and secrets beside them.
 		guarded = append(guarded, paths.Real(home))

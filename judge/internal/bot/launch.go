@@ -15,15 +15,13 @@ import (
 	"botarena/judge/internal/text"
 )
 
-const safePath = "PYTHONSAFEPATH=1"
-
 // A launch is how a bot will start, before its interpreter has been asked
 // where it is installed.
 type launch struct {
 	setup.Program
 	entry       Entry
-	interpreted bool // Argv[0] is not the bot's own
-	course      bool // Argv is a Python and a player, without the adapter yet
+	interpreted bool   // Argv[0] is not the bot's own
+	adapter     string // Argv is a Python and a player, without this adapter yet
 	// Besides Files, the hash covers its settings, where it starts, and then identity.
 	settings, identity []string
 	// A bot with a recipe has no Argv until start has been given the recipe's folder in its build.
@@ -42,7 +40,7 @@ type launch struct {
 
 // entriesOf lists the ways in which a bot could start. One that has no path to choose from gets an empty one.
 func (r *Resolver) entriesOf(b *setup.Bot) ([]Entry, error) {
-	if b.Path == "" || b.Adapter == Class || b.Recipe != nil && b.Recipe.Language == "" {
+	if b.Path == "" || b.Recipe != nil && b.Recipe.Language == "" {
 		return []Entry{{}}, nil
 	}
 	if r.Dropped(b) {
@@ -52,6 +50,9 @@ func (r *Resolver) entriesOf(b *setup.Bot) ([]Entry, error) {
 	}
 	if _, err := os.Stat(b.Path); err != nil {
 		return nil, Missing(b.Path, err)
+	}
+	if b.Adapter == Class {
+		return []Entry{{}}, nil
 	}
 	entries, err := EntriesOf(paths.Real(b.Path))
 	if b.Adapter == Course {
@@ -64,7 +65,7 @@ func (r *Resolver) entriesOf(b *setup.Bot) ([]Entry, error) {
 }
 
 func (r *Resolver) plan(b *setup.Bot, e Entry) (*launch, error) {
-	l := &launch{entry: e, unfit: e.Unfit, course: b.Adapter == Course, settings: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Program.Env)}
+	l := &launch{entry: e, unfit: e.Unfit, adapter: b.Adapter, settings: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Program.Env)}
 	l.Env = slices.Clone(b.Program.Env)
 	var err error
 	switch {
@@ -153,7 +154,7 @@ func (r *Resolver) planPath(l *launch, b *setup.Bot, e Entry) error {
 		}
 	}
 	l.Dir, l.Files = filepath.Dir(e.File), []string{path}
-	if isFolder(path) && (e.Built() || e.Module != "") {
+	if e.Module != "" {
 		l.Dir = path
 	}
 	isPython := e.Language == langPython || e.Language == langNotebook
@@ -185,6 +186,24 @@ func (r *Resolver) planPython(l *launch, script string) error {
 	return r.withPython(l, script)
 }
 
+// checkPython words the advice for a course player without the adapter, and for the reverse.
+func (r *Resolver) checkPython(l *launch, script string) error {
+	source, err := head(script, sourceSample)
+	switch {
+	case err != nil:
+		return err
+	case len(source) == 0:
+		return errEmpty
+	case l.adapter == Course && r.Game != "clock":
+		return machineErrorf("the course adapter plays clock, not %s: remove it", r.Game)
+	case l.adapter == Course && !mentions(source, "Player"):
+		l.unfit = errors.New("it has no class Player, so it is not a course player: list it without an adapter, or move it away")
+	case l.adapter == "" && looksLikeCoursePlayer(source):
+		l.unfit = errCoursePlayer
+	}
+	return nil
+}
+
 func (r *Resolver) withPython(l *launch, args ...string) error {
 	name := cmp.Or(r.Python, DefaultPython)
 	if interpret(l, name, args...) != nil {
@@ -208,4 +227,23 @@ func (l *launch) hash(ctx context.Context, b *setup.Bot, prefix string) (digest,
 		start = entryIdentity(paths.Real(b.Path), l.entry)
 	}
 	return hashFiles(ctx, slices.Concat(l.settings, start, l.identity), prefix, l.Files)
+}
+
+// complete makes a launch ready, with its adapter and its real interpreter.
+func (r *Resolver) complete(ctx context.Context, l *launch) error {
+	l.ready = l.Program
+	if !l.interpreted {
+		return nil
+	}
+	if l.adapter == Course {
+		if err := r.runtimes().CheckNumpy(ctx, l.Argv[0]); err != nil {
+			return err
+		}
+	}
+	if err := InsertAdapter(l.adapter, &l.ready); err != nil {
+		return err
+	}
+	versions, err := r.runtimes().Complete(ctx, &l.ready)
+	l.tools = merged(l.tools, versions)
+	return err
 }

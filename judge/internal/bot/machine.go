@@ -12,24 +12,14 @@ import (
 	"golang.org/x/sys/unix"
 
 	"botarena/judge/internal/sandbox/scratch"
-	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text/textfile"
 )
-
-// emptyPrograms are the smallest programs of each language.
-var emptyPrograms = map[string][2]string{
-	langC:    {"trial.c", "#include <stdio.h>\nint main(void) { return 0; }"},
-	langCPP:  {"trial.cpp", "#include <cstdio>\nint main() {}"},
-	langGo:   {"trial.go", "package main\nfunc main() {}"},
-	langRust: {"trial.rs", "fn main() {}"},
-	langJava: {"Trial.java", "class Trial { public static void main(String[] words) {} }"},
-}
 
 // showsFailure reports whether a part of a build may have failed, though it ended well.
 func showsFailure(log string) bool { return errorLine.MatchString(log) || noSpace.MatchString(log) }
 
 // checkMachine rules out the machine, before a team is blamed for a failure.
-func (b *builder) checkMachine(ctx context.Context, failed *job, folder string) error {
+func (b *Builder) checkMachine(ctx context.Context, failed *job, folder string) error {
 	if err := checkRoom(failed.Log, folder); err != nil {
 		return err
 	}
@@ -37,26 +27,27 @@ func (b *builder) checkMachine(ctx context.Context, failed *job, folder string) 
 }
 
 // checkCompiler builds an empty program.
-func (b *builder) checkCompiler(ctx context.Context, failed *job) error {
-	trial, known := emptyPrograms[failed.recipe.Language]
+func (b *Builder) checkCompiler(ctx context.Context, failed *job) error {
+	language, known := languages[failed.Recipe.Language]
 	if !known {
 		return nil
 	}
-	once, _ := b.trials.LoadOrStore(failed.recipe.Language, sync.OnceValue(func() error {
-		dir, err := os.MkdirTemp(b.dir, "trial-")
+	once, _ := b.compilerChecks.LoadOrStore(failed.Recipe.Language, sync.OnceValue(func() error {
+		dir, err := os.MkdirTemp(b.dir, "empty-")
 		if err != nil {
 			return cacheError(err)
 		}
 		defer scratch.Remove(dir)
-		source, l := filepath.Join(dir, trial[0]), &launch{Program: setup.Program{Dir: dir}}
-		if err := cmp.Or(os.WriteFile(source, []byte(trial[1]), 0o644), planSource(l, source, entryAt(source))); err != nil {
+		source := filepath.Join(dir, language.file)
+		if err := os.WriteFile(source, []byte(language.empty), 0o644); err != nil {
 			return cacheError(err)
 		}
-		j := &job{recipe: l.recipe, tools: failed.tools}
-		j.version, _ = versionOf(ctx, j.recipe, filepath.Clean)
+		j := &job{tools: failed.tools}
+		j.Recipe, _, _ = Plan(source, entryAt(source))
+		j.version, _ = versionOf(ctx, j.Recipe, filepath.Clean)
 		o, err := b.build(ctx, j, filepath.Join(dir, outputName))
 		if err == nil && o.Failure != "" {
-			err = Unavailable(fmt.Sprintf("%s can't build even an empty program on the judge's machine: fix or reinstall it there (%s)", l.recipe.Command[0], cmp.Or(firstError(o.Log), o.Failure)))
+			err = Unavailable(fmt.Sprintf("%s can't build even an empty program on the judge's machine: fix or reinstall it there (%s)", j.Recipe.Command[0], cmp.Or(firstError(o.Log), o.Failure)))
 		}
 		return err
 	}))

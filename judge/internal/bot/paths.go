@@ -1,14 +1,21 @@
 package bot
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/sys/unix"
 
 	"golang.org/x/text/unicode/norm"
 
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/text"
+	"botarena/judge/internal/text/textfile"
 )
 
 // Resolve makes a path absolute, taking a relative one from dir.
@@ -37,6 +44,7 @@ func NameOf(path string) string {
 // characters.
 func CleanName(name string) string { return text.Line(norm.NFC.String(name)) }
 
+// stem is a name without its extension.
 func stem(name string) string {
 	if short := strings.TrimSuffix(name, filepath.Ext(name)); short != "" {
 		return short
@@ -44,26 +52,19 @@ func stem(name string) string {
 	return name
 }
 
+// extension is in lower case.
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
+// isFolder follows links.
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
 
+// isFile reports whether path is, or leads to, a regular file.
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
-}
-
-// systemCommands are the folders in which a #! line usually names a command.
-var systemCommands = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin"}
-
-// inSystem reports whether path is part of the system, which every program may
-// read in any case. Containers keep projects in places like /usr/src.
-func inSystem(path string) bool {
-	return path == "/usr" || path == "/usr/local" || paths.WithinAny(path, systemCommands) ||
-		paths.WithinAny(path, []string{"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/libexec", "/System"})
 }
 
 // short writes a path for a message: from the working folder, if it is in it.
@@ -82,4 +83,63 @@ func Shown(arenaFile, dir, path string) string {
 		return filepath.Join(filepath.Dir(arenaFile), relative)
 	}
 	return path
+}
+
+// relative spells a path from a folder that holds it.
+func relative(folder, path string) string {
+	inside, _ := filepath.Rel(folder, path)
+	return cmp.Or(inside, path)
+}
+
+// executable reports whether path is a file that this user may run.
+func executable(path string) bool { return isFile(path) && unix.Access(path, unix.X_OK) == nil }
+
+// head returns up to limit bytes from the start of a regular file.
+func head(path string, limit int64) ([]byte, error) {
+	if !isFile(path) {
+		return nil, errors.New("it is a pipe, a socket or a device, not a file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+// unreadable words a failure to read a file of a bot.
+func unreadable(path string, err error) error {
+	if errors.Is(err, os.ErrPermission) {
+		return fmt.Errorf("it can't be read: run %s", text.Command("chmod", "-R", "u+rX", short(path)))
+	}
+	return fmt.Errorf("%s can't be read: %w", short(path), textfile.Cause(err))
+}
+
+// Missing explains why a path was not found, and suggests a similar name.
+func Missing(path string, err error) error {
+	if !errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("it can't be read: %w", textfile.Cause(err))
+	}
+	path = filepath.Clean(path)
+	var names []string
+	entries, _ := os.ReadDir(filepath.Dir(path)) // with none, there is no hint
+	for _, entry := range entries {
+		if entry.Name() == filepath.Base(path) {
+			return errors.New("it is a link that leads nowhere: fix the link")
+		}
+		if stem(entry.Name()) == filepath.Base(path) {
+			return fmt.Errorf("there is no such file or folder: did you mean %s?", entry.Name())
+		}
+		names = append(names, entry.Name())
+	}
+	if near := text.Nearest(filepath.Base(path), names); near != "" {
+		return fmt.Errorf("there is no such file or folder: did you mean %s?", near)
+	}
+	if strings.Contains(path, `\`) {
+		return errors.New(`there is no such file or folder: write paths with /, not \`)
+	}
+	if !filepath.IsAbs(path) {
+		return errors.New("there is no such file or folder")
+	}
+	return fmt.Errorf("there is no such file or folder in %s", filepath.Dir(path))
 }

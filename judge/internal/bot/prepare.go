@@ -98,7 +98,8 @@ func (r *Resolver) ReadyAll(ctx context.Context, s *setup.Setup, options Options
 		failed = Build(ctx, s, options.Log)
 	}
 	bots := slices.DeleteFunc(s.AllBots(), func(b *setup.Bot) bool { return b.Hash != "" || failed[b] != nil })
-	r.options = options
+	builder := r.builder()
+	builder.NoBuild, builder.Retry, builder.Log = options.NoBuild, options.Retry, options.Log
 	r.compileAll(ctx, bots)
 	for _, b := range bots {
 		if failed[b] == nil {
@@ -118,18 +119,18 @@ func (r *Resolver) compileAll(ctx context.Context, bots []*setup.Bot) {
 				break
 			}
 			if l, err := r.plan(b, e); err == nil && l.recipe != nil {
-				jobs = append(jobs, &job{name: b.Name, recipe: l.recipe})
+				jobs = append(jobs, &job{Name: b.Name, Recipe: l.recipe})
 			}
 		}
 	}
-	r.compile(ctx, jobs)
+	r.builder().Compile(ctx, jobs...)
 }
 
 // Foresee leaves out the submissions that are known not to start, warns of other
 // such bots, and returns those that are still to be built. It builds nothing.
 func Foresee(ctx context.Context, s *setup.Setup, warn func(string)) (unbuilt []*setup.Bot) {
 	r := ResolverFor(s)
-	r.options.NoBuild = true
+	r.builder().NoBuild = true
 	var refusals, waiting []Refusal
 	for _, b := range s.AllBots() {
 		if b.Build != nil {

@@ -2,10 +2,10 @@ package bot
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +13,7 @@ import (
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
 )
 
 // pythonProbe drops the working folder from the path before its first import,
@@ -54,6 +55,9 @@ type pythonFacts struct {
 }
 
 const userBase = "PYTHONUSERBASE"
+
+// safePath keeps the folder of a script off its path.
+const safePath = "PYTHONSAFEPATH=1"
 
 func (facts *pythonFacts) nativeModules() (files []string) {
 	if facts == nil {
@@ -98,17 +102,30 @@ func parsePython(output []byte) (installation, error) {
 	return in, nil
 }
 
-// HasPython reports whether .py bots can run.
-func (r *Resolver) HasPython(ctx context.Context) bool {
-	_, err := r.locate(ctx, cmp.Or(r.Python, DefaultPython), pythonLanguage())
+// HasPython reports whether .py bots can run where no interpreter is named.
+func HasPython(ctx context.Context) bool {
+	_, err := new(Finder).locate(ctx, DefaultPython, pythonLanguage())
 	return err == nil
 }
 
+// CheckNumpy says how to get numpy, if a Python lacks it.
+func (f *Finder) CheckNumpy(ctx context.Context, python string) error {
+	in, err := f.locate(ctx, python, pythonLanguage())
+	if err != nil || in.python.Numpy { // Complete reports a Python that doesn't work
+		return nil
+	}
+	fix := "run " + text.Command(in.executable, "-m", "pip", "install", "numpy")
+	if other := f.pythonWithNumpy(ctx); other != "" {
+		fix += fmt.Sprintf(", or use %s, which has it (python: %[1]s in the arena file, or --python for judge check)", other)
+	}
+	return machineErrorf("course players need numpy, and %s doesn't have it: %s", in.executable, fix)
+}
+
 // pythonWithNumpy looks along PATH for one, to suggest it.
-func (r *Resolver) pythonWithNumpy(ctx context.Context) string {
+func (f *Finder) pythonWithNumpy(ctx context.Context) string {
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if command := filepath.Join(dir, DefaultPython); filepath.IsAbs(command) && executable(command) && r.installed(command) {
-			if in, err := r.locate(ctx, command, pythonLanguage()); err == nil && in.python.Numpy {
+		if command := filepath.Join(dir, DefaultPython); filepath.IsAbs(command) && executable(command) && f.Installed(command) {
+			if in, err := f.locate(ctx, command, pythonLanguage()); err == nil && in.python.Numpy {
 				return command
 			}
 		}

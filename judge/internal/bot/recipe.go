@@ -1,12 +1,7 @@
 package bot
 
 import (
-	_ "embed"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"botarena/judge/internal/paths"
@@ -22,44 +17,60 @@ const cargoScript = `crate=$PWD; cd /
 [ -f "$crate/.cargo/config.toml" ] && set -- --config "$crate/.cargo/config.toml"
 exec cargo build --release --offline --quiet --manifest-path "$crate/Cargo.toml" --target-dir "$crate/` + product + `" "$@"`
 
-// planSource says how to build the bot at path, and how to start the result.
-// The hash covers the source alone, so it is the same on every machine.
-func planSource(l *launch, path string, e Entry) error {
-	if e.Project != "" {
-		l.Dir = filepath.Dir(e.Project)
-	}
-	files := []string{path}
+// languages says how each language is built.
+var languages = map[string]struct {
+	compilers []string
+	plan      func(project) ([]string, Starter)
+	// file and empty are the name and the text of its smallest program.
+	file, empty string
+}{
+	langC:    {[]string{"cc"}, project.planC, "empty.c", "#include <stdio.h>\nint main(void) { return 0; }"},
+	langCPP:  {[]string{"c++"}, project.planC, "empty.cpp", "#include <cstdio>\nint main() {}"},
+	langGo:   {[]string{"go"}, project.planGo, "empty.go", "package main\nfunc main() {}"},
+	langRust: {[]string{"rustc", "cc"}, project.planRust, "empty.rs", "fn main() {}"},
+	langJava: {[]string{"javac"}, project.planJava, "Empty.java", "class Empty { public static void main(String[] words) {} }"},
+}
+
+// Plan says how to build the bot at path from an entry, and how to start the result.
+func Plan(path string, e Entry) (recipe *setup.Recipe, start Starter, err error) {
+	p := project{Entry: e, dir: filepath.Dir(path), files: []string{path}}
 	if isFolder(path) {
-		var err error
-		if files, err = sourcesIn(path); err != nil {
-			return err
-		}
+		p.dir = path
+		p.files, err = sourcesIn(path)
 	}
-	p := project{Entry: e, dir: l.Dir, files: files}
-	l.recipe = &setup.Recipe{Dir: l.Dir, Sources: []string{path}, Language: e.Language}
-	l.start = func(built string) error { return startProgram(l, filepath.Join(built, product)) }
-	switch {
-	case e.isMade():
-		l.recipe.Command = []string{"make", "-B"} // objects that came with it may be for another machine
-		l.start = func(built string) error {
-			l.Dir = built // it may need other things that make made
-			return findPrograms(l, built, true)
-		}
-	case e.Language == langRust && e.Project != "":
-		l.recipe.Command = []string{"sh", "-c", cargoScript}
-		l.start = func(built string) error { return findPrograms(l, filepath.Join(built, product, "release"), false) }
-	case e.Language == langRust:
-		l.recipe.Command = []string{"rustc", "-O", "--edition=2021", "--crate-name=bot", "-o", product, p.word(e.File)}
-	case e.Language == langGo && e.Project != "":
-		l.recipe.Command = []string{"go", "build", "-o", product, p.word(filepath.Dir(e.File))}
-	case e.Language == langGo:
-		l.recipe.Command = append([]string{"go", "build", "-o", product, p.word(e.File)}, p.parts()...)
-	case e.Language == langJava:
-		p.planJava(l)
-	default:
-		p.planC(l)
+	if e.Project != "" {
+		p.dir = filepath.Dir(e.Project)
 	}
-	return nil
+	plan := languages[e.Language].plan
+	if e.IsMade() {
+		plan = project.planMake
+	}
+	recipe = &setup.Recipe{Dir: p.dir, Sources: []string{path}, Language: e.Language}
+	recipe.Command, start = plan(p)
+	return recipe, start, err
+}
+
+func startProduct(built string) (Start, error) { return startProgram(filepath.Join(built, product)) }
+
+// planMake makes everything again, since the objects that came with it may be for another machine.
+func (p project) planMake() ([]string, Starter) {
+	return []string{"make", "-B"}, func(built string) (Start, error) { return findPrograms(built, true) }
+}
+
+func (p project) planRust() ([]string, Starter) {
+	if p.Project == "" {
+		return []string{"rustc", "-O", "--edition=2021", "--crate-name=bot", "-o", product, p.word(p.File)}, startProduct
+	}
+	return []string{"sh", "-c", cargoScript}, func(built string) (Start, error) {
+		return findPrograms(filepath.Join(built, product, "release"), false)
+	}
+}
+
+func (p project) planGo() ([]string, Starter) {
+	if p.Project == "" {
+		return append([]string{"go", "build", "-o", product, p.word(p.File)}, p.parts()...), startProduct
+	}
+	return []string{"go", "build", "-o", product, p.word(filepath.Dir(p.File))}, startProduct
 }
 
 // A project is the sources of one bot, seen from the folder in which it is built.
@@ -81,48 +92,6 @@ func (p project) parts() (words []string) {
 		}
 	}
 	return words
-}
-
-//go:embed compile_c.sh
-var compileC string
-
-// planC builds all of a folder's programs at once, so its entries share one build.
-func (p project) planC(l *launch) {
-	command := []string{"cc"}
-	if p.Language == langCPP {
-		command = []string{"c++", "-std=gnu++2a"}
-	}
-	var sources []string
-	includes := []string{"-I."}
-	for _, file := range p.files {
-		if language := languageOfFile(file); language == langC || language == p.Language {
-			sources = append(sources, p.word(file))
-		} else if ext := extension(file); ext == ".h" || ext == ".hpp" {
-			top, _, _ := strings.Cut(relative(p.dir, filepath.Dir(file)), "/")
-			// A header of its own must not stand in for the system's by chance.
-			includes = append(includes, "-idirafter./"+top, "-idirafter"+p.word(filepath.Dir(file)))
-		}
-	}
-	slices.Sort(includes)
-	command, includes = append(command, "-O2", "-pthread"), slices.Compact(includes)
-	if len(sources) == 1 {
-		l.recipe.Command = slices.Concat(command, []string{"-o", product}, includes, sources, []string{"-lm"})
-		return
-	}
-	settings := fmt.Sprintf("tool=%s\ncompile() { %s \"$@\"; }\n", command[0], shellWords(slices.Concat(command, includes)))
-	l.recipe.Command = append([]string{"sh", "-c", settings + compileC, "sh"}, sources...)
-	l.start = func(built string) error {
-		program := filepath.Join(built, product, p.word(p.File))
-		log, err := head(program+".log", buildLogKept)
-		if err != nil {
-			return startProgram(l, program)
-		}
-		if isFile(program + ".main") { // a link may fail for want of a part that did not compile
-			log, _ = head(filepath.Join(built, product, "log"), buildLogKept)
-		}
-		tidy := tidyLog(log, built)
-		return &BuildError{"its build failed: " + firstError(tidy), tidy}
-	}
 }
 
 func shellWords(words []string) string {
@@ -147,14 +116,4 @@ func rootOf(recipe *setup.Recipe) string {
 // placeIn says where a path of a recipe lies in the folder of its build.
 func placeIn(output string, recipe *setup.Recipe, path string) string {
 	return filepath.Join(output, "src", relative(rootOf(recipe), path))
-}
-
-// removePrograms clears a copy of the sources, so that any program in it is the build's.
-func removePrograms(folder string) error {
-	return filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && isProgram(path) {
-			return os.Remove(path)
-		}
-		return err
-	})
 }

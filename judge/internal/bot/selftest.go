@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +23,7 @@ type Trials struct {
 }
 
 // Check returns a MachineError if no program like this one could play. Without
-// trials, it passes.
+// self-tests, it passes.
 func (t *Trials) Check(ctx context.Context, p setup.Program) error {
 	if t == nil {
 		return nil
@@ -36,7 +35,10 @@ func (t *Trials) Check(ctx context.Context, p setup.Program) error {
 				"move the arena's folder and TMPDIR to a local disk, or set `sandbox: off` for bots that you trust", err)
 		}
 	}
-	idle := idleArguments(p)
+	idle := commands[languageName(p.Argv[0])].idle
+	if p.Python != nil {
+		idle = commands["python"].idle
+	}
 	if idle == nil || paths.WithinAny(p.Argv[0], p.Files) { // a bot answers for an interpreter that it brings
 		return nil
 	}
@@ -59,21 +61,6 @@ func (t *Trials) once(ctx context.Context, key string, p setup.Program) error {
 		t.outcomes[key] = t.Run(ctx, p)
 	}
 	return t.outcomes[key]
-}
-
-// idleArguments make a program's interpreter start and end. They are nil if it has none that is known.
-func idleArguments(p setup.Program) []string {
-	switch name := languageName(p.Argv[0]); {
-	case p.Python != nil, name == "python", name == "pypy":
-		return []string{"-c", "import json, random"}
-	case name == "java":
-		return []string{"-version"}
-	case slices.Contains([]string{"node", "nodejs", "ruby", "perl", "lua", "luajit"}, name):
-		return []string{"-e", ";"}
-	case slices.Contains([]string{"bash", "zsh", "php", "tclsh"}, name):
-		return []string{os.DevNull}
-	}
-	return nil
 }
 
 // firstFile returns one of a program's files, and the disk from which it will be read.

@@ -3,13 +3,11 @@ package bot
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
 
@@ -31,7 +29,7 @@ func (r *Resolver) planProgram(l *launch, path string) error {
 	shebang = withoutEnv(shebang)
 	name := shebang[0]
 	interpreter, err := exec.LookPath(name)
-	usable := err == nil && r.installed(interpreter)
+	usable := err == nil && r.runtimes().Installed(interpreter)
 	// Students' lines often name the Python of their own laptop.
 	if name == "python" || name == DefaultPython || !usable && strings.HasPrefix(filepath.Base(name), "python") {
 		name = cmp.Or(r.Python, DefaultPython)
@@ -61,13 +59,4 @@ func withoutEnv(shebang []string) []string {
 		return shebang
 	}
 	return words
-}
-
-// installed reports whether the teacher, and no submission, supplied a command.
-func (r *Resolver) installed(command string) bool {
-	if command != filepath.Clean(command) || !filepath.IsAbs(command) || paths.WithinAny(command, r.Private) || paths.WithinAny(paths.Real(command), r.Private) {
-		return false
-	}
-	folders := append(filepath.SplitList(os.Getenv("PATH")), systemCommands...)
-	return slices.ContainsFunc(folders, func(folder string) bool { return filepath.Clean(folder) == filepath.Dir(command) })
 }

@@ -77,7 +77,7 @@ func (r *Resolver) AsPlayed(ctx context.Context, stored *setup.Bot, dir string) 
 	if b.Program.Copy, err = r.Copies.fill(ctx, dir, b.Program, sources); err != nil {
 		return nil, err
 	}
-	if kept, err := hashFiles(ctx, nil, b.Program.Copy, ownFiles(b)); err != nil || kept.content != b.Content {
+	if kept, err := hashFiles(ctx, nil, b.Program.Copy, ownFiles(b)); err != nil || kept.Content != b.Content {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the run's copy of %s in %s is not what played: restore that folder from a backup", b.Name, dir))
 	}
 	if b.Recipe != nil {
@@ -126,4 +126,18 @@ func redeclared(ready *setup.Bot) *setup.Bot {
 	})
 	b.Program = setup.Program{Env: env, Files: files[min(1, len(files)):]}
 	return &b
+}
+
+// Edited reports whether a ready bot's files are no longer those that were hashed.
+func Edited(ctx context.Context, b *setup.Bot) bool {
+	now, _ := hashFiles(ctx, nil, "", ownFiles(b)) // unreadable is edited
+	return ctx.Err() == nil && now.Content != b.Content
+}
+
+// ownFiles leaves out the adapter, which Ready adds last.
+func ownFiles(b *setup.Bot) []string {
+	if files := b.Program.Files; b.Adapter != "" && len(files) > 0 {
+		return files[:len(files)-1]
+	}
+	return b.Program.Files
 }

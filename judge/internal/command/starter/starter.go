@@ -46,7 +46,7 @@ type Result struct {
 
 // Write fills dir, and leaves alone every file that is already there.
 func Write(ctx context.Context, dir string) (Result, error) {
-	result := Result{Python: (&bot.Resolver{}).HasPython(ctx)}
+	result := Result{Python: bot.HasPython(ctx)}
 	if ctx.Err() != nil {
 		return result, ctx.Err()
 	}
