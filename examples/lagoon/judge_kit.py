@@ -1,1 +1,1 @@
-../../judge/internal/bot/kit/judge_kit.py
+../../judge/internal/bot/adapter/kit/judge_kit.py

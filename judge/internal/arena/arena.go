@@ -12,7 +12,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
 	"botarena/judge/internal/paths"
@@ -69,7 +70,7 @@ type loader struct {
 func Load(ctx context.Context, path string, options Options) (*setup.Setup, error) {
 	data, err := textfile.Read(path, MaxBytes)
 	if os.IsNotExist(err) {
-		err = fmt.Errorf("%w (judge init writes a new arena)", bot.Missing(path, err))
+		err = fmt.Errorf("%w (judge init writes a new arena)", disk.Missing(path, err))
 	}
 	if err != nil {
 		return nil, textfile.Mistakes{{File: path, Text: err.Error()}}
@@ -92,7 +93,7 @@ func Plain(name string) (*setup.Setup, error) {
 func defaults(file string) *setup.Setup {
 	return &setup.Setup{
 		File: file, Seed: defaultSeed, Deals: defaultDeals, Seatings: setup.AllSeatings,
-		Limits: setup.DefaultLimits, Sandbox: setup.SandboxAuto, Python: bot.DefaultPython,
+		Limits: setup.DefaultLimits, Sandbox: setup.SandboxAuto, Python: runtime.DefaultPython,
 	}
 }
 
@@ -161,7 +162,7 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 	l.readLimits(fields["limits"])
 	if python, ok := l.scalar(fields["python"], "python", "python: python3"); ok {
 		if s.Python = python; filepath.Base(python) != python {
-			s.Python = bot.Resolve(l.dir, python)
+			s.Python = disk.Resolve(l.dir, python)
 		}
 	}
 	if s.Sandbox == setup.SandboxRequired && Guessable(s.Seed) {

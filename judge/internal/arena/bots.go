@@ -12,6 +12,9 @@ import (
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -54,15 +57,15 @@ func (l *loader) readList(ctx context.Context, node *yaml.Node) (entries []*entr
 		if e := l.readEntry(item); e != nil {
 			listed = append(listed, e)
 		}
-		if len(listed) > bot.MaxBots {
+		if len(listed) > detect.MaxBots {
 			break
 		}
 	}
 	claimed := l.claimedPaths(listed)
 	for _, e := range listed {
 		for _, found := range l.unfold(ctx, e, claimed) {
-			if entries = append(entries, l.swept(found)...); len(entries) > bot.MaxBots || len(listed) > bot.MaxBots {
-				l.wrong(e.node, "this makes more than %s bots: split them between arenas", text.Number(bot.MaxBots))
+			if entries = append(entries, l.swept(found)...); len(entries) > detect.MaxBots || len(listed) > detect.MaxBots {
+				l.wrong(e.node, "this makes more than %s bots: split them between arenas", text.Number(detect.MaxBots))
 				return nil, false
 			}
 		}
@@ -79,8 +82,8 @@ func (l *loader) inspect(entries []*entry) (bots []*setup.Bot, refusals []bot.Re
 			return false
 		}
 		err := resolver.Inspect(&e.Bot)
-		_, ofMachine := errors.AsType[bot.MachineError](err)
-		_, lacks := errors.AsType[bot.Unavailable](err) // that stops only the commands that need this bot
+		_, ofMachine := errors.AsType[runtime.MachineError](err)
+		_, lacks := errors.AsType[runtime.Unavailable](err) // that stops only the commands that need this bot
 		switch {
 		case err == nil, lacks:
 		case ofMachine && slices.Contains(machineErrors, err.Error()):
@@ -111,11 +114,11 @@ func (l *loader) unfold(ctx context.Context, e *entry, claimed map[string]bool) 
 	if info, err := os.Stat(e.Path); err != nil || !info.IsDir() {
 		return []*entry{e}
 	}
-	single := bot.HasEntryPoint(e.Path)
+	single := detect.HasEntryPoint(e.Path)
 	if e.named && single || e.build() != nil || bot.IsTeam(&e.Bot, e.named) {
 		return []*entry{e}
 	}
-	paths, err := bot.Candidates(e.Path)
+	paths, err := detect.Candidates(e.Path)
 	resolver := bot.ResolverFor(l.setup)
 	switch {
 	case err != nil:
@@ -124,9 +127,9 @@ func (l *loader) unfold(ctx context.Context, e *entry, claimed map[string]bool) 
 	case e.named && resolver.HoldsBots(ctx, e.Path, e.Adapter):
 		l.wrong(e.node, "%s is a folder of bots, which take their files' names: remove name, or add a main.py or run if it is one bot", e.label)
 		return nil
-	case e.named, !single && !slices.ContainsFunc(paths, bot.PlaysAsItIs) && resolver.IsProject(ctx, e.Path):
+	case e.named, !single && !slices.ContainsFunc(paths, detect.PlaysAsItIs) && resolver.IsProject(ctx, e.Path):
 		return []*entry{e}
-	case single && !bot.HasRoster(e.Path) && !resolver.SeveralBots(ctx, e.Path, e.Adapter):
+	case single && !detect.HasRoster(e.Path) && !resolver.SeveralBots(ctx, e.Path, e.Adapter):
 		return []*entry{e}
 	case single && !strings.HasSuffix(e.written, "/") && e.written != ".":
 		l.warnf("%s:%d: %s is read as one bot, since it holds main.py or run: add a final slash if it is a folder of bots, or a name if not", l.name, e.node.Line, e.label)
@@ -143,7 +146,7 @@ func (l *loader) unfold(ctx context.Context, e *entry, claimed map[string]bool) 
 	var entries []*entry
 	for _, path := range paths {
 		dropped := *e
-		dropped.dropped, dropped.Path, dropped.Name, dropped.label = true, path, bot.NameOf(path), bot.Shown(l.name, l.dir, path)
+		dropped.dropped, dropped.Path, dropped.Name, dropped.label = true, path, disk.NameOf(path), disk.Shown(l.name, l.dir, path)
 		entries = append(entries, &dropped)
 	}
 	return entries
@@ -154,12 +157,12 @@ func (l *loader) warnOfNewerSources(folder string) {
 	files, _ := os.ReadDir(folder)
 	for _, file := range files {
 		source := filepath.Join(folder, file.Name())
-		program := bot.ProgramBeside(source)
+		program := detect.ProgramBeside(source)
 		built, missing := os.Stat(program)
 		written, err := file.Info()
 		if missing == nil && err == nil && written.ModTime().After(built.ModTime()) {
 			l.warnf("%s plays, though %s is newer: remove the program to have its source built",
-				text.Line(bot.Shown(l.name, l.dir, program)), text.Line(file.Name()))
+				text.Line(disk.Shown(l.name, l.dir, program)), text.Line(file.Name()))
 		}
 	}
 }

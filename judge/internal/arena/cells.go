@@ -8,7 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/text"
@@ -32,10 +32,10 @@ func (l *loader) readDeals(node *yaml.Node) []game.Params {
 		}
 		return nil
 	}
-	path := bot.Resolve(l.dir, word)
+	path := disk.Resolve(l.dir, word)
 	data, err := textfile.Read(path, maxDealsBytes)
 	if os.IsNotExist(err) {
-		err = bot.Missing(path, err)
+		err = disk.Missing(path, err)
 	}
 	if err != nil {
 		l.wrong(node, "the deals file %s: %v", text.Clip(word, 200), err)
@@ -49,7 +49,7 @@ func (l *loader) readDeals(node *yaml.Node) []game.Params {
 		return nil
 	}
 	var mistakes textfile.Mistakes
-	if s.FileDeals, mistakes = parseDeals(bot.Shown(l.name, l.dir, path), data, l.dealReader); len(mistakes) > 0 {
+	if s.FileDeals, mistakes = parseDeals(disk.Shown(l.name, l.dir, path), data, l.dealReader); len(mistakes) > 0 {
 		l.mistakes = append(l.mistakes, mistakes...)
 		return nil
 	}

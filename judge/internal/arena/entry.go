@@ -8,6 +8,8 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/adapter"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -42,7 +44,7 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 	e.Program.Files = l.readFiles(fields["files"])
 	l.readVariables(e, fields["env"], fields["tune"])
 	if folder, ok := l.scalar(fields["folder"], "folder", "folder: engine/"); ok {
-		e.Folder = paths.Real(bot.Resolve(l.dir, folder))
+		e.Folder = paths.Real(disk.Resolve(l.dir, folder))
 	}
 	if l.truth(fields["confine_build"], "confine_build") && e.Build != nil {
 		e.Recipe, e.Build = &setup.Recipe{Command: e.Build, Dir: l.dir}, nil
@@ -53,18 +55,18 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 		e.label = "the bot " + e.Name
 	}
 	if path, ok := l.scalar(fields["path"], "a bot's path", "- bots/"); ok {
-		e.Path, e.label, e.written = bot.Resolve(l.dir, path), text.Clip(path, 200), path
-		e.Name, e.Path = bot.NameOf(e.Path), paths.Real(e.Path)
+		e.Path, e.label, e.written = disk.Resolve(l.dir, path), text.Clip(path, 200), path
+		e.Name, e.Path = disk.NameOf(e.Path), paths.Real(e.Path)
 	}
 	if kind, ok := l.scalar(fields["builtin"], "builtin", "builtin: random"); ok {
 		e.Builtin = strings.ToLower(strings.TrimSpace(kind))
 		e.Name, e.label = e.Builtin, "builtin "+text.Clip(kind, 40)
 	}
 	if fields["adapter"] != nil {
-		e.Adapter = choice(l, fields["adapter"], "adapter", bot.Course, bot.Class)
+		e.Adapter = choice(l, fields["adapter"], "adapter", adapter.Course, adapter.Class)
 	}
 	if name, ok := l.scalar(fields["name"], "name", "name: alice"); ok {
-		if e.Name, e.named = bot.CleanName(strings.TrimSpace(name)), true; len(e.Name) > MaxNameBytes {
+		if e.Name, e.named = disk.CleanName(strings.TrimSpace(name)), true; len(e.Name) > MaxNameBytes {
 			l.wrong(fields["name"], "the name is longer than %d bytes: shorten it", MaxNameBytes)
 		}
 		if len(e.Program.Argv) > 0 {
@@ -92,7 +94,7 @@ func (l *loader) readFiles(node *yaml.Node) []string {
 	var files []string
 	for _, item := range items(node) {
 		if path, ok := l.scalar(item, "files", "files: [weights/]"); ok {
-			files = append(files, bot.Resolve(l.dir, path))
+			files = append(files, disk.Resolve(l.dir, path))
 		}
 	}
 	slices.Sort(files)
@@ -110,7 +112,7 @@ func (l *loader) claimedPaths(entries []*entry) map[string]bool {
 				continue
 			}
 			// A link stands for itself here, and not for what it leads to.
-			path := bot.Resolve(l.dir, word)
+			path := disk.Resolve(l.dir, word)
 			path = filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))
 			if path == e.Path && e.isCopy() {
 				path = filepath.Dir(path)
@@ -133,7 +135,7 @@ func (e *entry) build() []string {
 
 // shared is a simulator's own files, which may lie among its teams.
 func (e *entry) shared() []string {
-	if e.Adapter != bot.Class {
+	if e.Adapter != adapter.Class {
 		return nil
 	}
 	return e.Program.Files
@@ -142,5 +144,5 @@ func (e *entry) shared() []string {
 // isCopy reports whether e gives a bot a second name, which is how seats are
 // filled, rather than another way to start.
 func (e *entry) isCopy() bool {
-	return e.named && e.Name != bot.NameOf(e.Path) && e.Adapter == "" && e.build() == nil
+	return e.named && e.Name != disk.NameOf(e.Path) && e.Adapter == "" && e.build() == nil
 }

@@ -13,7 +13,8 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/text"
 )
 
@@ -34,13 +35,13 @@ func (l *loader) settleNames(entries []*entry) {
 			if !e.dropped || rivals[i].dropped && rivals[i].Path == e.Path {
 				continue // the arena's own mistake, which checkNames reports
 			}
-			file := bot.CleanName(filepath.Base(e.Path)) + strings.TrimPrefix(e.Name, bot.NameOf(e.Path))
+			file := disk.CleanName(filepath.Base(e.Path)) + strings.TrimPrefix(e.Name, disk.NameOf(e.Path))
 			name := file
 			for n := 2; claims[nameKey(name)] != nil; n++ {
 				name = fmt.Sprintf("%s (%d)", file, n)
 			}
 			own, other := e.label, rivals[0].label
-			if own != other && bot.CleanName(own) == bot.CleanName(other) { // they would print alike
+			if own != other && disk.CleanName(own) == disk.CleanName(other) { // they would print alike
 				own, other = strconv.QuoteToASCII(own), strconv.QuoteToASCII(other)
 			}
 			fix := ": rename or remove one"
@@ -64,7 +65,7 @@ func nameKey(name string) string {
 // weaknesses orders the claims to one name, the best first.
 func (e *entry) weaknesses() (all []int) {
 	file := filepath.Base(e.Path)
-	for _, weak := range []bool{e.dropped, e.Guest, !bot.PlaysAsItIs(e.Path), bot.CleanName(file) != bot.NameOf(e.Path), !norm.NFC.IsNormalString(file)} {
+	for _, weak := range []bool{e.dropped, e.Guest, !detect.PlaysAsItIs(e.Path), disk.CleanName(file) != disk.NameOf(e.Path), !norm.NFC.IsNormalString(file)} {
 		all = append(all, map[bool]int{true: 1}[weak])
 	}
 	return all

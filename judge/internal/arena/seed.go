@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/detect"
 	"botarena/judge/internal/setup"
 )
 
@@ -45,7 +46,7 @@ func ClassSeedWarning(s *setup.Setup) string {
 	resolver, submissions, hasRoster := bot.ResolverFor(s), map[string]bool{}, false
 	for _, b := range s.Bots {
 		if resolver.Dropped(b) {
-			submissions[b.Path], hasRoster = true, hasRoster || bot.HasRoster(filepath.Dir(b.Path))
+			submissions[b.Path], hasRoster = true, hasRoster || detect.HasRoster(filepath.Dir(b.Path))
 		}
 	}
 	if s.Sandbox == setup.SandboxAuto && Guessable(s.Seed) && (hasRoster || len(submissions) >= smallestClass) {

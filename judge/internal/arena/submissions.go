@@ -6,14 +6,15 @@ import (
 	"path/filepath"
 	"slices"
 
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/setup"
 )
 
 // Submissions makes folder one of the setup's drop folders, and lists its bots
 // under the names that a run would give them, whether or not they can be launched.
 func Submissions(s *setup.Setup, folder, adapter string) (bots []*setup.Bot, err error) {
-	paths, err := bot.Candidates(folder)
+	paths, err := detect.Candidates(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +27,7 @@ func Submissions(s *setup.Setup, folder, adapter string) (bots []*setup.Bot, err
 	var entries []*entry
 	for _, path := range paths {
 		e := &entry{Bot: pattern, dropped: true}
-		if e.Name, e.Path = bot.NameOf(path), path; listed[path] != nil {
+		if e.Name, e.Path = disk.NameOf(path), path; listed[path] != nil {
 			e = &entry{Bot: *listed[path]}
 		}
 		e.Adapter = cmp.Or(adapter, e.Adapter)

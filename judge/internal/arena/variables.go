@@ -9,7 +9,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -30,13 +31,13 @@ func (l *loader) readVariables(e *entry, env, tune *yaml.Node) {
 		values := l.readValues(name, node)
 		if node.Kind == yaml.SequenceNode {
 			e.sweep = append(e.sweep, variable{name, values})
-			bots = min(bots*len(values), bot.MaxBots+1)
+			bots = min(bots*len(values), detect.MaxBots+1)
 		} else if len(values) > 0 {
 			e.Program.Env = append(e.Program.Env, name+"="+values[0])
 		}
 	})
-	if bots > bot.MaxBots {
-		l.wrong(env, "the lists in env make more than %s bots, one for each combination: shorten them, or let judge tune search", text.Number(bot.MaxBots))
+	if bots > detect.MaxBots {
+		l.wrong(env, "the lists in env make more than %s bots, one for each combination: shorten them, or let judge tune search", text.Number(detect.MaxBots))
 	}
 	l.eachVariable(tune, "tune", "tune: {WAIT: {min: 0, max: 100}, MODE: [fast, deep]}", func(name string, node *yaml.Node) {
 		e.Tune = append(e.Tune, l.readRange(name, node))
@@ -130,7 +131,7 @@ func (l *loader) swept(e *entry) []*entry {
 		}
 		one := *e
 		one.Bot = *e.With(values)
-		one.Name, one.Sweep = bot.CleanName(e.Name+"@"+strings.Join(pairs, "+")), &setup.Sweep{Of: e.Name, Values: values}
+		one.Name, one.Sweep = disk.CleanName(e.Name+"@"+strings.Join(pairs, "+")), &setup.Sweep{Of: e.Name, Values: values}
 		if len(one.Name) > MaxNameBytes {
 			number := fmt.Sprintf("~%d", i+1)
 			one.Name = strings.ToValidUTF8(one.Name[:MaxNameBytes-len(number)], "") + number

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/bot/build"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/sandbox"
@@ -25,7 +27,7 @@ type reply struct {
 // ask sends a program start in the sandbox, under the arena's limits. Time in which it waits for a core does not count,
 // so the reply does not depend on the load. An error is the machine's.
 func (r *Resolver) ask(ctx context.Context, program setup.Program) (reply, error) {
-	if err := r.Trials.Check(ctx, program); err != nil {
+	if err := r.SelfTests.Check(ctx, program); err != nil {
 		return reply{}, err
 	}
 	mode, limits, start := setup.SandboxAuto, setup.DefaultLimits, record.StartLine(game.Spec{Name: r.Game}, game.Deal{}, 0)
@@ -34,31 +36,31 @@ func (r *Resolver) ask(ctx context.Context, program setup.Program) (reply, error
 	}
 	box, err := sandbox.Open(sandbox.Config{Mode: mode, Hidden: r.hidden(), Cold: true})
 	if err != nil {
-		return reply{}, MachineError{Err: err}
+		return reply{}, runtime.MachineError{Err: err}
 	}
 	defer box.Close()
 	if !box.Protection().Files { // a helper may write over the bot's files, as one that trains it does
 		copies, err := NewCopies()
 		if err != nil {
-			return reply{}, MachineError{Err: err}
+			return reply{}, runtime.MachineError{Err: err}
 		}
 		defer copies.Close()
 		if program.Copy, err = copies.fill(ctx, "", program, program.Files); err != nil {
-			return reply{}, machineErrorf("a bot can't be copied: %w; make room, or set TMPDIR to another folder", err)
+			return reply{}, runtime.MachineErrorf("a bot can't be copied: %w; make room, or set TMPDIR to another folder", err)
 		}
 		program = *program.Relocated()
 	}
 	began := time.Now()
 	process, err := box.Start(&program, sandbox.Limits{Memory: limits.Memory, Cores: limits.Cores})
 	if err != nil {
-		return reply{}, MachineError{Err: err}
+		return reply{}, runtime.MachineError{Err: err}
 	}
 	defer process.Close()
 	unix.Write(process.Stdin, start) // a helper may have ended already
 
 	var answer reply
 	var line []byte
-	log, passed := watch(ctx, process, limits.Startup, func(output []byte) bool {
+	log, passed := build.Watch(ctx, process, limits.Startup, func(output []byte) bool {
 		lines := bytes.Split(append(line, output...), []byte("\n"))
 		line = lines[len(lines)-1]
 		answer.answered = slices.ContainsFunc(lines[:len(lines)-1], isReady)
@@ -66,14 +68,14 @@ func (r *Resolver) ask(ctx context.Context, program setup.Program) (reply, error
 	})
 	exit, err := process.Kill()
 	if err == nil && !answer.answered && exit.Code != 0 {
-		answer.failure, answer.log = "it failed with "+exit.Status(), tidyLog(log, program.Dir)
+		answer.failure, answer.log = "it failed with "+exit.Status(), build.TidyLog(log, program.Dir)
 		if passed != "" {
 			answer.failure = "it passed the limit of " + passed
 		}
 		err = process.Shortage(began)
 	}
 	if err != nil {
-		return reply{}, machineErrorf("a bot could not be tried, and is not blamed: %w", err)
+		return reply{}, runtime.MachineErrorf("a bot could not be tried, and is not blamed: %w", err)
 	}
 	return answer, ctx.Err()
 }

@@ -8,6 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"botarena/judge/internal/bot/build"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
@@ -30,12 +34,12 @@ type Resolver struct {
 	Unconfined bool
 	// Copies, if set, gives each bot that is made ready a copy of its files.
 	Copies *Copies
-	// Trials, if set, has each runtime tried in the sandbox before a bot is made ready with it.
-	Trials *Trials
+	// SelfTests, if set, has each runtime tried in the sandbox before a bot is made ready with it.
+	SelfTests *runtime.SelfTests
 
 	arena  *setup.Setup // nil if there is none
-	finder *Finder
-	builds *Builder
+	finder *runtime.Finder
+	builds *build.Builder
 }
 
 // ResolverFor is the resolver for a setup's bots.
@@ -51,16 +55,16 @@ func (r *Resolver) Dropped(b *setup.Bot) bool {
 	return b.Path != "" && slices.Contains(r.Private, filepath.Dir(b.Path))
 }
 
-func (r *Resolver) runtimes() *Finder {
+func (r *Resolver) runtimes() *runtime.Finder {
 	if r.finder == nil {
-		r.finder = &Finder{Dir: r.Dir, Private: r.Private}
+		r.finder = &runtime.Finder{Dir: r.Dir, Private: r.Private}
 	}
 	return r.finder
 }
 
-func (r *Resolver) builder() *Builder {
+func (r *Resolver) builder() *build.Builder {
 	if r.builds == nil {
-		r.builds = &Builder{Runtimes: r.runtimes(), Hidden: r.hidden(), Unconfined: r.Unconfined}
+		r.builds = &build.Builder{Runtimes: r.runtimes(), Hidden: r.hidden(), Unconfined: r.Unconfined}
 	}
 	return r.builds
 }
@@ -74,7 +78,7 @@ func (r *Resolver) fresh() *Resolver {
 
 // hidden lists what neither a build nor a candidate may read.
 func (r *Resolver) hidden() []string {
-	return slices.Concat(r.Private, r.Hidden, []string{BuildsDir(), filepath.Join(r.Dir, "results")})
+	return slices.Concat(r.Private, r.Hidden, []string{build.CacheDir(), filepath.Join(r.Dir, "results")})
 }
 
 // Inspect says why b can't be launched and how to fix that, as far as a look
@@ -105,7 +109,7 @@ func (r *Resolver) launchOf(ctx context.Context, b *setup.Bot) (*launch, error) 
 	}
 	var candidates []*candidate
 	for _, e := range entries {
-		name := relative(paths.Real(b.Path), e.Name())
+		name := disk.Relative(paths.Real(b.Path), e.Name())
 		candidates = append(candidates, &candidate{name: name, turn: e.Turn, launch: func() (*launch, error) {
 			l, err := r.plan(b, e)
 			switch {
@@ -125,10 +129,10 @@ func (r *Resolver) Hash(ctx context.Context, b *setup.Bot) (string, error) {
 	r = r.fresh()
 	r.builder().NoBuild = true
 	l, err := r.launchOf(ctx, b)
-	if err == errNotBuilt {
+	if err == build.ErrNotBuilt {
 		l, err = r.planFirst(b)
-		if err == nil && l.entry.Built() && isFolder(b.Path) {
-			l.entry = format2Entry(paths.Real(b.Path), l.entry)
+		if err == nil && l.entry.Built() && disk.IsFolder(b.Path) {
+			l.entry = detect.Format2Entry(paths.Real(b.Path), l.entry)
 		}
 	}
 	if err != nil {
@@ -151,7 +155,7 @@ func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 	}
 	ready := *b
 	ready.Program, ready.Recipe, ready.Tools = l.ready, l.recipe, l.tools
-	if r.Copies != nil && d.Bytes <= MaxCopyBytes {
+	if r.Copies != nil && d.Bytes <= disk.MaxCopyBytes {
 		ready.Program.Copy = r.Copies.take(ctx, ready.Program, b.Program.Files)
 	}
 	if ready.Program.Copy != "" { // the copy is what plays, and the files may have changed since they were read
@@ -161,7 +165,7 @@ func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 		}
 	}
 	if err == nil {
-		err = r.Trials.Check(ctx, ready.Program)
+		err = r.SelfTests.Check(ctx, ready.Program)
 	}
 	if err != nil {
 		return cmp.Or(ctx.Err(), err)

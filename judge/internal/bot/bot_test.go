@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
@@ -140,7 +141,7 @@ func TestHash(t *testing.T) {
 
 func TestAHugeBotIsRefusedUnread(t *testing.T) {
 	testkit.Enter(t, files{"b/run*": script, "b/sparse": ""})
-	must(t, os.Truncate("b/sparse", MaxBytes+1))
+	must(t, os.Truncate("b/sparse", disk.MaxBytes+1))
 	if _, err := (&Resolver{}).Open(t.Context(), &setup.Setup{}, "b", ""); err == nil || !strings.Contains(err.Error(), "more than 4 GiB") {
 		t.Errorf("got %v", err)
 	}
@@ -150,7 +151,7 @@ func TestAShimIsAskedOnce(t *testing.T) {
 	dir := testkit.Enter(t, files{"shim*": "#!/bin/sh\necho >> asked\nexec python3 \"$@\"\n", "a.py": "pass", "b*": "#!/usr/bin/env -S python3 -u\n", "json.py": "raise SystemExit"})
 	h := &Resolver{Python: dir + "/shim", Dir: dir}
 	a, b := open(t, h, "a.py").Program, open(t, h, "b").Program
-	if start, _ := head(a.Argv[0], 2); string(start) == "#!" || paths.Real(a.Argv[0]) != a.Argv[0] && !isFile(filepath.Dir(a.Argv[0])+"/../pyvenv.cfg") {
+	if start, _ := disk.Head(a.Argv[0], 2); string(start) == "#!" || paths.Real(a.Argv[0]) != a.Argv[0] && !disk.IsFile(filepath.Dir(a.Argv[0])+"/../pyvenv.cfg") {
 		t.Errorf("%s is not the real interpreter", a.Argv[0])
 	}
 	if !slices.Equal(b.Argv, []string{a.Argv[0], "-u", dir + "/b"}) || b.Python.Script != 2 {
@@ -228,7 +229,7 @@ func TestWhatIsHashedIsTheCopy(t *testing.T) {
 	if string(played) != "old" || second.Hash != first.Hash || !Edited(t.Context(), second) {
 		t.Errorf("it would play %q as %s, which was %s", played, second.Hash, first.Hash)
 	}
-	if isFolder(stale) {
+	if disk.IsFolder(stale) {
 		t.Error("a dead judge's copies are left")
 	}
 }

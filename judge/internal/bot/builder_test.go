@@ -5,7 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+
+	"botarena/judge/internal/bot/build"
+	"botarena/judge/internal/bot/runtime"
+
+	goruntime "runtime"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +23,7 @@ func made(t *testing.T, commands string) (*setup.Bot, error) { return madeBy(t, 
 
 func madeBy(t *testing.T, r *Resolver, commands string) (*setup.Bot, error) {
 	for _, tool := range []string{"make", "cc"} {
-		if _, err := exec.LookPath(tool); err != nil || runtime.GOOS != "linux" {
+		if _, err := exec.LookPath(tool); err != nil || goruntime.GOOS != "linux" {
 			t.Skip("skipped: it needs Linux and " + tool)
 		}
 	}
@@ -40,7 +44,7 @@ func TestABuildIsHeldToItsLimits(t *testing.T) {
 	} {
 		r := &Resolver{}
 		r.builder().TimeLimit = c.time
-		if _, err := madeBy(t, r, c.commands); err == nil || !strings.Contains(err.Error(), c.want) || len(BuildLog(err)) > 5*buildLogKept {
+		if _, err := madeBy(t, r, c.commands); err == nil || !strings.Contains(err.Error(), c.want) || len(build.LogOf(err)) > 5*build.LogKept {
 			t.Errorf("%s: got %v, want %q", c.commands, err, c.want)
 		}
 	}
@@ -59,7 +63,7 @@ func TestABuildSeesNoOtherAndLeavesNoTraps(t *testing.T) {
 		}
 	}
 	for _, commands := range []string{"cp " + first.Program.Argv[0] + " bot", "cc -o bot a.c && touch " + first.Program.Dir + "/note", "cc -o bot a.c && touch ../../../outcome.json"} {
-		if _, err := made(t, commands); BuildLog(err) == "" {
+		if _, err := made(t, commands); build.LogOf(err) == "" {
 			t.Errorf("%s: got %v, want a failed build", commands, err)
 		}
 	}
@@ -71,7 +75,7 @@ func TestABrokenCompilerBlamesNoTeam(t *testing.T) {
 	for path, want := range map[string]string{dir + "/tools/bin": "can't build even an empty program", dir: "cc was not found"} {
 		t.Setenv("PATH", path)
 		_, err := (&Resolver{}).Open(t.Context(), &setup.Setup{}, "a.c", "")
-		if _, ok := errors.AsType[Unavailable](err); !ok || !strings.Contains(err.Error(), want) {
+		if _, ok := errors.AsType[runtime.Unavailable](err); !ok || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -85,7 +89,7 @@ func TestTheMachinesFailureIsNotRemembered(t *testing.T) {
 		"echo '/usr/bin/ld: final link failed: Disk quota exceeded'",
 	} {
 		real, err := exec.LookPath("cc")
-		if err != nil || runtime.GOOS != "linux" {
+		if err != nil || goruntime.GOOS != "linux" {
 			t.Skip("skipped: it needs Linux and cc")
 		}
 		t.Run(symptom, func(t *testing.T) {
@@ -94,8 +98,8 @@ func TestTheMachinesFailureIsNotRemembered(t *testing.T) {
 			dir := testkit.Enter(t, files{"tools/bin/cc*": compiler, "team.c": cTool})
 			t.Setenv("PATH", dir+"/tools/bin:/usr/bin:/bin")
 			_, err := (&Resolver{}).Open(t.Context(), &setup.Setup{}, "team.c", "")
-			stored, _ := filepath.Glob(filepath.Join(BuildsDir(), "*", "outcome.json"))
-			if !isA[Unavailable](err) && !isA[MachineError](err) || stored != nil {
+			stored, _ := filepath.Glob(filepath.Join(build.CacheDir(), "*", "outcome.json"))
+			if !isA[runtime.Unavailable](err) && !isA[runtime.MachineError](err) || stored != nil {
 				t.Errorf("got %v, and stored %q", err, stored)
 			}
 		})
@@ -105,7 +109,7 @@ func TestTheMachinesFailureIsNotRemembered(t *testing.T) {
 func TestATeamCannotBlameTheMachineByItsText(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	testkit.Enter(t, files{"team/b.c": "#error Killed signal: Disk quota exceeded\n"})
-	if _, err := made(t, "cc b.c"); BuildLog(err) == "" {
+	if _, err := made(t, "cc b.c"); build.LogOf(err) == "" {
 		t.Errorf("got %v, want a failed build", err)
 	}
 }

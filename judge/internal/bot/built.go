@@ -8,23 +8,26 @@ import (
 	"slices"
 	"strings"
 
+	"botarena/judge/internal/bot/build"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/setup"
 )
 
 // withBuild builds a bot, and completes its launch from the result.
 func (r *Resolver) withBuild(ctx context.Context, l *launch, folder string) (*launch, error) {
-	j := &job{Name: NameOf(l.recipe.Sources[0]), Recipe: l.recipe}
+	j := &build.Job{Name: disk.NameOf(l.recipe.Sources[0]), Recipe: l.recipe}
 	r.builder().Compile(ctx, j)
 	if j.Err != nil {
 		return nil, j.Err
 	}
 	l.recipe.Output, l.tools = j.Output, j.Tools
-	if err := l.start(placeIn(j.Output, l.recipe, l.recipe.Dir)); err != nil {
+	if err := l.start(build.PlaceIn(j.Output, l.recipe, l.recipe.Dir)); err != nil {
 		return nil, err
 	}
 	if folder != "" {
 		l.Dir = folder
-		if built := placeIn(j.Output, l.recipe, folder); l.recipe.Language == "" && isFolder(built) {
+		if built := build.PlaceIn(j.Output, l.recipe, folder); l.recipe.Language == "" && disk.IsFolder(built) {
 			l.Dir = built
 		}
 	}
@@ -41,10 +44,10 @@ func (r *Resolver) withBuild(ctx context.Context, l *launch, folder string) (*la
 	}
 	var candidates []*candidate
 	for _, name := range l.made {
-		candidates = append(candidates, &candidate{name: name, turn: turnOfProgram(name), launch: func() (*launch, error) {
+		candidates = append(candidates, &candidate{name: name, turn: detect.TurnOfProgram(name), launch: func() (*launch, error) {
 			one := *l
 			one.Argv = []string{filepath.Join(l.madeIn, name)}
-			one.identity = slices.Concat(l.identity, programIdentity(l.madeIn, l.made, name))
+			one.identity = slices.Concat(l.identity, detect.ProgramIdentity(l.madeIn, l.made, name))
 			return finish(one)
 		}})
 	}
@@ -54,7 +57,7 @@ func (r *Resolver) withBuild(ctx context.Context, l *launch, folder string) (*la
 
 // rebuild gives a bot a build of the files that it will now play from.
 func (r *Resolver) rebuild(ctx context.Context, b *setup.Bot) error {
-	j := &job{Name: b.Name, Recipe: b.Recipe, Copy: b.Program.Copy}
+	j := &build.Job{Name: b.Name, Recipe: b.Recipe, Copy: b.Program.Copy}
 	r.builder().Compile(ctx, j)
 	if j.Err != nil {
 		return fmt.Errorf("%s can't be run again: %w", b.Name, j.Err)
@@ -73,15 +76,15 @@ func (r *Resolver) rebuild(ctx context.Context, b *setup.Bot) error {
 }
 
 // planSource plans a bot that the judge knows how to build. The hash covers the source alone, so it is the same on every machine.
-func planSource(l *launch, path string, e Entry) error {
-	recipe, start, err := Plan(path, e)
+func planSource(l *launch, path string, e detect.Entry) error {
+	recipe, start, err := build.Plan(path, e)
 	l.recipe, l.Dir = recipe, recipe.Dir
 	l.start = func(built string) error { return l.use(start(built)) }
 	return err
 }
 
 // use takes over how a build is to be started.
-func (l *launch) use(start Start, err error) error {
+func (l *launch) use(start build.Start, err error) error {
 	l.Argv, l.made, l.madeIn = start.Argv, start.Programs, start.Folder
 	l.Dir, l.unfit = cmp.Or(start.Dir, l.Dir), cmp.Or(start.Unfit, l.unfit)
 	if start.Interpreted {

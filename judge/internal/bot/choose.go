@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"botarena/judge/internal/bot/build"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/text"
 )
 
@@ -18,7 +21,7 @@ const mostCandidates = 100
 // A candidate is one way in which a bot might start.
 type candidate struct {
 	name string // the ways to start one file share it
-	turn Turn
+	turn detect.Turn
 	// launch builds it if need be, and completes its launch.
 	launch func() (*launch, error)
 
@@ -62,10 +65,10 @@ func (r *Resolver) choose(ctx context.Context, candidates []*candidate) (*launch
 
 // isBroken reports whether the bot is among those that failed, so that a stale program or a sparring partner in the next
 // turn must not take its place.
-func isBroken(tried []*candidate, next Turn) bool {
+func isBroken(tried []*candidate, next detect.Turn) bool {
 	return slices.ContainsFunc(tried, func(c *candidate) bool {
 		isHelper := slices.ContainsFunc(tried, func(way *candidate) bool { return way.name == c.name && !way.failed() })
-		return !isHelper && (c.turn == Declared || c.turn == NamedBot || next == Aside || next >= Derived && BuildLog(c.err) != "")
+		return !isHelper && (c.turn == detect.Declared || c.turn == detect.NamedBot || next == detect.Aside || next >= detect.Derived && build.LogOf(c.err) != "")
 	})
 }
 
@@ -83,9 +86,9 @@ func (r *Resolver) tryTurn(ctx context.Context, turn []*candidate) (answered []*
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case isA[MachineError](c.err), c.err == errNotBuilt:
+		case isA[runtime.MachineError](c.err), c.err == build.ErrNotBuilt:
 			return nil, c.err
-		case isA[Unavailable](c.err):
+		case isA[runtime.Unavailable](c.err):
 			lack = cmp.Or(lack, c.err)
 		case c.answered:
 			answered = append(answered, c)
@@ -99,7 +102,7 @@ func (r *Resolver) tryTurn(ctx context.Context, turn []*candidate) (answered []*
 
 // failed is false for a helper, which has no main function or ends without a word.
 func (c *candidate) failed() bool {
-	return c.err != nil && !slices.Contains([]error{errNoMain, errNoTarget, errEmpty}, c.err) || c.failure != ""
+	return c.err != nil && !slices.Contains([]error{build.ErrNoMain, build.ErrNoTarget, detect.ErrEmpty}, c.err) || c.failure != ""
 }
 
 // withoutAnswer settles a bot of which nothing answers. If one candidate is left once the helpers and the later turns
@@ -123,12 +126,12 @@ func withoutAnswer(tried []*candidate) (*launch, error) {
 	var log strings.Builder
 	for _, c := range left {
 		if c.err != nil {
-			c.failure, c.log = c.err.Error(), BuildLog(c.err)
+			c.failure, c.log = c.err.Error(), build.LogOf(c.err)
 		}
 		fmt.Fprintln(&log, strings.TrimSpace(fmt.Sprintf("%s: %s\n%s", c.name, cmp.Or(c.failure, "it ended in silence"), c.log)))
 	}
 	why := inDoubt(left, "none answers start")
-	return nil, &BuildError{Why: why.Error(), Log: text.Block(text.Clip(strings.TrimSpace(log.String()), buildLogKept))}
+	return nil, &build.Error{Why: why.Error(), Log: text.Block(text.Clip(strings.TrimSpace(log.String()), build.LogKept))}
 }
 
 func inDoubt(candidates []*candidate, why string) error {

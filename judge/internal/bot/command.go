@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/paths"
 )
 
@@ -16,8 +18,8 @@ var scriptExtensions = []string{".py", ".jar", ".js", ".mjs", ".sh", ".rb", ".pl
 
 // CommandName names a bot after its script or, without one, its program.
 func CommandName(words []string) string {
-	script := slices.IndexFunc(words, func(word string) bool { return slices.Contains(scriptExtensions, extension(word)) })
-	return CleanName(stem(filepath.Base(words[max(script, 0)])))
+	script := slices.IndexFunc(words, func(word string) bool { return slices.Contains(scriptExtensions, disk.Extension(word)) })
+	return disk.CleanName(disk.Stem(filepath.Base(words[max(script, 0)])))
 }
 
 // planCommand launches a command of the teacher's. The words that name files
@@ -31,26 +33,26 @@ func (r *Resolver) planCommand(l *launch, words []string, dir, folder string) er
 		l.Files = append(l.Files, paths.Real(path))
 	}
 	resolve := func(word string) string {
-		path := Resolve(dir, word)
+		path := disk.Resolve(dir, word)
 		if _, missing := os.Stat(path); folder != "" && (missing != nil || word == ".") {
-			return Resolve(folder, word)
+			return disk.Resolve(folder, word)
 		}
 		return path
 	}
 	command, local := words[0], resolve(words[0])
 	found, err := exec.LookPath(command)
-	if strings.Contains(command, "/") || err != nil && isFile(local) {
+	if strings.Contains(command, "/") || err != nil && disk.IsFile(local) {
 		if _, err := os.Stat(local); err != nil {
-			return fmt.Errorf("%s: %w", command, Missing(local, err))
+			return fmt.Errorf("%s: %w", command, disk.Missing(local, err))
 		}
 		found = local
 	} else if err != nil {
 		return fmt.Errorf("the command %s was not found: install it, or give its path", command)
 	}
 	switch {
-	case isFolder(found):
+	case disk.IsFolder(found):
 		return fmt.Errorf("%s is a folder: name the program in it", command)
-	case found == local && !inSystem(found) && !IsInterpreter(found):
+	case found == local && !runtime.InSystem(found) && !runtime.IsInterpreter(found):
 		own(found)
 		if err := r.planProgram(l, paths.Real(found)); err != nil {
 			return fmt.Errorf("%s: %w", command, err)
@@ -60,18 +62,18 @@ func (r *Resolver) planCommand(l *launch, words []string, dir, folder string) er
 		l.Argv, l.interpreted = []string{found}, true
 	}
 	for _, word := range words[1:] {
-		if path := resolve(word); word != "" && (isFile(path) || isFolder(path)) {
+		if path := resolve(word); word != "" && (disk.IsFile(path) || disk.IsFolder(path)) {
 			if own(path); paths.Real(path) != path || word[0] == '~' || folder != "" {
 				word = paths.Real(path)
 			}
-		} else if len(l.Files) == 0 && word != "" && word[0] != '-' && !strings.ContainsAny(word, " :*") && slices.Contains(scriptExtensions, extension(word)) {
-			return fmt.Errorf("%s: %w", word, Missing(path, os.ErrNotExist))
+		} else if len(l.Files) == 0 && word != "" && word[0] != '-' && !strings.ContainsAny(word, " :*") && slices.Contains(scriptExtensions, disk.Extension(word)) {
+			return fmt.Errorf("%s: %w", word, disk.Missing(path, os.ErrNotExist))
 		} else {
 			l.identity = append(l.identity, word)
 		}
 		l.Argv = append(l.Argv, word)
 	}
-	if len(l.Files) == 0 && !inSystem(found) && !IsInterpreter(found) {
+	if len(l.Files) == 0 && !runtime.InSystem(found) && !runtime.IsInterpreter(found) {
 		own(found) // with no script to run, a command from PATH is the bot itself
 	}
 	return nil

@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"botarena/judge/internal/bot/build"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
@@ -14,13 +17,13 @@ import (
 func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
 	dir, run := b.Recipe.Dir, b.Program.Argv
 	if b.Path != "" {
-		run = []string{relative(dir, b.Path)}
+		run = []string{disk.Relative(dir, b.Path)}
 	}
 	l.Dir, l.identity = dir, slices.Concat(l.identity, []string{"build"}, b.Recipe.Command, []string{"run"}, run)
 	for _, word := range slices.Concat(b.Recipe.Command, run) {
-		path := paths.Real(Resolve(dir, word))
-		made := slices.Contains(run, word) && (isProgram(path) || extension(path) == ".jar")
-		if word != "" && !filepath.IsAbs(word) && (isFile(path) || isFolder(path)) && !made && !slices.Contains(l.Files, path) {
+		path := paths.Real(disk.Resolve(dir, word))
+		made := slices.Contains(run, word) && (detect.IsProgram(path) || disk.Extension(path) == ".jar")
+		if word != "" && !filepath.IsAbs(word) && (disk.IsFile(path) || disk.IsFolder(path)) && !made && !slices.Contains(l.Files, path) {
 			l.Files = append(l.Files, path)
 		}
 	}
@@ -36,15 +39,15 @@ func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
 		switch {
 		case b.Path == "":
 			err = r.planCommand(made, run, built, "")
-		case isFolder(path) && !HasEntryPoint(path):
-			return l.use(findPrograms(path, true))
+		case disk.IsFolder(path) && !detect.HasEntryPoint(path):
+			return l.use(build.FindPrograms(path, true))
 		default:
 			made, err = r.planFirst(&setup.Bot{Path: path})
 		}
 		if err != nil {
 			return err
 		}
-		if made.recipe != nil || made.interpreted && paths.Within(made.Argv[0], BuildsDir()) {
+		if made.recipe != nil || made.interpreted && paths.Within(made.Argv[0], build.CacheDir()) {
 			err = errors.New("its build made nothing that can be started: name the program with run") // an interpreter would be probed unconfined
 		}
 		l.Argv, l.Python, l.interpreted, l.Dir = made.Argv, made.Python, made.interpreted, cmp.Or(made.Dir, built)

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 )
@@ -84,7 +85,7 @@ func (c *Copies) fill(ctx context.Context, key string, program setup.Program, so
 	err := os.MkdirAll(root+program.Dir, 0o755)
 	for i, path := range program.Files {
 		if err == nil {
-			err = copyTree(ctx, sources[i], root+path)
+			err = disk.CopyTree(ctx, sources[i], root+path)
 		}
 	}
 	if c.made[key] = root; err != nil {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
 )
@@ -77,7 +79,7 @@ func TestTheHashCoversTheChoice(t *testing.T) {
 		{files{"player.py": pyBot, "protocol.py": pyHelper}, false},
 	} {
 		dir := testkit.Enter(t, test.files)
-		before, err := hashFiles(t.Context(), []string{"adapter", "", "env", "path", ".py"}, "", []string{dir})
+		before, err := disk.Hash(t.Context(), []string{"adapter", "", "env", "path", ".py"}, "", []string{dir})
 		must(t, err)
 		foreseen, err := (&Resolver{}).Hash(t.Context(), &setup.Bot{Path: dir})
 		must(t, err)
@@ -98,7 +100,7 @@ func TestAProgramAndItsSourceAreOneBot(t *testing.T) {
 	program, err := os.ReadFile("/bin/sh")
 	must(t, err)
 	testkit.Enter(t, files{"ann*": string(program), "ann.c": cBot, "bob.exe": "MZ", "bob.c": cBot, "cy*": script, "cy.c": cBot})
-	if found, err := Candidates("."); fmt.Sprint(found) != "[ann bob.c cy cy.c]" {
+	if found, err := detect.Candidates("."); fmt.Sprint(found) != "[ann bob.c cy cy.c]" {
 		t.Errorf("got %v, %v", found, err)
 	}
 }

@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"botarena/judge/internal/bot/adapter"
 	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -19,8 +21,8 @@ import (
 // the setup's bots, the path of a file or folder, or a builtin's kind. The form
 // builtin:KIND always means a builtin. A path that the setup lists gives its
 // entry, with its files and env. The bot may not be ready yet.
-func (r *Resolver) Find(s *setup.Setup, word, adapter string) (*setup.Bot, error) {
-	found, err := r.FindAll(s, word, adapter)
+func (r *Resolver) Find(s *setup.Setup, word, adapterName string) (*setup.Bot, error) {
+	found, err := r.FindAll(s, word, adapterName)
 	if len(found) > 1 {
 		var names []string
 		for _, b := range found {
@@ -35,12 +37,12 @@ func (r *Resolver) Find(s *setup.Setup, word, adapter string) (*setup.Bot, error
 }
 
 // FindAll is Find for a path that the setup may list several times.
-func (r *Resolver) FindAll(s *setup.Setup, word, adapter string) (found []*setup.Bot, err error) {
-	if adapter != "" && adapter != Course && adapter != Class {
-		return nil, fmt.Errorf("there is no adapter %q: write %s or %s", adapter, Class, Course)
+func (r *Resolver) FindAll(s *setup.Setup, word, adapterName string) (found []*setup.Bot, err error) {
+	if adapterName != "" && adapterName != adapter.Course && adapterName != adapter.Class {
+		return nil, fmt.Errorf("there is no adapter %q: write %s or %s", adapterName, adapter.Class, adapter.Course)
 	}
 	file, missing := os.Stat(word)
-	if named := s.Bot(CleanName(word)); named != nil && (named.Builtin == "" || !isFile(word)) {
+	if named := s.Bot(disk.CleanName(word)); named != nil && (named.Builtin == "" || !disk.IsFile(word)) {
 		found = append(found, named)
 	} else if missing == nil {
 		found = slices.DeleteFunc(s.AllBots(), func(b *setup.Bot) bool { return !isAt(b, file) })
@@ -48,26 +50,26 @@ func (r *Resolver) FindAll(s *setup.Setup, word, adapter string) (found []*setup
 	kind, explicit := strings.CutPrefix(word, "builtin:")
 	switch {
 	case len(found) > 0:
-		found[0].Adapter = cmp.Or(adapter, found[0].Adapter)
+		found[0].Adapter = cmp.Or(adapterName, found[0].Adapter)
 		return found, nil
 	case explicit || missing != nil && slices.Contains(builtin.Kinds(r.Game), kind):
-		return []*setup.Bot{{Name: kind, Builtin: kind, Adapter: adapter}}, nil
+		return []*setup.Bot{{Name: kind, Builtin: kind, Adapter: adapterName}}, nil
 	case missing != nil:
 		return nil, r.notFound(s, word, missing)
 	}
 	path, err := filepath.Abs(word)
-	if err == nil && adapter != Class {
-		err = r.checkSingle(context.TODO(), paths.Real(path), adapter)
+	if err == nil && adapterName != adapter.Class {
+		err = r.checkSingle(context.TODO(), paths.Real(path), adapterName)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Line(word), err)
 	}
-	return []*setup.Bot{{Name: NameOf(path), Path: paths.Real(path), Adapter: adapter}}, nil
+	return []*setup.Bot{{Name: disk.NameOf(path), Path: paths.Real(path), Adapter: adapterName}}, nil
 }
 
 // Open finds a bot as Find does, and makes it ready. It runs no arena's build outside the sandbox.
-func (r *Resolver) Open(ctx context.Context, s *setup.Setup, word, adapter string) (*setup.Bot, error) {
-	b, err := r.Find(s, word, adapter)
+func (r *Resolver) Open(ctx context.Context, s *setup.Setup, word, adapterName string) (*setup.Bot, error) {
+	b, err := r.Find(s, word, adapterName)
 	if err != nil || b.Hash != "" {
 		return b, err
 	}
@@ -84,7 +86,7 @@ func isAt(b *setup.Bot, file os.FileInfo) bool {
 		words = b.Program.Argv
 	}
 	return slices.ContainsFunc(words, func(word string) bool {
-		own, err := os.Stat(Resolve(b.Program.Dir, word))
+		own, err := os.Stat(disk.Resolve(b.Program.Dir, word))
 		return word != "" && err == nil && os.SameFile(own, file)
 	})
 }
@@ -99,15 +101,15 @@ func (r *Resolver) notFound(s *setup.Setup, word string, missing error) error {
 	for _, b := range s.AllBots() {
 		names = append(names, b.Name)
 	}
-	if nearest := text.Nearest(word, append(names, builtin.Kinds(r.Game)...)); nearest != "" && !isFile(word+".py") {
+	if nearest := text.Nearest(word, append(names, builtin.Kinds(r.Game)...)); nearest != "" && !disk.IsFile(word+".py") {
 		return fmt.Errorf("there is no bot named %q; did you mean %s?", word, nearest)
 	}
-	err := fmt.Errorf("%s: %w", text.Line(word), Missing(word, missing))
+	err := fmt.Errorf("%s: %w", text.Line(word), disk.Missing(word, missing))
 	if len(names) > 0 {
 		const mostListed = 12
 		err = fmt.Errorf("%w (nor is it one of the arena's bots, such as %s)", err, text.Line(text.Or(names[:min(len(names), mostListed)])))
-	} else if s.Private == nil && isFile(s.File) { // the command was given no arena, but there is one here
-		err = fmt.Errorf("%w (to use the name of a bot in %s, add --arena %[2]s)", err, short(s.File))
+	} else if s.Private == nil && disk.IsFile(s.File) { // the command was given no arena, but there is one here
+		err = fmt.Errorf("%w (to use the name of a bot in %s, add --arena %[2]s)", err, disk.Short(s.File))
 	}
 	return err
 }

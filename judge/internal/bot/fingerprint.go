@@ -6,6 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
 )
 
 // Fingerprint is the same for two submissions whose code and data are the same,
@@ -16,16 +19,16 @@ func Fingerprint(path string) string {
 	if info, err := os.Lstat(path); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
 		return ""
 	} else if info.IsDir() {
-		files, _ = sourcesIn(path)
+		files, _ = detect.SourcesIn(path)
 	}
 	var sums []string
 	for _, file := range files {
-		name, ext := filepath.Base(file), extension(file)
-		settings := slices.Contains(makefiles, name) || slices.Contains([]string{"requirements.txt", "go.mod", "Cargo.toml", "Cargo.lock", "package.json"}, name)
-		if settings || isDocument(file) && ext != ".txt" && ext != ".csv" {
+		name, ext := filepath.Base(file), disk.Extension(file)
+		settings := slices.Contains(detect.Makefiles, name) || slices.Contains([]string{"requirements.txt", "go.mod", "Cargo.toml", "Cargo.lock", "package.json"}, name)
+		if settings || detect.IsDocument(file) && ext != ".txt" && ext != ".csv" {
 			continue
 		}
-		content, err := head(file, MaxCopyBytes)
+		content, err := disk.Head(file, disk.MaxCopyBytes)
 		if err != nil {
 			return ""
 		}
@@ -37,5 +40,5 @@ func Fingerprint(path string) string {
 	if slices.Sort(sums); sums == nil {
 		return ""
 	}
-	return shortHash(sums)
+	return disk.ShortHash(sums)
 }

@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -16,20 +19,20 @@ import (
 
 // IsProject reports whether a folder is laid out as the sources of one bot.
 func (r *Resolver) IsProject(ctx context.Context, folder string) bool {
-	entries, err := EntriesOf(folder)
-	if err != nil || IsMarkedForBots(folder) {
+	entries, err := detect.EntriesOf(folder)
+	if err != nil || detect.IsMarkedForBots(folder) {
 		return false
 	}
-	if slices.ContainsFunc(entries, func(e Entry) bool { return filepath.Dir(e.Project) == folder }) {
+	if slices.ContainsFunc(entries, func(e detect.Entry) bool { return filepath.Dir(e.Project) == folder }) {
 		return true
 	}
-	return slices.ContainsFunc(entries, func(e Entry) bool { return e.Heads(folder) }) && !r.SeveralBots(ctx, folder, "")
+	return slices.ContainsFunc(entries, func(e detect.Entry) bool { return e.Heads(folder) }) && !r.SeveralBots(ctx, folder, "")
 }
 
 // SeveralBots reports whether more than one thing in a folder is a bot by itself: a subfolder with an entry point, or
 // anything that answers start with no other file to read.
 func (r *Resolver) SeveralBots(ctx context.Context, folder, adapter string) bool {
-	inside, _ := Candidates(folder) // launching it says why it can't be read
+	inside, _ := detect.Candidates(folder) // launching it says why it can't be read
 	alone := r.fresh()
 	alone.Private = append(slices.Clone(r.Private), folder)
 	whole := 0
@@ -37,7 +40,7 @@ func (r *Resolver) SeveralBots(ctx context.Context, folder, adapter string) bool
 		if whole > 1 || whole+len(inside)-i < 2 {
 			break
 		}
-		if !isAside(filepath.Base(path)+"/") && alone.isWhole(ctx, &setup.Bot{Path: path, Adapter: adapter}) {
+		if !detect.IsAside(filepath.Base(path)+"/") && alone.isWhole(ctx, &setup.Bot{Path: path, Adapter: adapter}) {
 			whole++
 		}
 	}
@@ -45,12 +48,12 @@ func (r *Resolver) SeveralBots(ctx context.Context, folder, adapter string) bool
 }
 
 func (r *Resolver) isWhole(ctx context.Context, b *setup.Bot) bool {
-	if HasEntryPoint(b.Path) {
+	if detect.HasEntryPoint(b.Path) {
 		return true
 	}
 	l, err := r.launchOf(ctx, b)
 	if err != nil { // what can't be tried here, or wants an adapter, may well be a bot
-		return isA[Unavailable](err) || errors.Is(err, errCoursePlayer)
+		return isA[runtime.Unavailable](err) || errors.Is(err, errCoursePlayer)
 	}
 	reply, _ := r.ask(ctx, l.ready)
 	return reply.answered
@@ -59,14 +62,14 @@ func (r *Resolver) isWhole(ctx context.Context, b *setup.Bot) bool {
 // HoldsBots reports whether a path that a command was given is a folder of bots, and not one bot.
 func (r *Resolver) HoldsBots(ctx context.Context, path, adapter string) bool {
 	switch {
-	case !isFolder(path):
+	case !disk.IsFolder(path):
 		return false
-	case slices.Contains(r.Private, path), HasRoster(path):
+	case slices.Contains(r.Private, path), detect.HasRoster(path):
 		return true
-	case HasEntryPoint(path), r.IsProject(ctx, path):
+	case detect.HasEntryPoint(path), r.IsProject(ctx, path):
 		return false
 	}
-	return IsMarkedForBots(path) || r.SeveralBots(ctx, path, adapter)
+	return detect.IsMarkedForBots(path) || r.SeveralBots(ctx, path, adapter)
 }
 
 // ErrFolderOfBots is the error of a folder of bots where one bot is wanted.
@@ -77,12 +80,12 @@ func (r *Resolver) checkSingle(ctx context.Context, path, adapter string) error 
 	if !r.HoldsBots(ctx, path, adapter) {
 		return nil
 	}
-	inside, _ := Candidates(path)
+	inside, _ := detect.Candidates(path)
 	if len(inside) == 0 {
 		return fmt.Errorf("%w, and it has none: put one in, and name that", ErrFolderOfBots)
 	}
 	example := max(0, slices.IndexFunc(inside, func(path string) bool { return r.Inspect(&setup.Bot{Path: path}) == nil }))
-	return fmt.Errorf("%w: name one of them, like %s (a folder that is one bot holds main.py, run or another main file)", ErrFolderOfBots, text.Line(short(inside[example])))
+	return fmt.Errorf("%w: name one of them, like %s (a folder that is one bot holds main.py, run or another main file)", ErrFolderOfBots, text.Line(disk.Short(inside[example])))
 }
 
 // checkSubmission refuses a stranger's bot that starts from a link: it could

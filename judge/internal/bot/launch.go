@@ -9,7 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"botarena/judge/internal/bot/adapter"
 	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -19,7 +23,7 @@ import (
 // where it is installed.
 type launch struct {
 	setup.Program
-	entry       Entry
+	entry       detect.Entry
 	interpreted bool   // Argv[0] is not the bot's own
 	adapter     string // Argv is a Python and a player, without this adapter yet
 	// Besides Files, the hash covers its settings, where it starts, and then identity.
@@ -39,9 +43,9 @@ type launch struct {
 }
 
 // entriesOf lists the ways in which a bot could start. One that has no path to choose from gets an empty one.
-func (r *Resolver) entriesOf(b *setup.Bot) ([]Entry, error) {
+func (r *Resolver) entriesOf(b *setup.Bot) ([]detect.Entry, error) {
 	if b.Path == "" || b.Recipe != nil && b.Recipe.Language == "" {
-		return []Entry{{}}, nil
+		return []detect.Entry{{}}, nil
 	}
 	if r.Dropped(b) {
 		if err := checkSubmission(b.Path, b.Path); err != nil {
@@ -49,14 +53,14 @@ func (r *Resolver) entriesOf(b *setup.Bot) ([]Entry, error) {
 		}
 	}
 	if _, err := os.Stat(b.Path); err != nil {
-		return nil, Missing(b.Path, err)
+		return nil, disk.Missing(b.Path, err)
 	}
-	if b.Adapter == Class {
-		return []Entry{{}}, nil
+	if b.Adapter == adapter.Class {
+		return []detect.Entry{{}}, nil
 	}
-	entries, err := EntriesOf(paths.Real(b.Path))
-	if b.Adapter == Course {
-		entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Language != langPython || e.Module != "" })
+	entries, err := detect.EntriesOf(paths.Real(b.Path))
+	if b.Adapter == adapter.Course {
+		entries = slices.DeleteFunc(entries, func(e detect.Entry) bool { return e.Language != detect.Python || e.Module != "" })
 		if len(entries) == 0 {
 			err = cmp.Or(err, errors.New("a course player is a .py file: list other bots without an adapter"))
 		}
@@ -64,7 +68,7 @@ func (r *Resolver) entriesOf(b *setup.Bot) ([]Entry, error) {
 	return entries, err
 }
 
-func (r *Resolver) plan(b *setup.Bot, e Entry) (*launch, error) {
+func (r *Resolver) plan(b *setup.Bot, e detect.Entry) (*launch, error) {
 	l := &launch{entry: e, unfit: e.Unfit, adapter: b.Adapter, settings: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Program.Env)}
 	l.Env = slices.Clone(b.Program.Env)
 	var err error
@@ -75,7 +79,7 @@ func (r *Resolver) plan(b *setup.Bot, e Entry) (*launch, error) {
 		err = r.planBuiltin(l, b.Builtin)
 	case b.Recipe != nil && b.Recipe.Language == "":
 		err = r.planConfined(l, b)
-	case b.Adapter == Class:
+	case b.Adapter == adapter.Class:
 		err = r.planTeam(l, b)
 	case b.Path != "":
 		err = r.planPath(l, b, e)
@@ -88,9 +92,9 @@ func (r *Resolver) plan(b *setup.Bot, e Entry) (*launch, error) {
 	}
 	for _, file := range b.Program.Files {
 		if _, err := os.Stat(file); err != nil {
-			return nil, fmt.Errorf("%s, under files: %w", short(file), Missing(file, err))
+			return nil, fmt.Errorf("%s, under files: %w", disk.Short(file), disk.Missing(file, err))
 		}
-		l.identity = append(l.identity, "file", CleanName(filepath.Base(file)))
+		l.identity = append(l.identity, "file", disk.CleanName(filepath.Base(file)))
 		l.Files = append(l.Files, paths.Real(file))
 	}
 	if b.Folder != "" {
@@ -101,7 +105,7 @@ func (r *Resolver) plan(b *setup.Bot, e Entry) (*launch, error) {
 	for _, file := range l.Files {
 		for _, private := range r.Private {
 			if paths.Within(private, file) {
-				return nil, fmt.Errorf("its files take in %s, which is private to the arena: keep its files in a folder of their own, and name only that", short(private))
+				return nil, fmt.Errorf("its files take in %s, which is private to the arena: keep its files in a folder of their own, and name only that", disk.Short(private))
 			}
 		}
 	}
@@ -111,9 +115,9 @@ func (r *Resolver) plan(b *setup.Bot, e Entry) (*launch, error) {
 // planFolder starts a bot in a folder, which it may read unless that holds something private.
 func (r *Resolver) planFolder(l *launch, folder string) error {
 	if _, err := os.Stat(folder); err != nil {
-		return fmt.Errorf("%s, its folder: %w", short(folder), Missing(folder, err))
-	} else if !isFolder(folder) {
-		return fmt.Errorf("%s, its folder, is a file: name the folder that holds it", short(folder))
+		return fmt.Errorf("%s, its folder: %w", disk.Short(folder), disk.Missing(folder, err))
+	} else if !disk.IsFolder(folder) {
+		return fmt.Errorf("%s, its folder, is a file: name the folder that holds it", disk.Short(folder))
 	}
 	holdsPrivate := slices.ContainsFunc(r.Private, func(private string) bool { return paths.Within(private, folder) })
 	if !holdsPrivate && !paths.WithinAny(folder, l.Files) {
@@ -121,7 +125,7 @@ func (r *Resolver) planFolder(l *launch, folder string) error {
 	}
 	l.Dir, l.identity = folder, append(l.identity, "folder")
 	for _, file := range l.Files {
-		l.identity = append(l.identity, CleanName(relative(folder, file)))
+		l.identity = append(l.identity, disk.CleanName(disk.Relative(folder, file)))
 	}
 	return nil
 }
@@ -138,7 +142,7 @@ func (r *Resolver) planBuiltin(l *launch, kind string) error {
 	}
 	judge, err := os.Executable()
 	if err != nil {
-		return machineErrorf("the judge can't find its own program: %w", err)
+		return runtime.MachineErrorf("the judge can't find its own program: %w", err)
 	}
 	judge = paths.Real(judge)
 	l.Argv, l.Dir, l.Runtime = []string{judge, "builtin", r.Game, kind}, "/", []string{judge}
@@ -146,7 +150,7 @@ func (r *Resolver) planBuiltin(l *launch, kind string) error {
 	return nil
 }
 
-func (r *Resolver) planPath(l *launch, b *setup.Bot, e Entry) error {
+func (r *Resolver) planPath(l *launch, b *setup.Bot, e detect.Entry) error {
 	path, dropped := paths.Real(b.Path), r.Dropped(b)
 	if dropped {
 		if err := checkSubmission(path, e.File); err != nil {
@@ -157,23 +161,23 @@ func (r *Resolver) planPath(l *launch, b *setup.Bot, e Entry) error {
 	if e.Module != "" {
 		l.Dir = path
 	}
-	isPython := e.Language == langPython || e.Language == langNotebook
-	if isPython && (dropped || !r.Unconfined) && !isFolder(path) && len(b.Program.Files) == 0 && b.Folder == "" {
+	isPython := e.Language == detect.Python || e.Language == detect.Notebook
+	if isPython && (dropped || !r.Unconfined) && !disk.IsFolder(path) && len(b.Program.Files) == 0 && b.Folder == "" {
 		// Otherwise a random.py, its own or a classmate's, would stand in for the real module.
-		l.Env = append(l.Env, safePath)
+		l.Env = append(l.Env, runtime.SafePath)
 	}
 	switch {
 	case e.Module != "":
 		return r.withPython(l, "-c", moduleRunner, e.File, e.Module)
-	case e.Language == langPython:
+	case e.Language == detect.Python:
 		return r.planPython(l, e.File)
-	case e.Language == langJar:
+	case e.Language == detect.Jar:
 		return planJar(l, e.File)
-	case e.Language == "" || PlaysAsItIs(e.File):
+	case e.Language == "" || detect.PlaysAsItIs(e.File):
 		return r.planProgram(l, e.File)
 	case e.Built():
 		return planSource(l, path, e)
-	case e.Language == langNotebook:
+	case e.Language == detect.Notebook:
 		return r.planNotebook(l, e.File)
 	}
 	return planScript(l, e)
@@ -188,45 +192,45 @@ func (r *Resolver) planPython(l *launch, script string) error {
 
 // checkPython words the advice for a course player without the adapter, and for the reverse.
 func (r *Resolver) checkPython(l *launch, script string) error {
-	source, err := head(script, sourceSample)
+	source, err := disk.Head(script, detect.SourceSample)
 	switch {
 	case err != nil:
 		return err
 	case len(source) == 0:
-		return errEmpty
-	case l.adapter == Course && r.Game != "clock":
-		return machineErrorf("the course adapter plays clock, not %s: remove it", r.Game)
-	case l.adapter == Course && !mentions(source, "Player"):
+		return detect.ErrEmpty
+	case l.adapter == adapter.Course && r.Game != "clock":
+		return runtime.MachineErrorf("the course adapter plays clock, not %s: remove it", r.Game)
+	case l.adapter == adapter.Course && !detect.Mentions(source, "Player"):
 		l.unfit = errors.New("it has no class Player, so it is not a course player: list it without an adapter, or move it away")
-	case l.adapter == "" && looksLikeCoursePlayer(source):
+	case l.adapter == "" && detect.LooksLikeCoursePlayer(source):
 		l.unfit = errCoursePlayer
 	}
 	return nil
 }
 
 func (r *Resolver) withPython(l *launch, args ...string) error {
-	name := cmp.Or(r.Python, DefaultPython)
+	name := cmp.Or(r.Python, runtime.DefaultPython)
 	if interpret(l, name, args...) != nil {
-		return machineErrorf(".py bots need %s, which was not found: install Python 3, or name its interpreter with python in the arena file", name)
+		return runtime.MachineErrorf(".py bots need %s, which was not found: install Python 3, or name its interpreter with python in the arena file", name)
 	}
 	l.Python = &setup.Python{Script: 1}
 	return nil
 }
 
 func planJar(l *launch, jar string) error {
-	if err := checkJar(jar); err != nil {
+	if err := detect.CheckJar(jar); err != nil {
 		return err
 	}
 	return interpret(l, "java", "-XX:+UseSerialGC", "-jar", jar) // the sandbox sizes the heap, as it does for any Java
 }
 
 // hash digests the launch of b, with its files read at prefix plus their paths.
-func (l *launch) hash(ctx context.Context, b *setup.Bot, prefix string) (digest, error) {
+func (l *launch) hash(ctx context.Context, b *setup.Bot, prefix string) (disk.Digest, error) {
 	var start []string
 	if l.entry.File != "" {
-		start = entryIdentity(paths.Real(b.Path), l.entry)
+		start = detect.EntryIdentity(paths.Real(b.Path), l.entry)
 	}
-	return hashFiles(ctx, slices.Concat(l.settings, start, l.identity), prefix, l.Files)
+	return disk.Hash(ctx, slices.Concat(l.settings, start, l.identity), prefix, l.Files)
 }
 
 // complete makes a launch ready, with its adapter and its real interpreter.
@@ -235,15 +239,15 @@ func (r *Resolver) complete(ctx context.Context, l *launch) error {
 	if !l.interpreted {
 		return nil
 	}
-	if l.adapter == Course {
+	if l.adapter == adapter.Course {
 		if err := r.runtimes().CheckNumpy(ctx, l.Argv[0]); err != nil {
 			return err
 		}
 	}
-	if err := InsertAdapter(l.adapter, &l.ready); err != nil {
+	if err := adapter.Insert(l.adapter, &l.ready); err != nil {
 		return err
 	}
 	versions, err := r.runtimes().Complete(ctx, &l.ready)
-	l.tools = merged(l.tools, versions)
+	l.tools = runtime.Merged(l.tools, versions)
 	return err
 }

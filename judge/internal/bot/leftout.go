@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/cases"
 
+	"botarena/judge/internal/bot/build"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -38,7 +40,7 @@ func LeaveOut(s *setup.Setup, refusals []Refusal, warn func(string)) {
 		}
 		fresh = append(fresh, r)
 		// Beside a team that plays, its archive is team.zip.
-		name, file := r.Name, CleanName(filepath.Base(r.Path))
+		name, file := r.Name, disk.CleanName(filepath.Base(r.Path))
 		if taken[fold(name)] {
 			name = file
 		}
@@ -46,7 +48,7 @@ func LeaveOut(s *setup.Setup, refusals []Refusal, warn func(string)) {
 			name = fmt.Sprintf("%s (%d)", file, n)
 		}
 		taken[fold(name)], settled[r.Path] = true, true
-		s.LeftOut = append(s.LeftOut, setup.LeftOut{Name: name, Reason: text.Line(r.Why.Error()), Log: BuildLog(r.Why)})
+		s.LeftOut = append(s.LeftOut, setup.LeftOut{Name: name, Reason: text.Line(r.Why.Error()), Log: build.LogOf(r.Why)})
 	}
 	warnOf(fresh, "left out", warn)
 	slices.SortFunc(s.LeftOut, func(a, b setup.LeftOut) int { return strings.Compare(a.Name, b.Name) })

@@ -9,7 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"botarena/judge/internal/bot/build"
 	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
@@ -34,7 +37,7 @@ type Options struct {
 func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options) error {
 	name := s.File
 	if here, err := os.Getwd(); err == nil {
-		name = Shown(".", paths.Real(here), s.File)
+		name = disk.Shown(".", paths.Real(here), s.File)
 	}
 	var mistakes textfile.Mistakes
 	wrong := func(text string) {
@@ -50,16 +53,16 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err == nil:
-		case isA[MachineError](err):
+		case isA[runtime.MachineError](err):
 			wrong(err.Error())
-		case isA[Unavailable](err):
+		case isA[runtime.Unavailable](err):
 			waiting = append(waiting, Refusal{b, b.Name, err})
 		case r.Dropped(b) && b.Build == nil && slices.Contains(s.Opponents, b):
-			refusedOpponents = append(refusedOpponents, Refusal{b, Shown(name, filepath.Dir(s.File), b.Path), err})
+			refusedOpponents = append(refusedOpponents, Refusal{b, disk.Shown(name, filepath.Dir(s.File), b.Path), err})
 		case r.Dropped(b) && b.Build == nil:
-			refusals = append(refusals, Refusal{b, Shown(name, filepath.Dir(s.File), b.Path), err})
+			refusals = append(refusals, Refusal{b, disk.Shown(name, filepath.Dir(s.File), b.Path), err})
 		default:
-			if log := BuildLog(err); log != "" && options.Log != nil {
+			if log := build.LogOf(err); log != "" && options.Log != nil {
 				fmt.Fprintln(options.Log, log)
 			}
 			wrong("the bot " + b.Name + ": " + err.Error())
@@ -74,7 +77,7 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 	LeaveOut(s, refusals, options.Warn)
 	PassOver(refusedOpponents, options.Warn)
 	if options.Warn != nil {
-		unmet := UnmetRequirements(ctx, s.AllBots())
+		unmet := runtime.UnmetRequirements(ctx, s.AllBots())
 		for _, b := range s.AllBots() {
 			if unmet[b] != "" {
 				options.Warn(b.Name + ": " + unmet[b])
@@ -111,7 +114,7 @@ func (r *Resolver) ReadyAll(ctx context.Context, s *setup.Setup, options Options
 
 // compileAll makes, side by side, the builds that the first turn of each bot needs. Ready finds their outcomes.
 func (r *Resolver) compileAll(ctx context.Context, bots []*setup.Bot) {
-	var jobs []*job
+	var jobs []*build.Job
 	for _, b := range bots {
 		entries, _ := r.entriesOf(b)
 		for _, e := range entries[:min(len(entries), mostCandidates)] {
@@ -119,7 +122,7 @@ func (r *Resolver) compileAll(ctx context.Context, bots []*setup.Bot) {
 				break
 			}
 			if l, err := r.plan(b, e); err == nil && l.recipe != nil {
-				jobs = append(jobs, &job{Name: b.Name, Recipe: l.recipe})
+				jobs = append(jobs, &build.Job{Name: b.Name, Recipe: l.recipe})
 			}
 		}
 	}
@@ -139,15 +142,15 @@ func Foresee(ctx context.Context, s *setup.Setup, warn func(string)) (unbuilt []
 		_, err := r.launchOf(ctx, b)
 		switch {
 		case err == nil, ctx.Err() != nil:
-		case err == errNotBuilt:
+		case err == build.ErrNotBuilt:
 			unbuilt = append(unbuilt, b)
-		case isA[Unavailable](err), isA[MachineError](err):
+		case isA[runtime.Unavailable](err), isA[runtime.MachineError](err):
 			waiting = append(waiting, Refusal{b, b.Name, err})
 		case r.Dropped(b) && slices.Contains(s.Bots, b):
-			refusals = append(refusals, Refusal{b, short(b.Path), err})
+			refusals = append(refusals, Refusal{b, disk.Short(b.Path), err})
 			s.Bots = slices.DeleteFunc(s.Bots, func(other *setup.Bot) bool { return other == b })
 		case r.Dropped(b):
-			PassOver([]Refusal{{b, short(b.Path), err}}, warn)
+			PassOver([]Refusal{{b, disk.Short(b.Path), err}}, warn)
 		case warn != nil:
 			warn(text.Line(fmt.Sprintf("the run would stop at the bot %s: %v", b.Name, err)))
 		}

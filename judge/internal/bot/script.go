@@ -2,6 +2,11 @@ package bot
 
 import (
 	"cmp"
+
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
+
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -22,21 +27,21 @@ const maxNotebook = 64 << 20
 func interpret(l *launch, command string, args ...string) error {
 	path, err := exec.LookPath(command)
 	if err != nil {
-		return notInstalled(command)
+		return runtime.NotInstalled(command)
 	}
 	l.Argv, l.interpreted = append([]string{path}, args...), true
 	return nil
 }
 
 // planScript launches a script that lacks a #! line or its run bit.
-func planScript(l *launch, e Entry) error {
-	source, err := head(e.File, sourceSample)
+func planScript(l *launch, e detect.Entry) error {
+	source, err := disk.Head(e.File, detect.SourceSample)
 	switch {
 	case err != nil:
 		return err
 	case len(source) == 0:
-		return errEmpty
-	case e.Language == langJS:
+		return detect.ErrEmpty
+	case e.Language == detect.JavaScript:
 		return interpret(l, "node", e.File)
 	case strings.Contains(string(source), "\r\n"):
 		return errors.New("it has Windows line endings (CRLF), which a shell can't read: save it with LF endings")
@@ -47,7 +52,7 @@ func planScript(l *launch, e Entry) error {
 }
 
 func (r *Resolver) planNotebook(l *launch, path string) error {
-	content, err := head(path, maxNotebook)
+	content, err := disk.Head(path, maxNotebook)
 	if err != nil {
 		return err
 	}
@@ -56,7 +61,7 @@ func (r *Resolver) planNotebook(l *launch, path string) error {
 		return errors.New("it is an empty, damaged or huge notebook: clear its outputs and save it again, or export it as a .py file")
 	}
 	if r.withPython(l, "-c", notebookRunner, path) != nil {
-		return notInstalled(cmp.Or(r.Python, DefaultPython))
+		return runtime.NotInstalled(cmp.Or(r.Python, runtime.DefaultPython))
 	}
 	return nil
 }

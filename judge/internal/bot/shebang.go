@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/setup"
 )
 
@@ -18,7 +20,7 @@ import (
 // installation becomes readable, so a #! line may choose only among the
 // commands that are installed.
 func (r *Resolver) planProgram(l *launch, path string) error {
-	shebang, err := checkProgram(path)
+	shebang, err := detect.CheckProgram(path)
 	if err != nil {
 		return err
 	}
@@ -31,8 +33,8 @@ func (r *Resolver) planProgram(l *launch, path string) error {
 	interpreter, err := exec.LookPath(name)
 	usable := err == nil && r.runtimes().Installed(interpreter)
 	// Students' lines often name the Python of their own laptop.
-	if name == "python" || name == DefaultPython || !usable && strings.HasPrefix(filepath.Base(name), "python") {
-		name = cmp.Or(r.Python, DefaultPython)
+	if name == "python" || name == runtime.DefaultPython || !usable && strings.HasPrefix(filepath.Base(name), "python") {
+		name = cmp.Or(r.Python, runtime.DefaultPython)
 		interpreter, err = exec.LookPath(name)
 		usable, l.Python = err == nil, &setup.Python{Script: len(shebang)}
 	}

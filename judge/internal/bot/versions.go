@@ -3,51 +3,143 @@ package bot
 import (
 	"cmp"
 	"context"
-	"maps"
-	"os/exec"
-	"regexp"
-	"time"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 
-	"botarena/judge/internal/paths"
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
 )
 
-var dottedNumber, wholeNumber = regexp.MustCompile(`\d+(\.\d+)+`), regexp.MustCompile(`\b\d+\b`)
-
-// versionsOf gives the version of an interpreter, unless it is among a bot's own files.
-func (f *Finder) versionsOf(ctx context.Context, in installation, own []string) map[string]string {
-	if in.python != nil {
-		return in.python.Versions
-	}
-	if paths.WithinAny(in.executable, own) {
+// Keep stores a ready bot's copy in dir, unless it is there already. Each of
+// its files or folders gets a numbered folder, so that the version is the same
+// wherever the bot was.
+func Keep(ctx context.Context, b *setup.Bot, dir string) error {
+	if b.Program.Copy == "" {
 		return nil
 	}
-	return f.VersionOf(ctx, languageName(in.executable), in.executable)
+	places := map[string]string{}
+	for i, path := range b.Program.Files {
+		places[filepath.Join(strconv.Itoa(i), filepath.Base(path))] = b.Program.Copy + path
+	}
+	return keep(ctx, places, dir)
 }
 
-// VersionOf asks a command once. The map has its name, or is nil if it doesn't tell.
-func (f *Finder) VersionOf(ctx context.Context, name, command string) map[string]string {
-	version, known := f.versions[command]
-	if !known && commands[name].version != "" {
-		ctx, cancel := context.WithTimeout(ctx, ProbeTimeout)
-		defer cancel()
-		cmd := exec.CommandContext(ctx, command, commands[name].version)
-		cmd.Dir, cmd.WaitDelay = "/", time.Second
-		output, _ := cmd.CombinedOutput()
-		version = cmp.Or(dottedNumber.FindString(string(output)), wholeNumber.FindString(string(output)))
-		f.versions = merged(f.versions, map[string]string{command: version})
-	}
-	if version == "" {
+// KeepFrom is Keep for a version that another run has kept, if it has.
+func KeepFrom(ctx context.Context, kept, dir string) error {
+	if !disk.IsFolder(kept) {
 		return nil
 	}
-	return map[string]string{name: version}
+	return keep(ctx, map[string]string{".": kept}, dir)
 }
 
-// merged has the versions of both, and those of a where they differ.
-func merged(a, b map[string]string) map[string]string {
-	if len(b) == 0 {
-		return a
+// keep makes dir whole or not at all, from the source of each place in it.
+func keep(ctx context.Context, sources map[string]string, dir string) error {
+	if disk.IsFolder(dir) {
+		return nil
 	}
-	both := maps.Clone(b)
-	maps.Copy(both, a)
-	return both
+	partial := dir + ".partial"
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(dir), 0o700), os.RemoveAll(partial)); err != nil {
+		return err
+	}
+	for place, source := range sources {
+		if err := disk.CopyTree(ctx, source, filepath.Join(partial, place)); err != nil {
+			return err
+		}
+	}
+	return os.Rename(partial, dir)
+}
+
+// AsPlayed is a stored run's bot, with the files that Keep put in dir.
+func (r *Resolver) AsPlayed(ctx context.Context, stored *setup.Bot, dir string) (*setup.Bot, error) {
+	if stored.Builtin != "" {
+		b, _, err := r.AsItIs(ctx, stored)
+		return b, err
+	}
+	b := new(*stored)
+	if len(b.Program.Files) == 0 {
+		return b, nil
+	}
+	var sources []string
+	for i := range b.Program.Files {
+		folder := filepath.Join(dir, strconv.Itoa(i))
+		entries, _ := os.ReadDir(folder)
+		if len(entries) != 1 {
+			return nil, fmt.Errorf("the run has no copy of %s in %s: it keeps none of a bot over %s, and format 1 kept none; leave out --as-played to use the bot's files as they are now",
+				b.Name, dir, text.Bytes(disk.MaxCopyBytes))
+		}
+		sources = append(sources, filepath.Join(folder, entries[0].Name()))
+	}
+	var err error
+	if b.Program.Copy, err = r.Copies.fill(ctx, dir, b.Program, sources); err != nil {
+		return nil, err
+	}
+	if kept, err := disk.Hash(ctx, nil, b.Program.Copy, ownFiles(b)); err != nil || kept.Content != b.Content {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the run's copy of %s in %s is not what played: restore that folder from a backup", b.Name, dir))
+	}
+	if b.Recipe != nil {
+		return b, r.rebuild(ctx, b)
+	}
+	return b, nil
+}
+
+// AsItIs is a stored run's bot with its files as they are now, and whether
+// they are known to have changed.
+func (r *Resolver) AsItIs(ctx context.Context, stored *setup.Bot) (b *setup.Bot, changed bool, err error) {
+	b = new(*stored)
+	needed := ownFiles(b)
+	if b.Builtin == "" && b.Adapter == "" && b.Recipe == nil {
+		needed = slices.Concat(needed, b.Program.Argv[:min(1, len(b.Program.Argv))])
+	}
+	for _, path := range needed {
+		if _, err := os.Stat(path); err != nil {
+			return nil, false, fmt.Errorf("%s can't be run again, since %s is gone: put it back, add --as-played, or name a bot with --feed in place of --rerun", b.Name, path)
+		}
+	}
+	if b.Content != "" {
+		changed = Edited(ctx, b)
+	} else if b.Path != "" { // format 1 has only the whole hash
+		hash, err := r.Hash(ctx, redeclared(b))
+		changed = err == nil && hash != b.Hash
+	}
+	if b.Recipe != nil && b.Recipe.Language == "" {
+		return b, changed, r.rebuild(ctx, b)
+	}
+	// The judge's own program, the adapter and a build may have been temporary files.
+	if b.Builtin != "" || b.Adapter != "" || b.Recipe != nil {
+		b = redeclared(b)
+		if err := r.Ready(ctx, b); err != nil {
+			return nil, false, fmt.Errorf("%s can't be run again: %w", b.Name, err)
+		}
+	}
+	return b, changed, nil
+}
+
+// redeclared undoes Ready for a builtin or a bot with a path.
+func redeclared(ready *setup.Bot) *setup.Bot {
+	b, files := *ready, ownFiles(ready)
+	env := slices.DeleteFunc(slices.Clone(b.Program.Env), func(pair string) bool {
+		return pair == runtime.SafePath || strings.HasPrefix(pair, "PYTHONUSERBASE=")
+	})
+	b.Program = setup.Program{Env: env, Files: files[min(1, len(files)):]}
+	return &b
+}
+
+// Edited reports whether a ready bot's files are no longer those that were hashed.
+func Edited(ctx context.Context, b *setup.Bot) bool {
+	now, _ := disk.Hash(ctx, nil, "", ownFiles(b)) // unreadable is edited
+	return ctx.Err() == nil && now.Content != b.Content
+}
+
+// ownFiles leaves out the adapter, which Ready adds last.
+func ownFiles(b *setup.Bot) []string {
+	if files := b.Program.Files; b.Adapter != "" && len(files) > 0 {
+		return files[:len(files)-1]
+	}
+	return b.Program.Files
 }

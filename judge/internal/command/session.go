@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
-	"runtime"
+	goruntime "runtime"
 	"slices"
 	"strconv"
 
 	"botarena/judge/internal/arena"
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/build"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
@@ -84,14 +86,14 @@ func (s *Session) open(ctx context.Context, options Options) (err error) {
 	}
 	s.closers = append(s.closers, s.Bots.Copies.Close)
 
-	hidden := slices.Concat(s.Setup.Private, options.Hidden, []string{ResultsDir(s.Setup), s.Bots.Copies.Dir, bot.BuildsDir()})
+	hidden := slices.Concat(s.Setup.Private, options.Hidden, []string{ResultsDir(s.Setup), s.Bots.Copies.Dir, build.CacheDir()})
 	s.Bots.Hidden = hidden
 	s.Engine, err = engine.Open(engine.Options{Jobs: options.Jobs, Seats: s.Setup.MostSeats(), Cores: s.Setup.Limits.Cores, Memory: s.Setup.Limits.Memory, Sandbox: s.Setup.Sandbox, Hidden: hidden, Warn: options.Warn})
 	if err != nil {
 		return err
 	}
 	s.closers = append(s.closers, s.Engine.Close)
-	s.Bots.Trials = &bot.Trials{Run: s.Engine.Try}
+	s.Bots.SelfTests = &runtime.SelfTests{Run: s.Engine.Try}
 
 	if s.Setup.Referee == nil {
 		s.Rules = games.Lookup(s.Setup.Game.Name)
@@ -117,7 +119,7 @@ func (s *Session) Close() (err error) {
 func (s *Session) Conditions() store.Conditions {
 	c, protection := store.Conditions{}, s.Protection()
 	c.Add("protection", string(protection.Method))
-	c.Add("system", runtime.GOOS+"/"+runtime.GOARCH)
+	c.Add("system", goruntime.GOOS+"/"+goruntime.GOARCH)
 	c.Add("cores for a bot", strconv.Itoa(s.Cores()))
 	c.Add("limit on threads", strconv.Itoa(s.Threads()))
 	for name, limit := range protection.Limits {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"botarena/judge/internal/arena"
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/games"
 	"botarena/judge/internal/setup"
 )
@@ -36,7 +36,7 @@ func (o Setting) Load(ctx context.Context) (s *setup.Setup, err error) {
 	}
 	s.Seed, s.Python = cmp.Or(o.Seed, s.Seed), cmp.Or(o.Python, s.Python)
 	if strings.Contains(o.Python, "/") {
-		s.Python = bot.Resolve(here, o.Python)
+		s.Python = disk.Resolve(here, o.Python)
 	}
 	return s, nil
 }

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
+	goruntime "runtime"
 	"slices"
 
 	"botarena/judge/internal/arena"
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/adapter"
 	"botarena/judge/internal/bot/builtin"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/setup"
@@ -62,11 +64,11 @@ func (b *bench) settle(ctx context.Context) (err error) {
 
 // isFolderOfTeams tells a class of Python classes from one team's package.
 func (b *bench) isFolderOfTeams(ctx context.Context, found *setup.Bot, folder string) bool {
-	return found.Adapter == bot.Class && found.Path == folder && !slices.Contains(b.setup.AllBots(), found) &&
-		!bot.IsTeam(found, false) && bot.ResolverFor(b.setup).HoldsBots(ctx, folder, bot.Class)
+	return found.Adapter == adapter.Class && found.Path == folder && !slices.Contains(b.setup.AllBots(), found) &&
+		!bot.IsTeam(found, false) && bot.ResolverFor(b.setup).HoldsBots(ctx, folder, adapter.Class)
 }
 
-func (b *bench) jobs() int { return min(len(b.setup.Bots), runtime.GOMAXPROCS(0)) }
+func (b *bench) jobs() int { return min(len(b.setup.Bots), goruntime.GOMAXPROCS(0)) }
 
 // prepare makes the bots ready. One bot's failed build is tried again, since
 // whoever asks may have fixed the machine.
@@ -74,11 +76,11 @@ func (b *bench) prepare(ctx context.Context) (err error) {
 	b.unready = b.session.Bots.ReadyAll(ctx, b.setup, bot.Options{Log: b.Console, Retry: !b.class})
 	for _, checked := range b.setup.Bots {
 		err := b.unready[checked]
-		if _, ofMachine := errors.AsType[bot.MachineError](err); ofMachine || lacks(err) != "" && !b.class || ctx.Err() != nil {
+		if _, ofMachine := errors.AsType[runtime.MachineError](err); ofMachine || lacks(err) != "" && !b.class || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
 		}
 	}
-	b.unmet = bot.UnmetRequirements(ctx, b.setup.Bots)
+	b.unmet = runtime.UnmetRequirements(ctx, b.setup.Bots)
 	if slices.Contains(b.builtins(), "random") {
 		b.random, err = b.session.Bots.Open(ctx, b.setup, "builtin:random", "")
 	}
@@ -87,7 +89,7 @@ func (b *bench) prepare(ctx context.Context) (err error) {
 
 // lacks is what the machine lacks for a bot, if that is why it is not ready.
 func lacks(err error) string {
-	lack, _ := errors.AsType[bot.Unavailable](err)
+	lack, _ := errors.AsType[runtime.Unavailable](err)
 	return string(lack)
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/detect"
 	"botarena/judge/internal/setup"
 	samplebots "botarena/sample-bots"
 )
@@ -53,7 +54,7 @@ func (b *bench) writeStarters(dir string) (bots []*setup.Bot, err error) {
 	}
 	used := map[string]bool{}
 	for _, submission := range b.setup.Bots {
-		if entries, err := bot.EntriesOf(submission.Path); err == nil {
+		if entries, err := detect.EntriesOf(submission.Path); err == nil {
 			used[entries[0].Language] = true
 		}
 	}
@@ -62,7 +63,7 @@ func (b *bench) writeStarters(dir string) (bots []*setup.Bot, err error) {
 	}
 	names, err := fs.Glob(samplebots.Starters, "starters/"+b.setup.Game.Name+"/*/*")
 	for _, name := range append(names, samplebots.PythonStarters[b.setup.Game.Name]) {
-		if entries, _ := bot.EntriesOf(filepath.Join(dir, name)); name != "" && len(entries) > 0 && used[entries[0].Language] {
+		if entries, _ := detect.EntriesOf(filepath.Join(dir, name)); name != "" && len(entries) > 0 && used[entries[0].Language] {
 			bots = append(bots, &setup.Bot{Name: "the " + entries[0].Language + " starter", Path: entries[0].File})
 		}
 	}

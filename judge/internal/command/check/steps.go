@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/advice"
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/build"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
@@ -60,8 +60,8 @@ func (c *checker) steps() []step {
 
 func (c *checker) launch(context.Context) (finding, error) {
 	switch err, recipe := c.unready[c.bot], c.bot.Recipe; {
-	case err != nil && bot.BuildLog(err) != "":
-		return finding{Failed, err.Error(), []string{bot.BuildLog(err)}}, nil
+	case err != nil && build.LogOf(err) != "":
+		return finding{Failed, err.Error(), []string{build.LogOf(err)}}, nil
 	case err != nil:
 		return finding{verdict: Failed, summary: err.Error()}, nil
 	case c.unmet[c.bot] != "":

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -58,7 +59,7 @@ func enter(s *setup.Setup, word string) (string, error) {
 		return "", fmt.Errorf("%s: %w", text.Line(word), err)
 	}
 	if s.Bot(b.Name) != nil { // as new/bot.py and old/bot.py are
-		b.Name = bot.CleanName(word)
+		b.Name = disk.CleanName(word)
 	}
 	s.Bots = append(s.Bots, b)
 	return b.Name, nil

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
@@ -58,7 +58,7 @@ func parseAnchor(written string) (Anchor, bool) {
 	if at < 1 || err != nil || !(math.Abs(points) <= maxPoints) {
 		return Anchor{}, false
 	}
-	return Anchor{bot.CleanName(strings.TrimSpace(written[:at])), points}, true
+	return Anchor{disk.CleanName(strings.TrimSpace(written[:at])), points}, true
 }
 
 func checkAnchor(name string, s *setup.Setup) error {

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/setup"
@@ -236,12 +238,12 @@ func (im *importer) importTeam(team *Team, attempts []*submission, members []*ro
 // findEntry says what a look at the files can. Which of several files answers start is for check and run to see.
 func (team *Team) findEntry(folder string) {
 	folder, _ = filepath.Abs(folder)
-	entries, err := bot.EntriesOf(folder)
+	entries, err := detect.EntriesOf(folder)
 	if err == nil {
 		err = cmp.Or(entries[0].Unfit, (&bot.Resolver{}).Inspect(&setup.Bot{Path: folder}))
 	}
-	_, ofMachine := errors.AsType[bot.MachineError](err)
-	_, lacks := errors.AsType[bot.Unavailable](err)
+	_, ofMachine := errors.AsType[runtime.MachineError](err)
+	_, lacks := errors.AsType[runtime.Unavailable](err)
 	if err != nil && !ofMachine && !lacks {
 		team.Problem = text.Line(err.Error())
 		return

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/build"
 	"botarena/judge/internal/bot/builtin"
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/game"
@@ -114,7 +115,7 @@ func prepare(ctx context.Context, session *command.Session, bots []*setup.Bot, p
 	failed := session.Bots.ReadyAll(ctx, s, bot.Options{Log: log})
 	for _, b := range s.Bots {
 		if err := failed[b]; err != nil {
-			if said := bot.BuildLog(err); said != "" && log != nil {
+			if said := build.LogOf(err); said != "" && log != nil {
 				fmt.Fprintln(log, said)
 			}
 			return fmt.Errorf("the bot %s: %w", b.Name, err)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/command"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/schedule"
@@ -28,7 +29,7 @@ func keepVersions(ctx context.Context, run *store.Writer, console *progress.Cons
 	}
 	if len(uncopied) > 0 {
 		console.Warn(fmt.Sprintf("the run keeps no copy of %s: a copy needs the bot's files to be at most %s, and TMPDIR to have room and allow programs; don't edit them during the run",
-			names(uncopied), text.Bytes(bot.MaxCopyBytes)))
+			names(uncopied), text.Bytes(disk.MaxCopyBytes)))
 	}
 	return nil
 }

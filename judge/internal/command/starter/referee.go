@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"botarena/judge/internal/bot/kit"
+	"botarena/judge/internal/bot/adapter/kit"
 	"botarena/schema"
 )
 

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/text/textfile"
 	samplebots "botarena/sample-bots"
 	"botarena/schema"
@@ -46,7 +46,7 @@ type Result struct {
 
 // Write fills dir, and leaves alone every file that is already there.
 func Write(ctx context.Context, dir string) (Result, error) {
-	result := Result{Python: bot.HasPython(ctx)}
+	result := Result{Python: runtime.HasPython(ctx)}
 	if ctx.Err() != nil {
 		return result, ctx.Err()
 	}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/sandbox"
 	"botarena/judge/internal/setup"
 )
@@ -65,7 +66,7 @@ func judge(mode setup.Sandbox, python, path string) error {
 	if err := resolver.Ready(context.Background(), b); err != nil {
 		return err
 	}
-	if err := (&bot.Trials{Run: box.Try}).Check(context.Background(), b.Program); err != nil {
+	if err := (&runtime.SelfTests{Run: box.Try}).Check(context.Background(), b.Program); err != nil {
 		return err
 	}
 	p, err := box.Start(&b.Program, sandbox.Limits{Memory: memory})

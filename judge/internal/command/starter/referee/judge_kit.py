@@ -1,1 +1,1 @@
-../../../bot/kit/judge_kit.py
+../../../bot/adapter/kit/judge_kit.py

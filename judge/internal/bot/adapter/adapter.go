@@ -1,0 +1,74 @@
+// Package adapter holds the Python that lets players written for other simulators speak the protocol.
+package adapter
+
+import (
+	"crypto/sha256"
+
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
+
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/renameio/v2"
+
+	"botarena/judge/internal/bot/adapter/kit"
+	"botarena/judge/internal/paths"
+	"botarena/judge/internal/setup"
+)
+
+// Course is the adapter for players written for the simulator of Columbia's
+// COMS 4444.
+const Course = "course"
+
+//go:embed course_adapter.py
+var courseAdapter string
+
+// Class is the adapter for a team's Python class, in a game that the kit hosts.
+const Class = "class"
+
+// Insert puts the adapter of a name, if any, between a Python and the player that it is to run.
+// What it adds to the program's files comes last.
+func Insert(name string, program *setup.Program) error {
+	files := map[string]string{"course_adapter.py": courseAdapter}
+	if name == "" {
+		return nil
+	} else if name == Class {
+		files = map[string]string{"class_adapter.py": kit.Adapter, kit.File: kit.Source}
+	}
+	folder, err := install(files)
+	script := filepath.Join(folder, name+"_adapter.py")
+	program.Argv = slices.Insert(program.Argv, 1, script)
+	if name == Class {
+		program.Files = append(program.Files, folder)
+	} else {
+		program.Files = append(program.Files, script)
+	}
+	return err
+}
+
+// install writes an adapter's files, by name, where the sandbox can open them to
+// a bot. It returns their folder, which no other version of the judge uses.
+func install(files map[string]string) (string, error) {
+	sum := sha256.Sum256(fmt.Append(nil, files))
+	var err error
+	for _, cache := range disk.CacheDirs() {
+		folder := filepath.Join(cache, fmt.Sprintf("adapter-%x", sum[:8]))
+		if err = disk.OwnFolder(cache); err == nil {
+			err = disk.OwnFolder(folder)
+		}
+		for name, content := range files {
+			path := filepath.Join(folder, name)
+			if present, _ := os.ReadFile(path); err == nil && string(present) != content {
+				err = renameio.WriteFile(path, []byte(content), 0o444, renameio.WithTempDir(cache))
+			}
+		}
+		if err == nil {
+			return paths.Real(folder), nil
+		}
+	}
+	return "", runtime.MachineErrorf("the adapter can't be written: %w; set TMPDIR to a folder of yours", err)
+}

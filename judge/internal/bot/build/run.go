@@ -1,0 +1,131 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
+	"botarena/judge/internal/paths"
+	"botarena/judge/internal/sandbox"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+)
+
+// These bound one build.
+const (
+	buildMemory    = 2 << 30
+	buildBytes     = 1 << 30
+	buildFiles     = 2 * disk.MaxFiles
+	buildProcesses = 256
+	buildPrinted   = 16 << 20
+	buildTime      = 2 * time.Minute
+
+	// LogKept is how much of a log is kept.
+	LogKept = 16 << 10
+
+	buildPoll = 100 * time.Millisecond
+)
+
+var errTooLargeToBuild = fmt.Errorf("its files hold more than %s, which is too much to build: remove what it doesn't need", text.Bytes(disk.MaxCopyBytes))
+
+// run runs a command that may write to output. An error is the machine's.
+func (b *Builder) run(ctx context.Context, program *setup.Program, output string) (o outcome, err error) {
+	began := time.Now()
+	process, err := b.box.Start(program, sandbox.Limits{
+		Memory: buildMemory, Output: output, ScratchBytes: buildBytes, ScratchFiles: buildFiles, Processes: buildProcesses, Descriptors: 1024,
+	})
+	if err != nil {
+		return o, runtime.MachineError{Err: err}
+	}
+	defer b.box.Forget(program)
+	defer process.Close()
+	process.CloseStdin()
+	log, passed := Watch(ctx, process, cmp.Or(b.TimeLimit, buildTime), nil)
+	exit, err := process.Kill()
+	if ctx.Err() != nil {
+		return o, ctx.Err()
+	} else if err != nil {
+		return o, runtime.MachineError{Err: err}
+	}
+	o.Log = withOwnFileName(program.Argv, TidyLog(log, program.Dir))
+	switch {
+	case passed != "":
+	case exit.Exceeded == sandbox.Memory:
+		passed = text.Bytes(buildMemory) + " of memory"
+	case exit.Exceeded == sandbox.Processes:
+		passed = fmt.Sprint(buildProcesses, " processes")
+	case exit.Exceeded == sandbox.Scratch, exit.EndedBy(syscall.SIGXFSZ):
+		passed = fmt.Sprintf("%s or %s written", text.Bytes(buildBytes), text.Count(buildFiles, "file"))
+	case exit.EndedBy(syscall.SIGKILL), stopped.MatchString(o.Log):
+		return o, runtime.Unavailable("the judge's machine stopped a build, as it does when short of memory or processes: free some, or raise ulimit -u")
+	case exit.Code == 0 && !showsFailure(o.Log):
+		return o, nil
+	}
+	if passed != "" {
+		o.Failure = "its build passed the limit of " + passed + ": make it do less"
+		return o, nil
+	}
+	if err := process.Shortage(began); err != nil {
+		return o, runtime.MachineErrorf("a build failed, and no bot is blamed: %w", err)
+	}
+	if exit.Code == 0 {
+		return o, nil
+	}
+	o.Failure = "its build failed: " + cmp.Or(firstError(o.Log), exit.Status())
+	if needsNetwork.MatchString(o.Log) {
+		o.Failure += "; a build has no network, so hand in its libraries with it"
+	}
+	if called := makeLacks.FindStringSubmatch(o.Log); called != nil {
+		if _, err := exec.LookPath(called[1]); err != nil && isCompiler(called[1]) {
+			return o, runtime.NotInstalled(called[1])
+		} else if err != nil {
+			o.Lacks, o.Failure = called[1], o.Failure+"; "+runtime.NotInstalled(called[1]).Error()
+		}
+	}
+	return o, nil
+}
+
+var (
+	// stopped is how a build's tools say that one of them was killed, or could not start. No quoted source line begins so.
+	stopped = regexp.MustCompile(`(?m)^[\w./+-]+(\[\d+\])?: [^|#\n]*(Killed signal|error: Killed|\] Killed$|command: Killed|signal: killed|SIGKILL|` +
+		`([Ff]ork|posix_spawn|execv).*(Resource temporarily unavailable|Cannot allocate memory)|Cannot fork)|^ *process didn't exit .*SIGKILL`)
+	isCompiler   = regexp.MustCompile(`^(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)$`).MatchString
+	makeLacks    = regexp.MustCompile(`(?m)^make\S*: ([\w+-]{1,40}): (No such file or directory|Command not found)$`)
+	needsNetwork = regexp.MustCompile(`GOPROXY=off|missing go\.sum entry|no required module provides|offline mode`)
+	errorLine    = regexp.MustCompile(`(?im)^.*(\berror\b|undefined reference|multiple definition|\.go:\d+:|\*\*\*).*(\n +--> .*)?`)
+)
+
+// firstError picks the line of a log that is most worth quoting.
+func firstError(log string) string {
+	line := cmp.Or(errorLine.FindString(log), log[strings.LastIndex(log, "\n")+1:])
+	return text.Clip(strings.TrimPrefix(strings.Join(strings.Fields(line), " "), "./"), 200)
+}
+
+// removeUnsafe removes what a build left that could mislead the judge, or let two
+// games talk: links that lead out of folder, pipes and sockets.
+func removeUnsafe(folder string) error {
+	return filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir():
+			return os.Chmod(path, 0o755)
+		case entry.Type().IsRegular():
+			return nil
+		}
+		if real, err := filepath.EvalSymlinks(path); err == nil && real != path && paths.Within(real, folder) {
+			return nil
+		}
+		return os.Remove(path)
+	})
+}

@@ -1,0 +1,89 @@
+package runtime
+
+import (
+	"bytes"
+	"context"
+
+	"botarena/judge/internal/bot/disk"
+
+	_ "embed"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"botarena/judge/internal/paths"
+	"botarena/judge/internal/setup"
+	"botarena/judge/internal/text"
+	"botarena/judge/internal/text/textfile"
+)
+
+//go:embed requirements.py
+var requirementsProbe string
+
+// UnmetRequirements describes, for each Python bot that has any, the lines of its
+// requirements.txt that its interpreter doesn't meet. The bots must be ready.
+func UnmetRequirements(ctx context.Context, bots []*setup.Bot) map[*setup.Bot]string {
+	lines, byPython := map[*setup.Bot][]string{}, map[string][]string{}
+	for _, b := range bots {
+		if lines[b] = requirementsOf(b); lines[b] != nil {
+			byPython[b.Program.Argv[0]] = append(byPython[b.Program.Argv[0]], lines[b]...)
+		}
+	}
+	worded := map[*setup.Bot]string{}
+	for python, all := range byPython {
+		why := askUnmet(ctx, python, all)
+		for b, own := range lines {
+			var unmet []string
+			for _, line := range own {
+				if b.Program.Argv[0] == python && why[line] != "" {
+					unmet = append(unmet, text.Clip(line, 80)+" ("+why[line]+")")
+				}
+			}
+			if unmet != nil {
+				worded[b] = text.Line("its requirements.txt asks for " + text.Clip(text.And(unmet), 400) + ", so it may crash: install what you trust for " + python)
+			}
+		}
+	}
+	return worded
+}
+
+func requirementsOf(b *setup.Bot) (lines []string) {
+	if b.Tools["python"] == "" || b.Recipe != nil || !disk.IsFolder(b.Path) { // what a build made must never be asked
+		return nil
+	}
+	dirs := []string{b.Path}
+	if paths.Within(b.Program.Dir, b.Path) {
+		dirs = []string{b.Program.Dir, b.Path}
+	}
+	for _, dir := range dirs {
+		path := filepath.Join(dir, "requirements.txt")
+		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() { // a link could quote the teacher's files
+			continue
+		}
+		content, _ := textfile.Read(path, 64<<10)
+		for line := range strings.Lines(string(content)) {
+			line, _, _ = strings.Cut(line, "#")
+			if line = strings.Trim(line, " \t\r\n\\"); line != "" && line[0] != '-' {
+				lines = append(lines, line)
+			}
+		}
+		break
+	}
+	return lines
+}
+
+// askUnmet says what is wrong with each line. The lines are only read: nothing
+// is installed or imported for them.
+func askUnmet(ctx context.Context, python string, lines []string) (why map[string]string) {
+	ctx, cancel := context.WithTimeout(ctx, ProbeTimeout)
+	defer cancel()
+	question, _ := json.Marshal(lines)
+	cmd := exec.CommandContext(ctx, python, "-E", "-c", requirementsProbe)
+	cmd.Dir, cmd.Stdin, cmd.WaitDelay = "/", bytes.NewReader(question), time.Second
+	answer, _ := cmd.Output() // a Python that can't tell names nothing
+	json.Unmarshal(answer, &why)
+	return why
+}

@@ -1,0 +1,82 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/paths"
+	"botarena/judge/internal/text"
+)
+
+// A Tool is a command that builds, with what it has to read.
+type Tool struct {
+	Path     string
+	Readable []string
+	Err      error
+}
+
+func (f *Finder) findTool(ctx context.Context, name string) Tool {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return Tool{Err: NotInstalled(name)}
+	}
+	if question := commands[name].root; question != nil {
+		root, err := askRoot(ctx, question)
+		if err != nil {
+			return Tool{Err: err}
+		}
+		if own := filepath.Join(root, "bin", name); disk.Executable(own) && !InSystem(root) {
+			return Tool{Path: own, Readable: []string{root}}
+		}
+	}
+	spoken := languageOf(name)
+	if name == "javac" { // its classes must suit the Java that will run them
+		if java, err := exec.LookPath("java"); err == nil {
+			if in, err := f.locate(ctx, java, languageOf(java)); err == nil && disk.Executable(in.executable+"c") {
+				path = in.executable + "c"
+			}
+		}
+	}
+	in, err := f.locate(ctx, path, spoken)
+	if err != nil {
+		return Tool{Err: Unavailable(err.Error())}
+	}
+	in.whole = true // a compiler needs its headers and helpers too
+	found := Tool{Path: in.executable, Readable: f.readable(in)}
+	// Compilers such as clang++ go by the name they are called.
+	if bin := paths.Real(filepath.Dir(path)); spoken == nil && name != "javac" && (InSystem(bin) || paths.WithinAny(bin, found.Readable)) {
+		found.Path = filepath.Join(bin, name)
+	}
+	return found
+}
+
+func askRoot(ctx context.Context, question []string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, ProbeTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, question[0], question[1:]...)
+	cmd.Dir, cmd.WaitDelay = "/", time.Second // elsewhere, a stranger's file could choose the toolchain
+	var said strings.Builder
+	cmd.Stderr = &said
+	output, err := cmd.Output()
+	if root := strings.TrimSpace(string(output)); err == nil && filepath.IsAbs(root) {
+		return paths.Real(root), nil
+	}
+	return "", Unavailable(fmt.Sprintf("%s doesn't work on the judge's machine: fix what %s reports there (%s)",
+		question[0], text.Command(question...), text.Clip(strings.TrimSpace(said.String()), 200)))
+}
+
+// Tool finds a command that builds, once.
+func (f *Finder) Tool(ctx context.Context, name string) Tool {
+	if f.tools == nil {
+		f.tools = map[string]Tool{}
+	}
+	if _, known := f.tools[name]; !known {
+		f.tools[name] = f.findTool(ctx, name)
+	}
+	return f.tools[name]
+}
