@@ -39,19 +39,19 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 		fields = l.mapping(node, "a bot", "{path: bots/}", botKeys)
 	}
 	e := &entry{node: node}
-	e.Program.Dir = l.dir
-	e.Program.Argv, e.Build = l.command(fields["run"], "run"), l.command(fields["build"], "build")
-	e.Program.Files = l.readFiles(fields["files"])
+	e.Declared = &setup.Declaration{Dir: l.dir}
+	e.Declared.Run, e.Build = l.command(fields["run"], "run"), l.command(fields["build"], "build")
+	e.Declared.Files = l.readFiles(fields["files"])
 	l.readVariables(e, fields["env"], fields["tune"])
 	if folder, ok := l.scalar(fields["folder"], "folder", "folder: engine/"); ok {
 		e.Folder = paths.Real(disk.Resolve(l.dir, folder))
 	}
 	if l.truth(fields["confine_build"], "confine_build") && e.Build != nil {
-		e.Recipe, e.Build = &setup.Recipe{Command: e.Build, Dir: l.dir}, nil
+		e.Declared.ConfinedBuild, e.Build = e.Build, nil
 	}
 	e.Guest = l.truth(fields["guest"], "guest")
-	if len(e.Program.Argv) > 0 {
-		e.Name = bot.CommandName(e.Program.Argv)
+	if len(e.Declared.Run) > 0 {
+		e.Name = bot.CommandName(e.Declared.Run)
 		e.label = "the bot " + e.Name
 	}
 	if path, ok := l.scalar(fields["path"], "a bot's path", "- bots/"); ok {
@@ -69,7 +69,7 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 		if e.Name, e.named = disk.CleanName(strings.TrimSpace(name)), true; len(e.Name) > MaxNameBytes {
 			l.wrong(fields["name"], "the name is longer than %d bytes: shorten it", MaxNameBytes)
 		}
-		if len(e.Program.Argv) > 0 {
+		if len(e.Declared.Run) > 0 {
 			e.label = "the bot " + e.Name
 		}
 	}
@@ -79,9 +79,9 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 		l.wrong(node, "this bot doesn't say what to run: add path, builtin or run")
 	case len(sources) > 1:
 		l.wrong(node, "this bot has %s: keep one, or start another bot with a dash", text.And(sources))
-	case e.Builtin != "" && (e.build() != nil || e.Program.Files != nil || e.Folder != ""):
+	case e.Builtin != "" && (e.build() != nil || e.Declared.Files != nil || e.Folder != ""):
 		l.wrong(node, "a builtin needs no build or files, and has no folder: remove them")
-	case e.Recipe != nil && e.Adapter != "":
+	case e.Declared.ConfinedBuild != nil && e.Adapter != "":
 		l.wrong(node, "a bot with an adapter can't have a confined build: remove confine_build")
 	}
 	if len(l.mistakes) > before {
@@ -107,7 +107,7 @@ func (l *loader) readFiles(node *yaml.Node) []string {
 func (l *loader) claimedPaths(entries []*entry) map[string]bool {
 	claimed := map[string]bool{}
 	for _, e := range entries {
-		for _, word := range slices.Concat([]string{e.written}, e.Program.Argv, e.build(), e.shared()) {
+		for _, word := range slices.Concat([]string{e.written}, e.Declared.Run, e.build(), e.shared()) {
 			if word == "" {
 				continue
 			}
@@ -127,10 +127,7 @@ func (l *loader) claimedPaths(entries []*entry) map[string]bool {
 
 // build is the entry's own build, whether or not it is confined.
 func (e *entry) build() []string {
-	if e.Recipe != nil {
-		return e.Recipe.Command
-	}
-	return e.Build
+	return slices.Concat(e.Build, e.Declared.ConfinedBuild)
 }
 
 // shared is a simulator's own files, which may lie among its teams.
@@ -138,7 +135,7 @@ func (e *entry) shared() []string {
 	if e.Adapter != adapter.Class {
 		return nil
 	}
-	return e.Program.Files
+	return e.Declared.Files
 }
 
 // isCopy reports whether e gives a bot a second name, which is how seats are

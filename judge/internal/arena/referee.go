@@ -22,10 +22,11 @@ func (l *loader) readReferee(ctx context.Context, node *yaml.Node) {
 	fields := l.mapping(node, "game", example, refereeKeys)
 	declared := setup.Program{Argv: l.command(fields["run"], "run"), Dir: l.dir, Files: l.readFiles(fields["files"])}
 	variables := &entry{node: node}
+	variables.Declared = &setup.Declaration{}
 	if l.readVariables(variables, fields["env"], nil); len(variables.sweep) > 0 {
 		l.wrong(fields["env"], "a referee's env takes one value for each variable: declare a parameter, and list its values under grid")
 	}
-	declared.Env = variables.Program.Env
+	declared.Env = variables.Declared.Env
 	build := l.command(fields["build"], "build")
 	if fields["run"] == nil {
 		l.wrong(node, "game doesn't say what to run: write it like %s", example)
@@ -53,7 +54,7 @@ func (l *loader) buildReferee(ctx context.Context, words []string) error {
 		return nil
 	}
 	var log strings.Builder
-	referee := &setup.Bot{Name: "the referee", Build: words}
+	referee := &setup.Bot{Name: "the referee", Build: words, Declared: &setup.Declaration{}}
 	if err := bot.Build(ctx, &setup.Setup{File: l.setup.File, Bots: []*setup.Bot{referee}}, &log)[referee]; err != nil {
 		return fmt.Errorf("the referee: %w\n%s", err, strings.TrimSpace(log.String()))
 	}

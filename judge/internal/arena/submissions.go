@@ -18,20 +18,22 @@ func Submissions(s *setup.Setup, folder, adapter string) (bots []*setup.Bot, err
 	if err != nil {
 		return nil, err
 	}
-	listed, pattern := map[string]*setup.Bot{}, setup.Bot{}
+	listed, pattern := map[string]*setup.Bot{}, setup.Bot{Declared: &setup.Declaration{}}
 	for _, b := range slices.Backward(s.AllBots()) {
-		if listed[b.Path] = b; filepath.Dir(b.Path) == folder && b.Build == nil && b.Recipe == nil {
-			pattern = setup.Bot{Adapter: b.Adapter, Program: b.Program}
+		listed[b.Path] = b
+		if filepath.Dir(b.Path) == folder && b.Build == nil && b.Declared.ConfinedBuild == nil {
+			pattern = setup.Bot{Adapter: b.Adapter, Declared: b.Declared}
 		}
 	}
 	var entries []*entry
 	for _, path := range paths {
 		e := &entry{Bot: pattern, dropped: true}
-		if e.Name, e.Path = disk.NameOf(path), path; listed[path] != nil {
+		e.Name, e.Path = disk.NameOf(path), path
+		if listed[path] != nil {
 			e = &entry{Bot: *listed[path]}
 		}
 		e.Adapter = cmp.Or(adapter, e.Adapter)
-		if !slices.Contains(s.Private, path) && !slices.Contains(pattern.Program.Files, path) && path != filepath.Join(filepath.Dir(s.File), "results") {
+		if !slices.Contains(s.Private, path) && !slices.Contains(pattern.Declared.Files, path) && path != filepath.Join(filepath.Dir(s.File), "results") {
 			entries = append(entries, e)
 		}
 	}

@@ -33,7 +33,7 @@ func (l *loader) readVariables(e *entry, env, tune *yaml.Node) {
 			e.sweep = append(e.sweep, variable{name, values})
 			bots = min(bots*len(values), detect.MaxBots+1)
 		} else if len(values) > 0 {
-			e.Program.Env = append(e.Program.Env, name+"="+values[0])
+			e.Declared.Env = append(e.Declared.Env, name+"="+values[0])
 		}
 	})
 	if bots > detect.MaxBots {

@@ -21,7 +21,7 @@ func TestASweepMakesABotForEachCombination(t *testing.T) {
 	if want := "mine@MODE=deep+WAIT=0.80,mine@MODE=deep+WAIT=70,mine@MODE=fast+WAIT=0.80,mine@MODE=fast+WAIT=70"; names(s) != want {
 		t.Fatalf("got %s, want %s", names(s), want)
 	}
-	if got := fmt.Sprint(s.Bots[1].Program.Env, *s.Bots[1].Sweep); got != "[MODE=deep N=1 WAIT=70] {mine map[MODE:deep WAIT:70]}" {
+	if got := fmt.Sprint(s.Bots[1].Declared.Env, *s.Bots[1].Sweep); got != "[MODE=deep N=1 WAIT=70] {mine map[MODE:deep WAIT:70]}" {
 		t.Errorf("got %s", got)
 	}
 

@@ -17,10 +17,6 @@ import (
 )
 
 // A Resolver holds what an arena's bots have in common.
-//
-// Its methods take a bot as it was declared: by Builtin, by Path, or by a
-// command in Program.Argv to be run in Program.Dir, with any further Files
-// and Env.
 type Resolver struct {
 	Game   string
 	Python string // a command or an absolute path; DefaultPython if empty
@@ -48,6 +44,16 @@ func ResolverFor(s *setup.Setup) *Resolver {
 		arena: s, Game: s.Game.Name, Python: s.Python,
 		Dir: filepath.Dir(s.File), Private: s.Private, Unconfined: s.Sandbox == setup.SandboxOff,
 	}
+}
+
+// At declares the bot at a path.
+func At(path string) *setup.Bot {
+	return &setup.Bot{Name: disk.NameOf(path), Path: path, Declared: &setup.Declaration{}}
+}
+
+// Builtin declares one of the judge's own bots.
+func Builtin(kind string) *setup.Bot {
+	return &setup.Bot{Name: kind, Builtin: kind, Declared: &setup.Declaration{}}
 }
 
 // Dropped reports whether b came from a drop folder.
@@ -154,9 +160,9 @@ func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 		return err
 	}
 	ready := *b
-	ready.Program, ready.Recipe, ready.Tools = l.ready, l.recipe, l.tools
+	ready.Declared, ready.Program, ready.Recipe, ready.Tools = nil, l.ready, l.recipe, l.tools
 	if r.Copies != nil && d.Bytes <= disk.MaxCopyBytes {
-		ready.Program.Copy = r.Copies.take(ctx, ready.Program, b.Program.Files)
+		ready.Program.Copy = r.Copies.take(ctx, ready.Program, b.Declared.Files, d.Content)
 	}
 	if ready.Program.Copy != "" { // the copy is what plays, and the files may have changed since they were read
 		d, err = l.hash(ctx, b, ready.Program.Copy)
@@ -177,7 +183,7 @@ func (r *Resolver) Ready(ctx context.Context, b *setup.Bot) error {
 
 // Referee makes a referee from a command, as Ready does a bot.
 func (r *Resolver) Referee(ctx context.Context, declared setup.Program) (*setup.Referee, error) {
-	b := &setup.Bot{Program: declared}
+	b := &setup.Bot{Declared: &setup.Declaration{Run: declared.Argv, Dir: declared.Dir, Files: declared.Files, Env: declared.Env}}
 	if err := r.Ready(ctx, b); err != nil {
 		return nil, err
 	}

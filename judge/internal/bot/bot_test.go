@@ -96,37 +96,38 @@ func TestBuiltinsGiveWayToFiles(t *testing.T) {
 
 func TestHash(t *testing.T) {
 	base := files{"b/run*": script, "b/data/w": "1", "b/link@": "data/w"}
-	hash := func(changes files, declared setup.Program) string {
+	hash := func(changes files, declared setup.Declaration) string {
 		dir := testkit.Enter(t, base)
 		changes.Write(t)
 		must(t, os.Chtimes("b/run", time.Time{}, time.Now().Add(-time.Duration(len(changes))*time.Hour)))
-		b := &setup.Bot{Program: declared}
-		if b.Program.Dir = dir; declared.Argv == nil {
+		b := &setup.Bot{Declared: &declared}
+		declared.Dir = dir
+		if declared.Run == nil {
 			b.Path = dir + "/b"
 		}
 		must(t, (&Resolver{}).Ready(t.Context(), b))
 		return b.Hash
 	}
-	plain := hash(nil, setup.Program{})
+	plain := hash(nil, setup.Declaration{})
 	// Runs on disk know their bots by this value.
 	if want := "1b959dfa26069237e4592b5c64d2d276891ab9f01a1de21d1607f76f148aaa5a"; plain != want {
 		t.Errorf("got %s, want %s", plain, want)
 	}
-	if hash(files{"b/__pycache__/x.pyc": "1", "b/data/.DS_Store": "1", "b/.git/HEAD": "1", "neighbour": "1"}, setup.Program{}) != plain {
+	if hash(files{"b/__pycache__/x.pyc": "1", "b/data/.DS_Store": "1", "b/.git/HEAD": "1", "neighbour": "1"}, setup.Declaration{}) != plain {
 		t.Error("place, time or clutter changed the hash")
 	}
-	command := func(words ...string) setup.Program { return setup.Program{Argv: words} }
+	command := func(words ...string) setup.Declaration { return setup.Declaration{Run: words} }
 	if hash(nil, command("sh", "b/run")) != hash(files{"moved": script}, command("sh", "./moved")) {
 		t.Error("a script's path changed the hash")
 	}
 	seen := map[string]string{plain: "nothing"}
 	for change, got := range map[string]string{
-		"content":    hash(files{"b/data/w": "2"}, setup.Program{}),
-		"a new file": hash(files{"b/x": ""}, setup.Program{}),
-		"its name":   hash(files{"b/y": ""}, setup.Program{}),
-		"a run bit":  hash(files{"b/x*": ""}, setup.Program{}),
-		"a link":     hash(files{"b/x@": "run"}, setup.Program{}),
-		"env":        hash(nil, setup.Program{Env: []string{"A=1"}}),
+		"content":    hash(files{"b/data/w": "2"}, setup.Declaration{}),
+		"a new file": hash(files{"b/x": ""}, setup.Declaration{}),
+		"its name":   hash(files{"b/y": ""}, setup.Declaration{}),
+		"a run bit":  hash(files{"b/x*": ""}, setup.Declaration{}),
+		"a link":     hash(files{"b/x@": "run"}, setup.Declaration{}),
+		"env":        hash(nil, setup.Declaration{Env: []string{"A=1"}}),
 		"a command":  hash(nil, command("b/run", "ab", "c")),
 		"its words":  hash(nil, command("b/run", "a", "bc")),
 		"a file":     hash(nil, command("b/run", "b/data")),
@@ -225,9 +226,11 @@ func TestWhatIsHashedIsTheCopy(t *testing.T) {
 	defer other.Close()
 	second, err := r.Open(t.Context(), &setup.Setup{}, "b", "")
 	must(t, err)
-	played, _ := os.ReadFile(second.Program.Copy + second.Path + "/data")
-	if string(played) != "old" || second.Hash != first.Hash || !Edited(t.Context(), second) {
-		t.Errorf("it would play %q as %s, which was %s", played, second.Hash, first.Hash)
+	for want, b := range map[string]*setup.Bot{"old": first, "new": second} {
+		played, _ := os.ReadFile(b.Program.Copy + b.Path + "/data")
+		if string(played) != want || first.Hash == second.Hash || Edited(t.Context(), b) != (b == first) {
+			t.Errorf("the %s bot would play %q as %s", want, played, b.Hash)
+		}
 	}
 	if disk.IsFolder(stale) {
 		t.Error("a dead judge's copies are left")

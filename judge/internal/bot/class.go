@@ -17,7 +17,7 @@ import (
 func IsTeam(b *setup.Bot, named bool) bool {
 	return b.Adapter == adapter.Class && (named || slices.ContainsFunc([]string{"player.py", "main.py"}, func(name string) bool {
 		path := filepath.Join(b.Path, name)
-		return disk.IsFile(path) && !slices.ContainsFunc(b.Program.Files, func(shared string) bool { return paths.Real(shared) == path })
+		return disk.IsFile(path) && !slices.ContainsFunc(b.Declared.Files, func(shared string) bool { return paths.Real(shared) == path })
 	}))
 }
 
@@ -31,7 +31,7 @@ func (r *Resolver) planTeam(l *launch, b *setup.Bot) error {
 	if err := r.withPython(l, path); err != nil {
 		return err
 	}
-	for _, shared := range b.Program.Files {
+	for _, shared := range b.Declared.Files {
 		l.Argv = append(l.Argv, paths.Real(shared))
 	}
 	l.Dir, l.Files = path, []string{path}

@@ -15,20 +15,20 @@ import (
 
 // planConfined plans an arena's own build, which gets a copy of what its entry names.
 func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
-	dir, run := b.Recipe.Dir, b.Program.Argv
+	dir, run := b.Declared.Dir, b.Declared.Run
 	if b.Path != "" {
 		run = []string{disk.Relative(dir, b.Path)}
 	}
-	l.Dir, l.identity = dir, slices.Concat(l.identity, []string{"build"}, b.Recipe.Command, []string{"run"}, run)
-	for _, word := range slices.Concat(b.Recipe.Command, run) {
+	l.Dir, l.identity = dir, slices.Concat(l.identity, []string{"build"}, b.Declared.ConfinedBuild, []string{"run"}, run)
+	for _, word := range slices.Concat(b.Declared.ConfinedBuild, run) {
 		path := paths.Real(disk.Resolve(dir, word))
 		made := slices.Contains(run, word) && (detect.IsProgram(path) || disk.Extension(path) == ".jar")
 		if word != "" && !filepath.IsAbs(word) && (disk.IsFile(path) || disk.IsFolder(path)) && !made && !slices.Contains(l.Files, path) {
 			l.Files = append(l.Files, path)
 		}
 	}
-	l.recipe = &setup.Recipe{Command: b.Recipe.Command, Dir: dir, Sources: slices.Clone(l.Files)}
-	for _, file := range b.Program.Files {
+	l.recipe = &setup.Recipe{Command: b.Declared.ConfinedBuild, Dir: dir, Sources: slices.Clone(l.Files)}
+	for _, file := range b.Declared.Files {
 		l.recipe.Sources = append(l.recipe.Sources, paths.Real(file))
 	}
 	if len(l.recipe.Sources) == 0 {
@@ -42,7 +42,7 @@ func (r *Resolver) planConfined(l *launch, b *setup.Bot) error {
 		case disk.IsFolder(path) && !detect.HasEntryPoint(path):
 			return l.use(build.FindPrograms(path, true))
 		default:
-			made, err = r.planFirst(&setup.Bot{Path: path})
+			made, err = r.planFirst(At(path))
 		}
 		if err != nil {
 			return err

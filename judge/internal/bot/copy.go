@@ -19,7 +19,7 @@ import (
 type Copies struct {
 	Dir  string
 	lock *os.File
-	made map[string]string // by the files copied
+	made map[string]string // by the hash of the files, and the places at which they are to be seen
 }
 
 const copiesPrefix = "judge-bots-"
@@ -58,12 +58,12 @@ func (c *Copies) Close() error {
 }
 
 // take returns the folder with a copy of a program's files, or "" if none could
-// be made. Declared are the files as the arena spelt them, perhaps through links.
-func (c *Copies) take(ctx context.Context, program setup.Program, declared []string) string {
+// be made. Content is their hash. Declared are the files as the arena spelt them, perhaps through links.
+func (c *Copies) take(ctx context.Context, program setup.Program, declared []string, content string) string {
 	if len(program.Files) == 0 {
 		return ""
 	}
-	key := fmt.Sprintf("%q", [][]string{program.Files, declared, {program.Dir}})
+	key := fmt.Sprintf("%q", [][]string{{content, program.Dir}, program.Files, declared})
 	if root, known := c.made[key]; known {
 		return root
 	}

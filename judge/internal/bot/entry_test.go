@@ -10,7 +10,6 @@ import (
 
 	"botarena/judge/internal/bot/detect"
 	"botarena/judge/internal/bot/disk"
-	"botarena/judge/internal/setup"
 	"botarena/judge/internal/testkit"
 )
 
@@ -60,7 +59,7 @@ func TestWhereAFolderStarts(t *testing.T) {
 				t.Skip("skipped: it needs Linux and " + test.needs)
 			}
 			dir := testkit.Enter(t, test.files)
-			b := &setup.Bot{Path: dir}
+			b := At(dir)
 			err := (&Resolver{Unconfined: name == "a helper writes"}).Ready(t.Context(), b)
 			if err == nil && !strings.HasSuffix(strings.Join(b.Program.Argv, " "), test.want) || err != nil && !strings.Contains(err.Error(), test.want) {
 				t.Errorf("got %.300q and %v, want %s", b.Program.Argv, err, test.want)
@@ -81,7 +80,7 @@ func TestTheHashCoversTheChoice(t *testing.T) {
 		dir := testkit.Enter(t, test.files)
 		before, err := disk.Hash(t.Context(), []string{"adapter", "", "env", "path", ".py"}, "", []string{dir})
 		must(t, err)
-		foreseen, err := (&Resolver{}).Hash(t.Context(), &setup.Bot{Path: dir})
+		foreseen, err := (&Resolver{}).Hash(t.Context(), At(dir))
 		must(t, err)
 		if got := open(t, &Resolver{}, dir).Hash; (got == before.Hash) != test.asFormat2 || got != foreseen {
 			t.Errorf("%v: got %s, foreseen as %s; format 2 had %s", test.files, got, foreseen, before.Hash)

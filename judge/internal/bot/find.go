@@ -21,8 +21,8 @@ import (
 // the setup's bots, the path of a file or folder, or a builtin's kind. The form
 // builtin:KIND always means a builtin. A path that the setup lists gives its
 // entry, with its files and env. The bot may not be ready yet.
-func (r *Resolver) Find(s *setup.Setup, word, adapterName string) (*setup.Bot, error) {
-	found, err := r.FindAll(s, word, adapterName)
+func (r *Resolver) Find(ctx context.Context, s *setup.Setup, word, adapterName string) (*setup.Bot, error) {
+	found, err := r.FindAll(ctx, s, word, adapterName)
 	if len(found) > 1 {
 		var names []string
 		for _, b := range found {
@@ -37,7 +37,7 @@ func (r *Resolver) Find(s *setup.Setup, word, adapterName string) (*setup.Bot, e
 }
 
 // FindAll is Find for a path that the setup may list several times.
-func (r *Resolver) FindAll(s *setup.Setup, word, adapterName string) (found []*setup.Bot, err error) {
+func (r *Resolver) FindAll(ctx context.Context, s *setup.Setup, word, adapterName string) (found []*setup.Bot, err error) {
 	if adapterName != "" && adapterName != adapter.Course && adapterName != adapter.Class {
 		return nil, fmt.Errorf("there is no adapter %q: write %s or %s", adapterName, adapter.Class, adapter.Course)
 	}
@@ -53,24 +53,28 @@ func (r *Resolver) FindAll(s *setup.Setup, word, adapterName string) (found []*s
 		found[0].Adapter = cmp.Or(adapterName, found[0].Adapter)
 		return found, nil
 	case explicit || missing != nil && slices.Contains(builtin.Kinds(r.Game), kind):
-		return []*setup.Bot{{Name: kind, Builtin: kind, Adapter: adapterName}}, nil
+		b := Builtin(kind)
+		b.Adapter = adapterName
+		return []*setup.Bot{b}, nil
 	case missing != nil:
 		return nil, r.notFound(s, word, missing)
 	}
 	path, err := filepath.Abs(word)
 	if err == nil && adapterName != adapter.Class {
-		err = r.checkSingle(context.TODO(), paths.Real(path), adapterName)
+		err = r.checkSingle(ctx, paths.Real(path), adapterName)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Line(word), err)
 	}
-	return []*setup.Bot{{Name: disk.NameOf(path), Path: paths.Real(path), Adapter: adapterName}}, nil
+	b := At(paths.Real(path))
+	b.Name, b.Adapter = disk.NameOf(path), adapterName
+	return []*setup.Bot{b}, nil
 }
 
 // Open finds a bot as Find does, and makes it ready. It runs no arena's build outside the sandbox.
 func (r *Resolver) Open(ctx context.Context, s *setup.Setup, word, adapterName string) (*setup.Bot, error) {
-	b, err := r.Find(s, word, adapterName)
-	if err != nil || b.Hash != "" {
+	b, err := r.Find(ctx, s, word, adapterName)
+	if err != nil || b.IsReady() {
 		return b, err
 	}
 	if err := r.Ready(ctx, b); err != nil {
@@ -81,12 +85,16 @@ func (r *Resolver) Open(ctx context.Context, s *setup.Setup, word, adapterName s
 
 // isAt reports whether file is the bot's path, or a file that its command names.
 func isAt(b *setup.Bot, file os.FileInfo) bool {
-	words := []string{b.Path}
-	if b.Builtin == "" && b.Path == "" {
+	words, dir := []string{b.Path}, b.Program.Dir
+	switch {
+	case b.Builtin != "" || b.Path != "":
+	case b.IsReady():
 		words = b.Program.Argv
+	default:
+		words, dir = b.Declared.Run, b.Declared.Dir
 	}
 	return slices.ContainsFunc(words, func(word string) bool {
-		own, err := os.Stat(disk.Resolve(b.Program.Dir, word))
+		own, err := os.Stat(disk.Resolve(dir, word))
 		return word != "" && err == nil && os.SameFile(own, file)
 	})
 }

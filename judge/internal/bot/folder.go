@@ -40,7 +40,9 @@ func (r *Resolver) SeveralBots(ctx context.Context, folder, adapter string) bool
 		if whole > 1 || whole+len(inside)-i < 2 {
 			break
 		}
-		if !detect.IsAside(filepath.Base(path)+"/") && alone.isWhole(ctx, &setup.Bot{Path: path, Adapter: adapter}) {
+		b := At(path)
+		b.Adapter = adapter
+		if !detect.IsAside(filepath.Base(path)+"/") && alone.isWhole(ctx, b) {
 			whole++
 		}
 	}
@@ -84,7 +86,7 @@ func (r *Resolver) checkSingle(ctx context.Context, path, adapter string) error 
 	if len(inside) == 0 {
 		return fmt.Errorf("%w, and it has none: put one in, and name that", ErrFolderOfBots)
 	}
-	example := max(0, slices.IndexFunc(inside, func(path string) bool { return r.Inspect(&setup.Bot{Path: path}) == nil }))
+	example := max(0, slices.IndexFunc(inside, func(path string) bool { return r.Inspect(At(path)) == nil }))
 	return fmt.Errorf("%w: name one of them, like %s (a folder that is one bot holds main.py, run or another main file)", ErrFolderOfBots, text.Line(disk.Short(inside[example])))
 }
 

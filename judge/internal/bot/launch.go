@@ -44,7 +44,7 @@ type launch struct {
 
 // entriesOf lists the ways in which a bot could start. One that has no path to choose from gets an empty one.
 func (r *Resolver) entriesOf(b *setup.Bot) ([]detect.Entry, error) {
-	if b.Path == "" || b.Recipe != nil && b.Recipe.Language == "" {
+	if b.Path == "" || b.Declared.ConfinedBuild != nil {
 		return []detect.Entry{{}}, nil
 	}
 	if r.Dropped(b) {
@@ -69,15 +69,15 @@ func (r *Resolver) entriesOf(b *setup.Bot) ([]detect.Entry, error) {
 }
 
 func (r *Resolver) plan(b *setup.Bot, e detect.Entry) (*launch, error) {
-	l := &launch{entry: e, unfit: e.Unfit, adapter: b.Adapter, settings: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Program.Env)}
-	l.Env = slices.Clone(b.Program.Env)
+	l := &launch{entry: e, unfit: e.Unfit, adapter: b.Adapter, settings: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Declared.Env)}
+	l.Env = slices.Clone(b.Declared.Env)
 	var err error
 	switch {
 	case b.Adapter != "" && b.Path == "":
 		err = errors.New("an adapter goes with the path of a player: remove it")
 	case b.Builtin != "":
 		err = r.planBuiltin(l, b.Builtin)
-	case b.Recipe != nil && b.Recipe.Language == "":
+	case b.Declared.ConfinedBuild != nil:
 		err = r.planConfined(l, b)
 	case b.Adapter == adapter.Class:
 		err = r.planTeam(l, b)
@@ -85,12 +85,12 @@ func (r *Resolver) plan(b *setup.Bot, e detect.Entry) (*launch, error) {
 		err = r.planPath(l, b, e)
 		l.unfit = r.withEntry(b, l.unfit)
 	default:
-		err = r.planCommand(l, b.Program.Argv, b.Program.Dir, b.Folder)
+		err = r.planCommand(l, b.Declared.Run, b.Declared.Dir, b.Folder)
 	}
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range b.Program.Files {
+	for _, file := range b.Declared.Files {
 		if _, err := os.Stat(file); err != nil {
 			return nil, fmt.Errorf("%s, under files: %w", disk.Short(file), disk.Missing(file, err))
 		}
@@ -162,7 +162,7 @@ func (r *Resolver) planPath(l *launch, b *setup.Bot, e detect.Entry) error {
 		l.Dir = path
 	}
 	isPython := e.Language == detect.Python || e.Language == detect.Notebook
-	if isPython && (dropped || !r.Unconfined) && !disk.IsFolder(path) && len(b.Program.Files) == 0 && b.Folder == "" {
+	if isPython && (dropped || !r.Unconfined) && !disk.IsFolder(path) && len(b.Declared.Files) == 0 && b.Folder == "" {
 		// Otherwise a random.py, its own or a classmate's, would stand in for the real module.
 		l.Env = append(l.Env, runtime.SafePath)
 	}

@@ -24,7 +24,7 @@ func Build(ctx context.Context, s *setup.Setup, log io.Writer) map[*setup.Bot]er
 	}
 	failed, outcomes := map[*setup.Bot]error{}, map[string]error{}
 	for _, b := range s.AllBots() {
-		if b.Build == nil || b.Hash != "" || ctx.Err() != nil {
+		if b.Build == nil || b.IsReady() || ctx.Err() != nil {
 			continue
 		}
 		line := text.Command(b.Build...)

@@ -72,7 +72,7 @@ func (r *Resolver) Prepare(ctx context.Context, s *setup.Setup, options Options)
 	if len(mistakes) > 0 {
 		return mistakes
 	}
-	refused := func(b *setup.Bot) bool { return b.Hash == "" }
+	refused := func(b *setup.Bot) bool { return !b.IsReady() }
 	s.Bots, s.Opponents = slices.DeleteFunc(s.Bots, refused), slices.DeleteFunc(s.Opponents, refused)
 	LeaveOut(s, refusals, options.Warn)
 	PassOver(refusedOpponents, options.Warn)
@@ -100,7 +100,7 @@ func (r *Resolver) ReadyAll(ctx context.Context, s *setup.Setup, options Options
 	if !options.NoBuild {
 		failed = Build(ctx, s, options.Log)
 	}
-	bots := slices.DeleteFunc(s.AllBots(), func(b *setup.Bot) bool { return b.Hash != "" || failed[b] != nil })
+	bots := slices.DeleteFunc(s.AllBots(), func(b *setup.Bot) bool { return b.IsReady() || failed[b] != nil })
 	builder := r.builder()
 	builder.NoBuild, builder.Retry, builder.Log = options.NoBuild, options.Retry, options.Log
 	r.compileAll(ctx, bots)

@@ -126,7 +126,7 @@ func redeclared(ready *setup.Bot) *setup.Bot {
 	env := slices.DeleteFunc(slices.Clone(b.Program.Env), func(pair string) bool {
 		return pair == runtime.SafePath || strings.HasPrefix(pair, "PYTHONUSERBASE=")
 	})
-	b.Program = setup.Program{Env: env, Files: files[min(1, len(files)):]}
+	b.Declared = &setup.Declaration{Env: env, Files: files[min(1, len(files)):]}
 	return &b
 }
 

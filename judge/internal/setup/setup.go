@@ -79,9 +79,23 @@ func (d FileDeal) Fits(cell game.Params) bool {
 	return true
 }
 
+// A Declaration is what an arena says about how to make a bot ready, besides its Path or Builtin.
+type Declaration struct {
+	// Run is its command, if it has neither of those.
+	Run []string
+	// ConfinedBuild is a command that builds it in the sandbox.
+	ConfinedBuild []string
+	// Dir is the folder from which those commands' paths start.
+	Dir   string
+	Files []string // further files and folders
+	Env   []string // KEY=value pairs
+}
+
 // A Bot is one entrant.
 type Bot struct {
 	Name string `json:"name"`
+	// Declared is set until the bot is ready. Then Hash, Content, Program, Recipe and Tools take its place.
+	Declared *Declaration `json:"-"`
 	// Hash covers whatever can change its play, and not where it is kept.
 	Hash string `json:"hash"`
 	// Content is the hash of its files alone.
@@ -103,6 +117,9 @@ type Bot struct {
 	Sweep *Sweep  `json:"sweep,omitempty"`
 	Tune  []Range `json:"-"` // in the order of their names
 }
+
+// IsReady reports whether the bot can play.
+func (b *Bot) IsReady() bool { return b.Declared == nil }
 
 // Version is as much of the hash as records and folders use to name it.
 func (b *Bot) Version() string { return b.Hash[:min(len(b.Hash), 16)] }

@@ -29,7 +29,7 @@ func (b *Bot) Family() Family { return Family{b.Name, b.Content} }
 // Variables are the bot's env, by name.
 func (b *Bot) Variables() map[string]string {
 	variables := map[string]string{}
-	for _, pair := range b.Program.Env {
+	for _, pair := range *b.env() {
 		name, value, _ := strings.Cut(pair, "=")
 		variables[name] = value
 	}
@@ -40,9 +40,20 @@ func (b *Bot) Variables() map[string]string {
 func (b *Bot) With(values map[string]string) *Bot {
 	variant, variables := *b, b.Variables()
 	maps.Copy(variables, values)
-	variant.Program.Env = nil
+	if !b.IsReady() {
+		variant.Declared = new(*b.Declared)
+	}
+	env := variant.env()
+	*env = nil
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		variant.Program.Env = append(variant.Program.Env, name+"="+variables[name])
+		*env = append(*env, name+"="+variables[name])
 	}
 	return &variant
+}
+
+func (b *Bot) env() *[]string {
+	if b.IsReady() {
+		return &b.Program.Env
+	}
+	return &b.Declared.Env
 }

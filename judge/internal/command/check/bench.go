@@ -47,7 +47,7 @@ func (b *bench) settle(ctx context.Context) (err error) {
 		return err
 	}
 	folder = paths.Real(folder)
-	found, err := bot.ResolverFor(s).FindAll(s, b.Bot, b.Adapter)
+	found, err := bot.ResolverFor(s).FindAll(ctx, s, b.Bot, b.Adapter)
 	if b.class = errors.Is(err, bot.ErrFolderOfBots) || err == nil && b.isFolderOfTeams(ctx, found[0], folder); b.class {
 		if found, err = arena.Submissions(s, folder, b.Adapter); err != nil {
 			return fmt.Errorf("%s: %w", text.Line(b.Bot), err)

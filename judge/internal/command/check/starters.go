@@ -20,7 +20,9 @@ func (b *bench) starters(ctx context.Context) ([]fingerprint, error) {
 		return nil, err
 	}
 	for _, kind := range b.builtins() {
-		bots = append(bots, &setup.Bot{Name: "the builtin " + kind, Builtin: kind})
+		builtin := bot.Builtin(kind)
+		builtin.Name = "the builtin " + kind
+		bots = append(bots, builtin)
 	}
 	for _, other := range b.others {
 		if other.Builtin == "" && other.Build == nil {
@@ -64,7 +66,9 @@ func (b *bench) writeStarters(dir string) (bots []*setup.Bot, err error) {
 	names, err := fs.Glob(samplebots.Starters, "starters/"+b.setup.Game.Name+"/*/*")
 	for _, name := range append(names, samplebots.PythonStarters[b.setup.Game.Name]) {
 		if entries, _ := detect.EntriesOf(filepath.Join(dir, name)); name != "" && len(entries) > 0 && used[entries[0].Language] {
-			bots = append(bots, &setup.Bot{Name: "the " + entries[0].Language + " starter", Path: entries[0].File})
+			starter := bot.At(entries[0].File)
+			starter.Name = "the " + entries[0].Language + " starter"
+			bots = append(bots, starter)
 		}
 	}
 	return bots, err

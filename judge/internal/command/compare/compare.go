@@ -61,8 +61,8 @@ type outcome struct {
 }
 
 // New checks the options, and plays nothing yet.
-func New(s *setup.Setup, options Options) (*Comparison, error) {
-	f, err := newFixture(s, options.New, options.Old)
+func New(ctx context.Context, s *setup.Setup, options Options) (*Comparison, error) {
+	f, err := newFixture(ctx, s, options.New, options.Old)
 	if err != nil {
 		return nil, err
 	}

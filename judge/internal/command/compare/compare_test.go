@@ -64,7 +64,7 @@ func skill(gain float64, noise int) runtest.Rule {
 func run(t *testing.T, s *setup.Setup, options Options, player Player) (Result, string) {
 	t.Helper()
 	options.New, options.Old = "new", "old"
-	c, err := New(s, options)
+	c, err := New(t.Context(), s, options)
 	if err == nil {
 		err = c.Run(t.Context(), player)
 	}

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"context"
 	"fmt"
 	"iter"
 	"slices"
@@ -17,10 +18,10 @@ type fixture struct {
 	trial      *schedule.Trial
 }
 
-func newFixture(s *setup.Setup, newWord, oldWord string) (*fixture, error) {
+func newFixture(ctx context.Context, s *setup.Setup, newWord, oldWord string) (*fixture, error) {
 	f := &fixture{setup: s}
 	for side, word := range [sides]string{newWord, oldWord} {
-		b, err := bot.ResolverFor(s).Find(s, word, "")
+		b, err := bot.ResolverFor(s).Find(ctx, s, word, "")
 		if err != nil {
 			return nil, err
 		}

@@ -18,11 +18,11 @@ import (
 // the result so far along with the error.
 func Run(ctx context.Context, s *setup.Setup, options Options, play command.Options, console *progress.Console) (_ *Result, err error) {
 	for _, word := range []*string{&options.New, &options.Old} {
-		if *word, err = enter(s, *word); err != nil {
+		if *word, err = enter(ctx, s, *word); err != nil {
 			return nil, err
 		}
 	}
-	if _, err := New(s, options); err != nil { // before any slow build
+	if _, err := New(ctx, s, options); err != nil { // before any slow build
 		return nil, err
 	}
 	session, err := command.Open(ctx, s, play)
@@ -33,7 +33,7 @@ func Run(ctx context.Context, s *setup.Setup, options Options, play command.Opti
 	if err := session.Bots.Prepare(ctx, s, bot.Options{AnyBots: true, Warn: console.Warn, Log: console}); err != nil {
 		return nil, err
 	}
-	comparison, err := New(s, options)
+	comparison, err := New(ctx, s, options)
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +46,9 @@ func Run(ctx context.Context, s *setup.Setup, options Options, play command.Opti
 
 // enter returns the name of the bot that a word means, and adds it to the setup
 // if the arena doesn't list it.
-func enter(s *setup.Setup, word string) (string, error) {
+func enter(ctx context.Context, s *setup.Setup, word string) (string, error) {
 	resolver := bot.ResolverFor(s)
-	b, err := resolver.Find(s, word, "")
+	b, err := resolver.Find(ctx, s, word, "")
 	if err != nil {
 		return "", err
 	}

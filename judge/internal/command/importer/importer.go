@@ -21,7 +21,6 @@ import (
 	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/report/roster"
-	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
@@ -240,7 +239,7 @@ func (team *Team) findEntry(folder string) {
 	folder, _ = filepath.Abs(folder)
 	entries, err := detect.EntriesOf(folder)
 	if err == nil {
-		err = cmp.Or(entries[0].Unfit, (&bot.Resolver{}).Inspect(&setup.Bot{Path: folder}))
+		err = cmp.Or(entries[0].Unfit, (&bot.Resolver{}).Inspect(bot.At(folder)))
 	}
 	_, ofMachine := errors.AsType[runtime.MachineError](err)
 	_, lacks := errors.AsType[runtime.Unavailable](err)

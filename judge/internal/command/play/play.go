@@ -45,7 +45,7 @@ func Open(ctx context.Context, options Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	bots, person, err := seatBots(s, deal.Params, options.Bots, options.Adapter)
+	bots, person, err := seatBots(ctx, s, deal.Params, options.Bots, options.Adapter)
 	if err != nil {
 		return nil, err
 	}

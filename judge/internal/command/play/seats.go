@@ -25,7 +25,7 @@ const (
 )
 
 // seatBots fills every seat of a cell, and says which is the person's.
-func seatBots(s *setup.Setup, cell game.Params, words []string, adapter string) (bots []*setup.Bot, person int, err error) {
+func seatBots(ctx context.Context, s *setup.Setup, cell game.Params, words []string, adapter string) (bots []*setup.Bot, person int, err error) {
 	if words, err = fill(s, cell, words); err != nil {
 		return nil, 0, err
 	}
@@ -40,10 +40,10 @@ func seatBots(s *setup.Setup, cell game.Params, words []string, adapter string) 
 		case first < seat:
 			b = bots[first]
 		case exists(word):
-			b, err = bot.ResolverFor(s).Find(s, word, adapter)
+			b, err = bot.ResolverFor(s).Find(ctx, s, word, adapter)
 			adapted = true
 		default:
-			b, err = bot.ResolverFor(s).Find(s, word, "")
+			b, err = bot.ResolverFor(s).Find(ctx, s, word, "")
 		}
 		if err != nil {
 			return nil, 0, err

@@ -16,7 +16,7 @@ import (
 
 // DryRun says what Run would do. It builds, plays and writes nothing.
 func DryRun(ctx context.Context, s *setup.Setup, options Options) (string, error) {
-	again, err := findAll(s, options.Again)
+	again, err := findAll(ctx, s, options.Again)
 	if err != nil {
 		return "", err
 	}

@@ -52,7 +52,7 @@ type Options struct {
 // results. If ctx is cancelled, it publishes those so far and returns its error.
 func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	began := time.Now()
-	again, err := findAll(s, options.Again)
+	again, err := findAll(ctx, s, options.Again)
 	if err != nil {
 		return err
 	}

@@ -51,9 +51,9 @@ func editedInPlay(ctx context.Context, session *command.Session, console *progre
 }
 
 // findAll reads the words of --again.
-func findAll(s *setup.Setup, words []string) (found []*setup.Bot, err error) {
+func findAll(ctx context.Context, s *setup.Setup, words []string) (found []*setup.Bot, err error) {
 	for _, word := range words {
-		bots, err := bot.ResolverFor(s).FindAll(s, word, "")
+		bots, err := bot.ResolverFor(s).FindAll(ctx, s, word, "")
 		if err != nil {
 			return nil, fmt.Errorf("--again: %w", err)
 		}

@@ -36,7 +36,7 @@ const (
 
 // Run tunes the bot that a word names, in at most budget games.
 func Run(ctx context.Context, s *setup.Setup, word string, budget int, options command.Options, console *progress.Console) (_ *Result, err error) {
-	b, err := bot.ResolverFor(s).Find(s, word, "")
+	b, err := bot.ResolverFor(s).Find(ctx, s, word, "")
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func Run(ctx context.Context, s *setup.Setup, word string, budget int, options c
 	if err := session.Bots.Prepare(ctx, s, bot.Options{AnyBots: true, Warn: console.Warn, Log: console}); err != nil {
 		return nil, err
 	}
-	if b.Hash == "" {
+	if !b.IsReady() {
 		return nil, fmt.Errorf("%s can't be launched, so it can't be tuned", text.Line(b.Name))
 	}
 	dir := folder(s, b)

@@ -59,7 +59,7 @@ func judge(mode setup.Sandbox, python, path string) error {
 	fmt.Printf("%s\n%s", box.Protection().Method, box.Protection().Warning())
 
 	resolver := bot.Resolver{Python: python, Dir: dir, Private: []string{dir}, Copies: copies}
-	b := &setup.Bot{Path: path}
+	b := bot.At(path)
 	if filepath.Base(path) != "random.py" {
 		b.Program.Files = []string{dir + "/data.txt"}
 	}
