@@ -106,6 +106,15 @@ func TestTheMachinesFailureIsNotRemembered(t *testing.T) {
 	}
 }
 
+func TestAMissingInterpreterIsNoFaultOfATeam(t *testing.T) {
+	t.Setenv("PATH", testkit.Enter(t, files{"a.js": jsBot, "b*": "#!/usr/bin/env ruby\n"}))
+	for _, word := range []string{"a.js", "b"} {
+		if _, err := (&Resolver{}).Open(t.Context(), &setup.Setup{}, word, ""); !isA[runtime.Unavailable](err) {
+			t.Errorf("%s: got %v", word, err)
+		}
+	}
+}
+
 func TestATeamCannotBlameTheMachineByItsText(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	testkit.Enter(t, files{"team/b.c": "#error Killed signal: Disk quota exceeded\n"})

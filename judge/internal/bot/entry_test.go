@@ -39,6 +39,7 @@ func TestWhereAFolderStarts(t *testing.T) {
 		"a starting script":        {files{"a.py": pyBot, "start.sh": "python3 a.py", "tests/main.py": pyBot}, "", "/a.py"},
 		"a package":                {files{"p/__main__.py": "from . import a", "p/a.py": pyBot}, "", "p.__main__"},
 		"a script of a pyproject":  {files{"pyproject.toml": "[project.scripts]\nx = 'p.a:go'", "src/p/a.py": "def go(): " + pyBot}, "", "p.a:go"},
+		"a broken pyproject":       {files{"pyproject.toml": "[project", "a.py": "pass"}, "", "line 1 of its pyproject.toml"},
 		"a link":                   {files{"bot.py@": "/etc/hostname", "report.pdf": ""}, "", "it holds no program"},
 		"Kotlin":                   {files{"Bot.kt": "fun main() {}", "gradlew*": "#!/bin/sh\n"}, "", "doesn't build Kotlin"},
 		"a main without .js":       {files{"package.json": `{"main":"lib/b"}`, "a.js": jsBot, "lib/b.js": jsBot}, "node", "/lib/b.js"},

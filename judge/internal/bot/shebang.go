@@ -39,6 +39,8 @@ func (r *Resolver) planProgram(l *launch, path string) error {
 		usable, l.Python = err == nil, &setup.Python{Script: len(shebang)}
 	}
 	switch {
+	case err != nil && (runtime.IsKnown(name) || l.Python != nil):
+		return runtime.NotInstalled(name)
 	case err != nil:
 		return fmt.Errorf("its #! line asks for %s, which was not found: install that, or change the line", name)
 	case !usable:

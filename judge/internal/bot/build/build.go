@@ -153,7 +153,8 @@ func (b *Builder) buildAll(ctx context.Context, jobs []*Job, log io.Writer) {
 	}
 	defer b.box.Close()
 	prune(b.dir)
-	fmt.Fprintf(log, "Building %s.\n", text.Count(len(jobs), "bot"))
+	bots := slices.CompactFunc(slices.Clone(jobs), func(a, b *Job) bool { return a.Name == b.Name }) // one may need several builds
+	fmt.Fprintf(log, "Building %s.\n", text.Count(len(bots), "bot"))
 	var group errgroup.Group
 	group.SetLimit(min(goruntime.GOMAXPROCS(0), mostBuilds))
 	var mutex sync.Mutex

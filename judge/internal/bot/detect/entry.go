@@ -78,8 +78,14 @@ func EntriesOf(path string) ([]Entry, error) {
 	hasCPP := slices.ContainsFunc(files, func(file string) bool { return LanguageOfFile(file) == CPP })
 	for _, e := range startable(path, files) {
 		e.Turn = turnOf(path, e, told)
+		if e.Language == Python {
+			e.Unfit = told.fault
+		}
+		if e.IsMade() && hasCPP {
+			e.Language = CPP
+		}
 		entries = append(entries, e)
-		if e.Language == C && e.Project == "" && hasCPP { // it may need the parts that are in C++
+		if e.Language == C && hasCPP { // it may need the parts that are in C++
 			e.Language = CPP
 			entries = append(entries, e)
 		} else if e.Language == Python {
@@ -98,7 +104,7 @@ func EntriesOf(path string) ([]Entry, error) {
 	if len(entries) == 0 {
 		return nil, cmp.Or(unfit, errNoProgram)
 	}
-	if entries[0].Turn == Derived { // such as a Kotlin project's gradlew
+	if unfit != nil && entries[0].Turn == Derived { // such as a Kotlin project's gradlew
 		for i := range entries {
 			entries[i].Unfit = unfit
 		}

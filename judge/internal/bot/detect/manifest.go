@@ -2,6 +2,8 @@ package detect
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -17,10 +19,12 @@ import (
 type manifests struct {
 	main    string            // a JavaScript file
 	scripts map[string]string // by Python file, an Entry's Module
+	fault   error             // why pyproject.toml can't be read
 }
 
 func readManifests(folder string) manifests {
-	return manifests{packageMain(folder), projectScripts(folder)}
+	scripts, fault := projectScripts(folder)
+	return manifests{packageMain(folder), scripts, fault}
 }
 
 // packageMain finds the main of a package.json as Node.js does.
@@ -35,7 +39,7 @@ func packageMain(folder string) string {
 }
 
 // projectScripts finds the files of a pyproject.toml's scripts, in the flat layout or under src.
-func projectScripts(folder string) map[string]string {
+func projectScripts(folder string) (map[string]string, error) {
 	var manifest struct {
 		Project struct{ Scripts map[string]string }
 		Tool    struct {
@@ -43,7 +47,9 @@ func projectScripts(folder string) map[string]string {
 		}
 	}
 	content, _ := textfile.Read(filepath.Join(folder, "pyproject.toml"), SourceSample)
-	toml.Unmarshal(content, &manifest) // one that can't be read tells nothing
+	if fault, ok := errors.AsType[toml.ParseError](toml.Unmarshal(content, &manifest)); ok {
+		return nil, fmt.Errorf("line %d of its pyproject.toml is not TOML (%s): fix that", fault.Position.Line, fault.Message)
+	}
 	scripts := map[string]string{}
 	for _, table := range []map[string]string{manifest.Project.Scripts, manifest.Tool.Poetry.Scripts} {
 		for _, name := range slices.Sorted(maps.Keys(table)) {
@@ -56,7 +62,7 @@ func projectScripts(folder string) map[string]string {
 			}
 		}
 	}
-	return scripts
+	return scripts, nil
 }
 
 func firstThatExists(files ...string) string {

@@ -94,8 +94,13 @@ func (f *Finder) Complete(ctx context.Context, program *setup.Program) (map[stri
 		spoken = pythonLanguage()
 	}
 	in, err := f.locate(ctx, program.Argv[0], spoken)
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), error(MachineError{Err: err}))
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil && program.Python != nil: // the arena's own
+		return nil, MachineError{Err: err}
+	case err != nil:
+		return nil, Unavailable(err.Error())
 	}
 	program.Argv[0] = in.executable
 	program.Env = append(slices.Clone(in.env), program.Env...)

@@ -50,6 +50,12 @@ var commands = map[string]struct {
 	"tclsh":  {idle: []string{os.DevNull}},
 }
 
+// IsKnown reports whether name is that of a command in the table, as opposed to a path or a misspelling.
+func IsKnown(name string) bool {
+	_, known := commands[name]
+	return known
+}
+
 // IsInterpreter reports whether a command is one that can be asked where it is installed.
 func IsInterpreter(command string) bool { return languageOf(command) != nil }
 

@@ -104,7 +104,7 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestBothBotsMeetTheSameOpponentsInEverySeat(t *testing.T) {
-	f, err := newFixture(class(), "new", "old")
+	f, err := newFixture(t.Context(), class(), "new", "old")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,7 +156,7 @@ func TestFaultsAreCountedAndShownAsText(t *testing.T) {
 }
 
 func TestAnInterruptionIsNoVerdict(t *testing.T) {
-	c, _ := New(class(), Options{New: "new", Old: "old", Budget: DefaultBudget})
+	c, _ := New(t.Context(), class(), Options{New: "new", Old: "old", Budget: DefaultBudget})
 	ctx, cancel := context.WithCancel(t.Context())
 	err := c.Run(ctx, pretender{func(g schedule.Game, seat int) record.Seat {
 		if g.Deal.Number == 4 {

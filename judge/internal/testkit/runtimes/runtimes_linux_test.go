@@ -61,7 +61,7 @@ func judge(mode setup.Sandbox, python, path string) error {
 	resolver := bot.Resolver{Python: python, Dir: dir, Private: []string{dir}, Copies: copies}
 	b := bot.At(path)
 	if filepath.Base(path) != "random.py" {
-		b.Program.Files = []string{dir + "/data.txt"}
+		b.Declared.Files = []string{dir + "/data.txt"}
 	}
 	if err := resolver.Ready(context.Background(), b); err != nil {
 		return err
