@@ -161,7 +161,8 @@ func (l *loader) readSettings(fields map[string]*yaml.Node) {
 	s.Date, _ = l.scalar(fields["date"], "date", "date: 12 March")
 	l.readLimits(fields["limits"])
 	if python, ok := l.scalar(fields["python"], "python", "python: python3"); ok {
-		if s.Python = python; filepath.Base(python) != python {
+		s.Python = python
+		if filepath.Base(python) != python {
 			s.Python = disk.Resolve(l.dir, python)
 		}
 	}

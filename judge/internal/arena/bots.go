@@ -64,7 +64,8 @@ func (l *loader) readList(ctx context.Context, node *yaml.Node) (entries []*entr
 	claimed := l.claimedPaths(listed)
 	for _, e := range listed {
 		for _, found := range l.unfold(ctx, e, claimed) {
-			if entries = append(entries, l.swept(found)...); len(entries) > detect.MaxBots || len(listed) > detect.MaxBots {
+			entries = append(entries, l.swept(found)...)
+			if len(entries) > detect.MaxBots || len(listed) > detect.MaxBots {
 				l.wrong(e.node, "this makes more than %s bots: split them between arenas", text.Number(detect.MaxBots))
 				return nil, false
 			}

@@ -27,7 +27,8 @@ func (l *loader) readDeals(node *yaml.Node) []game.Params {
 	}
 	s := l.setup
 	if strings.Trim(word, "0123456789+-.,_e ") == "" {
-		if s.Deals, ok = parseCount(word); !ok {
+		s.Deals, ok = parseCount(word)
+		if !ok {
 			l.wrong(node, "deals can't be %s: write a whole number from 1 to %s without commas, or the path of a deals file", describe(node), text.Number(MaxCount))
 		}
 		return nil
@@ -49,7 +50,8 @@ func (l *loader) readDeals(node *yaml.Node) []game.Params {
 		return nil
 	}
 	var mistakes textfile.Mistakes
-	if s.FileDeals, mistakes = parseDeals(disk.Shown(l.name, l.dir, path), data, l.dealReader); len(mistakes) > 0 {
+	s.FileDeals, mistakes = parseDeals(disk.Shown(l.name, l.dir, path), data, l.dealReader)
+	if len(mistakes) > 0 {
 		l.mistakes = append(l.mistakes, mistakes...)
 		return nil
 	}

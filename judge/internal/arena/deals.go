@@ -32,7 +32,8 @@ func parseDeals(name string, data []byte, rules game.DealReader) ([]setup.FileDe
 	for line := range bytes.Lines(data) {
 		number++
 		// Files joined with cat have a byte order mark at each seam.
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		if len(line) == 0 {
 			continue
 		}
 		deal, err := parseDeal(line, rules)
@@ -112,7 +113,8 @@ func object(line []byte) (map[string]json.RawMessage, error) {
 	_, err := decoder.Token()
 	for err == nil && decoder.More() {
 		var token json.Token
-		if token, err = decoder.Token(); err != nil {
+		token, err = decoder.Token()
+		if err != nil {
 			break
 		}
 		key, _ := token.(string)

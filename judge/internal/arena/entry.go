@@ -66,7 +66,8 @@ func (l *loader) readEntry(node *yaml.Node) *entry {
 		e.Adapter = choice(l, fields["adapter"], "adapter", adapter.Course, adapter.Class)
 	}
 	if name, ok := l.scalar(fields["name"], "name", "name: alice"); ok {
-		if e.Name, e.named = disk.CleanName(strings.TrimSpace(name)), true; len(e.Name) > MaxNameBytes {
+		e.Name, e.named = disk.CleanName(strings.TrimSpace(name)), true
+		if len(e.Name) > MaxNameBytes {
 			l.wrong(fields["name"], "the name is longer than %d bytes: shorten it", MaxNameBytes)
 		}
 		if len(e.Declared.Run) > 0 {

@@ -16,7 +16,8 @@ func ReadSetting(spec game.Spec, pair string) (name string, value game.Value, er
 	name, word, _ := strings.Cut(pair, "=")
 	var names []string
 	for _, param := range spec.Params {
-		if names = append(names, param.Name); param.Name != name {
+		names = append(names, param.Name)
+		if param.Name != name {
 			continue
 		}
 		if word == "" {

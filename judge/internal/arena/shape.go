@@ -15,7 +15,8 @@ import (
 func (l *loader) readShape(fields map[string]*yaml.Node) {
 	s := l.setup
 	word, count := l.wordOrCount(fields["seatings"], "seatings", "how many orders of each lineup to play", string(setup.AllSeatings), string(setup.Rotate))
-	if s.Seatings, s.SeatingCount = cmp.Or(setup.Seatings(word), setup.AllSeatings), count; count > 0 {
+	s.Seatings, s.SeatingCount = cmp.Or(setup.Seatings(word), setup.AllSeatings), count
+	if count > 0 {
 		s.Seatings = setup.Balanced
 	}
 	_, s.Lineups = l.wordOrCount(fields["lineups"], "lineups", "how many to play on each deal", "all")

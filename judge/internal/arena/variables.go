@@ -59,7 +59,8 @@ func (l *loader) eachVariable(node *yaml.Node, what, example string, visit func(
 // readValues reads one value, or a list of different ones, as they were written.
 func (l *loader) readValues(name string, node *yaml.Node) (values []string) {
 	list := []*yaml.Node{node}
-	if name = text.Clip(name, 40); node.Kind == yaml.SequenceNode {
+	name = text.Clip(name, 40)
+	if node.Kind == yaml.SequenceNode {
 		list = node.Content
 	}
 	if len(list) == 0 {
@@ -103,7 +104,8 @@ func (l *loader) readRange(name string, node *yaml.Node) setup.Range {
 		r.Whole = r.Whole && number == math.Trunc(number) && !strings.Contains(word, ".")
 		return number
 	}
-	switch r.Min, r.Max = bound("min"), bound("max"); {
+	r.Min, r.Max = bound("min"), bound("max")
+	switch {
 	case len(l.mistakes) > before:
 	case fields["min"] == nil || fields["max"] == nil:
 		l.wrong(node, "the range of %s needs both min and max: write it like %s", name, example)

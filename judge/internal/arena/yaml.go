@@ -123,7 +123,8 @@ func (l *loader) syntaxError(data []byte, err error) {
 
 func slipIn(line string) (fix string) {
 	code, _, _ := strings.Cut(line, "#")
-	switch code = strings.TrimLeft(code, " "); {
+	code = strings.TrimLeft(code, " ")
+	switch {
 	case strings.HasPrefix(code, "\t"):
 		return "indent with spaces, not tabs"
 	case strings.HasPrefix(code, "```"):
@@ -201,7 +202,8 @@ func (l *loader) unknownKey(key *yaml.Node, what string, keys []string) (meant s
 	fix := "its keys are " + text.And(keys)
 	isParam := slices.Contains(paramNames(), key.Value)
 	before, _, glued := strings.Cut(key.Value, ":")
-	switch meant = text.Nearest(key.Value, keys); {
+	meant = text.Nearest(key.Value, keys)
+	switch {
 	case strings.ContainsFunc(key.Value, isOddSpace):
 		fix = oddSpaceFix
 	case glued && slices.Contains(keys, before):

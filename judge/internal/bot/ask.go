@@ -45,7 +45,8 @@ func (r *Resolver) ask(ctx context.Context, program setup.Program) (reply, error
 			return reply{}, runtime.MachineError{Err: err}
 		}
 		defer copies.Close()
-		if program.Copy, err = copies.fill(ctx, "", program, program.Files); err != nil {
+		program.Copy, err = copies.fill(ctx, "", program, program.Files)
+		if err != nil {
 			return reply{}, runtime.MachineErrorf("a bot can't be copied: %w; make room, or set TMPDIR to another folder", err)
 		}
 		program = *program.Relocated()

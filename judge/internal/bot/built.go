@@ -75,7 +75,8 @@ func (r *Resolver) rebuild(ctx context.Context, b *setup.Bot) error {
 	return nil
 }
 
-// planSource plans a bot that the judge knows how to build. The hash covers the source alone, so it is the same on every machine.
+// planSource plans a bot that the judge knows how to build. The hash covers the source alone, so it is the same on
+// every machine.
 func planSource(l *launch, path string, e detect.Entry) error {
 	recipe, start, err := build.Plan(path, e)
 	l.recipe, l.Dir = recipe, recipe.Dir

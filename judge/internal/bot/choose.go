@@ -68,7 +68,8 @@ func (r *Resolver) choose(ctx context.Context, candidates []*candidate) (*launch
 func isBroken(tried []*candidate, next detect.Turn) bool {
 	return slices.ContainsFunc(tried, func(c *candidate) bool {
 		isHelper := slices.ContainsFunc(tried, func(way *candidate) bool { return way.name == c.name && !way.failed() })
-		return !isHelper && (c.turn == detect.Declared || c.turn == detect.NamedBot || next == detect.Aside || next >= detect.Derived && build.LogOf(c.err) != "")
+		byName := c.turn == detect.Declared || c.turn == detect.NamedBot
+		return !isHelper && (byName || next == detect.Aside || next >= detect.Derived && build.LogOf(c.err) != "")
 	})
 }
 

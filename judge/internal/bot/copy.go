@@ -88,7 +88,8 @@ func (c *Copies) fill(ctx context.Context, key string, program setup.Program, so
 			err = disk.CopyTree(ctx, sources[i], root+path)
 		}
 	}
-	if c.made[key] = root; err != nil {
+	c.made[key] = root
+	if err != nil {
 		c.made[key] = ""
 		os.RemoveAll(root)
 	}

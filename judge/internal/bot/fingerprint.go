@@ -32,7 +32,8 @@ func Fingerprint(path string) string {
 		if err != nil {
 			return ""
 		}
-		if content = bytes.TrimSpace(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))); len(content) > 0 {
+		content = bytes.TrimSpace(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
+		if len(content) > 0 {
 			sum := sha256.Sum256(content)
 			sums = append(sums, string(sum[:]))
 		}

@@ -69,7 +69,8 @@ func (r *Resolver) entriesOf(b *setup.Bot) ([]detect.Entry, error) {
 }
 
 func (r *Resolver) plan(b *setup.Bot, e detect.Entry) (*launch, error) {
-	l := &launch{entry: e, unfit: e.Unfit, adapter: b.Adapter, settings: slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Declared.Env)}
+	l := &launch{entry: e, unfit: e.Unfit, adapter: b.Adapter}
+	l.settings = slices.Concat([]string{"adapter", b.Adapter, "env"}, b.Declared.Env)
 	l.Env = slices.Clone(b.Declared.Env)
 	var err error
 	switch {

@@ -36,7 +36,8 @@ func (r *Resolver) withEntry(b *setup.Bot, err error) error {
 // spell writes a path for the arena file, such that no command takes it for a flag.
 func (r *Resolver) spell(path string) string {
 	if relative, err := filepath.Rel(r.Dir, path); err == nil {
-		if path = relative; !strings.Contains(path, "/") {
+		path = relative
+		if !strings.Contains(path, "/") {
 			path = "./" + path
 		}
 	}

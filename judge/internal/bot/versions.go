@@ -76,7 +76,8 @@ func (r *Resolver) AsPlayed(ctx context.Context, stored *setup.Bot, dir string) 
 		sources = append(sources, filepath.Join(folder, entries[0].Name()))
 	}
 	var err error
-	if b.Program.Copy, err = r.Copies.fill(ctx, dir, b.Program, sources); err != nil {
+	b.Program.Copy, err = r.Copies.fill(ctx, dir, b.Program, sources)
+	if err != nil {
 		return nil, err
 	}
 	if kept, err := disk.Hash(ctx, nil, b.Program.Copy, ownFiles(b)); err != nil || kept.Content != b.Content {

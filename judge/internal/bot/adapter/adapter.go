@@ -57,7 +57,8 @@ func install(files map[string]string) (string, error) {
 	var err error
 	for _, cache := range disk.CacheDirs() {
 		folder := filepath.Join(cache, fmt.Sprintf("adapter-%x", sum[:8]))
-		if err = disk.OwnFolder(cache); err == nil {
+		err = disk.OwnFolder(cache)
+		if err == nil {
 			err = disk.OwnFolder(folder)
 		}
 		for name, content := range files {

@@ -30,8 +30,8 @@ import (
 const mostBuilds = 4
 
 // ErrNotBuilt is the error of a job that NoBuild kept from being built.
-var ErrNotBuilt = runtime.Unavailable("there is no build in this machine's cache, and --no-build makes none: run with --build-only first, " +
-	"and give both runs the same XDG_CACHE_HOME")
+var ErrNotBuilt = runtime.Unavailable("there is no build in this machine's cache, and --no-build makes none: " +
+	"run with --build-only first, and give both runs the same XDG_CACHE_HOME")
 
 // A Job is a version to build, and then what came of that.
 type Job struct {
@@ -187,7 +187,8 @@ func (b *Builder) open() (err error) {
 	if err := os.MkdirAll(b.dir, 0o700); err != nil {
 		return cacheError(err)
 	}
-	if b.box, err = sandbox.Open(config); err != nil {
+	b.box, err = sandbox.Open(config)
+	if err != nil {
 		return runtime.MachineError{Err: err}
 	}
 	if held := b.box.Protection(); !b.Unconfined && !(held.Files && held.Network) {
@@ -206,7 +207,8 @@ func (b *Builder) buildOnce(ctx context.Context, j *Job) error {
 	}
 	defer lock.Close()
 	var known bool
-	if j.outcome, known = b.recall(j); known {
+	j.outcome, known = b.recall(j)
+	if known {
 		return nil
 	}
 	os.Remove(filepath.Join(folder, outcomeName))
@@ -259,7 +261,8 @@ func (b *Builder) build(ctx context.Context, j *Job, output string) (o outcome, 
 	if err != nil {
 		return o, cmp.Or(ctx.Err(), cacheError(err))
 	}
-	if o, err = b.run(ctx, program, output); err != nil || o.Failure != "" {
+	o, err = b.run(ctx, program, output)
+	if err != nil || o.Failure != "" {
 		return o, err
 	}
 	if err := removeUnsafe(output); err != nil {

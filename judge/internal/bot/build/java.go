@@ -42,7 +42,8 @@ func (p project) planJava() (command []string, start Starter) {
 		file = p.word(filepath.Join(filepath.Dir(p.File), public+".java"))
 		command = []string{"sh", "-c", renameScript, "sh", p.word(p.File), file}
 	}
-	javac := []string{"javac", "-encoding", "UTF-8", "-proc:none", "-d", product, "-cp", strings.Join(classes, ":"), "-sourcepath", root, file}
+	javac := []string{"javac", "-encoding", "UTF-8", "-proc:none", "-d", product,
+		"-cp", strings.Join(classes, ":"), "-sourcepath", root, file}
 	if parts := p.parts(); parts != nil { // one that it doesn't use, such as a test, need not compile
 		script := fmt.Sprintf(`%s "$@"; status=$?; [ $status = 1 ] || exit $status; exec %[1]s`, shellWords(javac))
 		javac = append([]string{"sh", "-c", script, "sh"}, parts...)

@@ -59,24 +59,26 @@ func (b *Builder) checkCompiler(ctx context.Context, failed *Job) error {
 var noSpace = regexp.MustCompile(`(?i)no space left on device|quota exceeded`)
 
 // overQuota matches a tool's own words, and not a line of source that it quotes.
-var overQuota = regexp.MustCompile(`(?m)^[^|#\n]*: Dis[ck] quota exceeded\b[^"\n]*$`)
+var overQuota = regexp.MustCompile(`(?mi)^[^|#\n]*: Dis[ck] quota exceeded\b[^"\n]*$`)
 
 // leastRoom is more than an ordinary build writes.
 const leastRoom = 32 << 20
 
-// checkRoom makes sure that a failed build had room in its folder and in TMPDIR. A compiler removes what it could not
-// finish, so a disk that it filled is no longer full. If it spoke of that, there must be room for all that a build may write.
+// checkRoom makes sure that a failed build had room in its folder and in TMPDIR. A compiler removes what it could
+// not finish, so a disk that it filled is no longer full. If it spoke of that, there must be room for all that a
+// build may write.
 func checkRoom(log, folder string) error {
 	needed := int64(leastRoom)
 	if noSpace.MatchString(log) {
 		needed = buildBytes
 	}
 	if overQuota.MatchString(log) { // nothing tells how much of a quota is left
-		return runtime.MachineErrorf("a build failed for want of disk quota, and no bot is blamed: make room, or set XDG_CACHE_HOME and TMPDIR to another disk")
+		return runtime.Unavailable("a build ran out of disk quota: make room, or set XDG_CACHE_HOME and TMPDIR to another disk")
 	}
 	for _, place := range [][2]string{{folder, "XDG_CACHE_HOME"}, {os.TempDir(), "TMPDIR"}} {
 		if err := hasRoom(place[0], needed); err != nil {
-			return runtime.MachineErrorf("a build failed on a disk that is nearly full (%w), and no bot is blamed: make room, or set %s to another disk",
+			return runtime.MachineErrorf("a build failed on a disk that is nearly full (%w), and no bot is blamed: "+
+				"make room, or set %s to another disk",
 				textfile.Cause(err), place[1])
 		}
 	}

@@ -35,7 +35,8 @@ type Starter func(built string) (Start, error)
 var ErrNoMain = errors.New("it has no main function: add one, or put it in a folder with the file that has it")
 
 // noMain is how compilers and linkers say that.
-var noMain = regexp.MustCompile("undefined reference to .main'|undefined symbol: main\\b|\"_main\", referenced|(?m)^error\\[E0601|function main is undeclared")
+var noMain = regexp.MustCompile("undefined reference to .main'|undefined symbol: main\\b|\"_main\", referenced|" +
+	"(?m)^error\\[E0601|function main is undeclared")
 
 func startProgram(path string) (Start, error) {
 	if !detect.IsProgram(path) {

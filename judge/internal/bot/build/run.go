@@ -96,9 +96,12 @@ func (b *Builder) run(ctx context.Context, program *setup.Program, output string
 }
 
 var (
-	// stopped is how a build's tools say that one of them was killed, or could not start. No quoted source line begins so.
-	stopped = regexp.MustCompile(`(?m)^[\w./+-]+(\[\d+\])?: [^|#\n]*(Killed signal|error: Killed|\] Killed$|command: Killed|signal: killed|SIGKILL|` +
-		`([Ff]ork|posix_spawn|execv).*(Resource temporarily unavailable|Cannot allocate memory)|Cannot fork)|^ *process didn't exit .*SIGKILL`)
+	// stopped is how a build's tools say that one of them was killed, or could not start. No quoted source line begins
+	// so.
+	stopped = regexp.MustCompile(`(?m)^[\w./+-]+(\[\d+\])?: [^|#\n]*(Killed signal|error: Killed|\] Killed$|` +
+		`command: Killed|signal: killed|SIGKILL|` +
+		`([Ff]ork|posix_spawn|execv).*(Resource temporarily unavailable|Cannot allocate memory)|Cannot fork)|` +
+		`^ *process didn't exit .*SIGKILL`)
 	isCompiler   = regexp.MustCompile(`^(cc|c\+\+|gcc|g\+\+|clang|clang\+\+)$`).MatchString
 	makeLacks    = regexp.MustCompile(`(?m)^make\S*: ([\w+-]{1,40}): (No such file or directory|Command not found)$`)
 	needsNetwork = regexp.MustCompile(`GOPROXY=off|missing go\.sum entry|no required module provides|offline mode`)

@@ -36,7 +36,8 @@ func CheckProgram(path string) (shebang []string, err error) {
 		faults = append(faults, "its #! line has a Windows line ending (CRLF): save it with LF endings, or run "+
 			text.Command("perl", "-pi", "-e", `s/\r$//`, disk.Short(path)))
 	case bytes.HasPrefix(line, []byte("#!")):
-		if shebang = strings.Fields(string(line[2:])); len(shebang) == 0 {
+		shebang = strings.Fields(string(line[2:]))
+		if len(shebang) == 0 {
 			faults = append(faults, "its #! line names no interpreter: write one, like #!/bin/sh")
 		}
 	case system == "":

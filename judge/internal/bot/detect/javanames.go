@@ -30,7 +30,8 @@ func JavaNames(source []byte) (pkg, public, main string, hasMain bool) {
 				main = cmp.Or(main, class)
 			}
 		case depth == 0:
-			if class = token[2]; token[1] != "" {
+			class = token[2]
+			if token[1] != "" {
 				public = class
 			}
 		}

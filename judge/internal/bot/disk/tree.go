@@ -18,7 +18,8 @@ func CopyTree(ctx context.Context, from, to string) error {
 		return err
 	}
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		err = cmp.Or(ctx.Err(), err)
+		if err != nil {
 			return err
 		}
 		switch copied := to + path[len(from):]; {
@@ -30,7 +31,8 @@ func CopyTree(ctx context.Context, from, to string) error {
 			err = copyFile(path, copied)
 		case entry.Type() == fs.ModeSymlink:
 			var target string
-			if target, err = os.Readlink(path); err == nil {
+			target, err = os.Readlink(path)
+			if err == nil {
 				err = os.Symlink(target, copied)
 			}
 		}

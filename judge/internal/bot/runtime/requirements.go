@@ -28,7 +28,8 @@ var requirementsProbe string
 func UnmetRequirements(ctx context.Context, bots []*setup.Bot) map[*setup.Bot]string {
 	lines, byPython := map[*setup.Bot][]string{}, map[string][]string{}
 	for _, b := range bots {
-		if lines[b] = requirementsOf(b); lines[b] != nil {
+		lines[b] = requirementsOf(b)
+		if lines[b] != nil {
 			byPython[b.Program.Argv[0]] = append(byPython[b.Program.Argv[0]], lines[b]...)
 		}
 	}
@@ -66,7 +67,8 @@ func requirementsOf(b *setup.Bot) (lines []string) {
 		content, _ := textfile.Read(path, 64<<10)
 		for line := range strings.Lines(string(content)) {
 			line, _, _ = strings.Cut(line, "#")
-			if line = strings.Trim(line, " \t\r\n\\"); line != "" && line[0] != '-' {
+			line = strings.Trim(line, " \t\r\n\\")
+			if line != "" && line[0] != '-' {
 				lines = append(lines, line)
 			}
 		}

@@ -38,7 +38,8 @@ type bench struct {
 // settle finds the game, the limits and the bots.
 func (b *bench) settle(ctx context.Context) (err error) {
 	b.Seed = checkSeed
-	if b.setup, err = b.Load(ctx); err != nil {
+	b.setup, err = b.Load(ctx)
+	if err != nil {
 		return err
 	}
 	s := b.setup
@@ -48,8 +49,10 @@ func (b *bench) settle(ctx context.Context) (err error) {
 	}
 	folder = paths.Real(folder)
 	found, err := bot.ResolverFor(s).FindAll(ctx, s, b.Bot, b.Adapter)
-	if b.class = errors.Is(err, bot.ErrFolderOfBots) || err == nil && b.isFolderOfTeams(ctx, found[0], folder); b.class {
-		if found, err = arena.Submissions(s, folder, b.Adapter); err != nil {
+	b.class = errors.Is(err, bot.ErrFolderOfBots) || err == nil && b.isFolderOfTeams(ctx, found[0], folder)
+	if b.class {
+		found, err = arena.Submissions(s, folder, b.Adapter)
+		if err != nil {
 			return fmt.Errorf("%s: %w", text.Line(b.Bot), err)
 		}
 		b.others = slices.DeleteFunc(s.AllBots(), func(other *setup.Bot) bool { return filepath.Dir(other.Path) == folder })

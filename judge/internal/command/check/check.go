@@ -85,7 +85,8 @@ func Run(ctx context.Context, options Options) (worst Verdict, err error) {
 	if err := b.settle(ctx); err != nil {
 		return 0, err
 	}
-	if b.session, err = command.Open(ctx, b.setup, command.Options{Jobs: b.jobs(), Warn: b.Console.Warn}); err != nil {
+	b.session, err = command.Open(ctx, b.setup, command.Options{Jobs: b.jobs(), Warn: b.Console.Warn})
+	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, b.session.Close()) }()
@@ -151,7 +152,8 @@ func (c *checker) walk(ctx context.Context, take func(context.Context, step) (fi
 			return checked, err
 		}
 		checked.Steps = append(checked.Steps, stepReport{s.name, found.verdict, found.summary, found.evidence})
-		if checked.Verdict = max(checked.Verdict, found.verdict); found.verdict == Failed {
+		checked.Verdict = max(checked.Verdict, found.verdict)
+		if found.verdict == Failed {
 			break
 		}
 	}

@@ -28,7 +28,8 @@ func (b *bench) checkClass(ctx context.Context) (report, error) {
 		defer done.Add(1)
 		c := b.checkerFor(bots[i])
 		defer b.session.Forget(c.bot)
-		if r.Bots[i], err = c.walk(ctx, runStep); err == nil {
+		r.Bots[i], err = c.walk(ctx, runStep)
+		if err == nil {
 			prints[i], err = c.fingerprint()
 		}
 		return err

@@ -77,7 +77,8 @@ func alike(bots, starters []fingerprint) []likeness {
 				}
 			}
 			if same == "replies" {
-				if group.Games, group.Replies = first.games, first.asked; len(texts) == 1 && (untouched || group.Starters == nil) {
+				group.Games, group.Replies = first.games, first.asked
+				if len(texts) == 1 && (untouched || group.Starters == nil) {
 					continue // their files have said it all
 				}
 			}

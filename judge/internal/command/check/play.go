@@ -42,7 +42,8 @@ func (c *checker) repeat(ctx context.Context, earlier *trial) (*trial, error) {
 	var err error
 	match := c.session.Match(t.game)
 	match.Reuse = c.reusing
-	if t.Result, err = c.session.Play(ctx, match, nil); err != nil {
+	t.Result, err = c.session.Play(ctx, match, nil)
+	if err != nil {
 		return nil, err
 	}
 	for seat, result := range t.Record.Seats {

@@ -27,7 +27,8 @@ func (c *checker) steps() []step {
 	steps := []step{
 		{"launch", false, c.launch},
 		{startUp, true, func(ctx context.Context) (found finding, err error) {
-			if first, err = c.play(ctx, sizes.usual, 0); err != nil {
+			first, err = c.play(ctx, sizes.usual, 0)
+			if err != nil {
 				return found, err
 			}
 			if fault := first.result().Fault; fault != nil && fault.Request == 0 {

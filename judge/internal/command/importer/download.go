@@ -162,9 +162,11 @@ func (e entry) read(limit int64) ([]byte, error) {
 	if err == nil {
 		defer file.Close()
 		data := make([]byte, e.size)
-		if _, err = io.ReadFull(file, data); err == nil {
+		_, err = io.ReadFull(file, data)
+		if err == nil {
 			// A zip checks its sum at the end.
-			if _, err = io.CopyN(io.Discard, file, 1); err == io.EOF {
+			_, err = io.CopyN(io.Discard, file, 1)
+			if err == io.EOF {
 				return data, nil
 			} else if err == nil {
 				err = errors.New("it grew while it was read")

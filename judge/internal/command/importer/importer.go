@@ -72,7 +72,8 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 		return nil, fmt.Errorf("one of %s and %s is inside the other, and a download is never changed: choose another folder with --into", text.Line(options.Source), text.Line(options.Into))
 	}
 	im := &importer{Options: options, imports: readImports(options.Into)}
-	if im.download, err = readDownload(source, entries, options.Layout); err != nil {
+	im.download, err = readDownload(source, entries, options.Layout)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %s", text.Line(options.Source), text.Line(err.Error()))
 	}
 	if !options.Due.IsZero() && !slices.ContainsFunc(im.submissions, func(s *submission) bool { return !s.sent.IsZero() }) {
@@ -204,7 +205,8 @@ func (im *importer) importTeam(team *Team, attempts []*submission, members []*ro
 	case missing == nil && now.Digest == before.Digest:
 		team.Status = unchanged
 	default:
-		if refusal = im.install(team, files); refusal != nil && !isBadName(refusal) {
+		refusal = im.install(team, files)
+		if refusal != nil && !isBadName(refusal) {
 			return refusal
 		} else if refusal != nil {
 			refusal = errors.New("its files' names clash, or don't fit this disk: rename them")

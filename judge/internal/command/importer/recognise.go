@@ -26,7 +26,8 @@ func readDownload(source string, entries []entry, layoutName string) (*download,
 	entries = withoutClutter(entries)
 	for range maxPathDepth {
 		inner := wrapper(entries)
-		if d.layout = recognise(entries); d.name != "" || inner == "" {
+		d.layout = recognise(entries)
+		if d.name != "" || inner == "" {
 			break
 		}
 		inside, outside := enter(entries, inner)

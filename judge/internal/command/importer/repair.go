@@ -72,7 +72,8 @@ func (u *unpacker) repair(t tree) {
 		plain := bytes.TrimPrefix(f.data, []byte("\ufeff"))
 		// A script with a zero byte carries a binary payload.
 		if (bytes.HasPrefix(plain, []byte("#!")) || needsLineFeeds(name)) && bytes.IndexByte(plain, 0) < 0 {
-			if plain = bytes.ReplaceAll(plain, []byte("\r\n"), []byte("\n")); len(plain) != len(f.data) {
+			plain = bytes.ReplaceAll(plain, []byte("\r\n"), []byte("\n"))
+			if len(plain) != len(f.data) {
 				f.data = plain
 				u.note("gave %s Unix line ends", clip(name))
 			}

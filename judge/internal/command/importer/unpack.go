@@ -109,7 +109,8 @@ func (u *unpacker) unpack(entries []entry, depth int) (tree, error) {
 			folder = path.Join(folder, slug(archiveSuffix.ReplaceAllString(path.Base(name), "")))
 		}
 		for innerName, f := range inner {
-			if innerName = path.Join(folder, innerName); t.has(innerName) {
+			innerName = path.Join(folder, innerName)
+			if t.has(innerName) {
 				return nil, fmt.Errorf("two archives hold %s: send one", clip(innerName))
 			}
 			t[innerName] = f
@@ -136,7 +137,8 @@ func (u *unpacker) listArchive(data []byte) ([]entry, error) {
 		return listZip(archive), nil
 	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
 		var err error
-		if stream, err = gzip.NewReader(stream); err != nil {
+		stream, err = gzip.NewReader(stream)
+		if err != nil {
 			return nil, errFormat
 		}
 	case bytes.HasPrefix(data, []byte("BZh")):
