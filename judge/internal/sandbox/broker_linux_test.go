@@ -47,7 +47,7 @@ func TestUnixSocketsReachOnlyAProgramsOwn(t *testing.T) {
 
 func TestTmpLeadsOnlyToScratch(t *testing.T) {
 	outside := write(t, "secret", "")
-	p := python(t, "# It mentions /tmp.\n"+prober)
+	p := python(t, prober)
 	probe(t, testConfig{}, p, func(box testBox, s session) {
 		const note, link = `"/tmp/judge-test-note"`, `"/tmp/judge-test-link"`
 		s.allows(`open(`+note+`, "w").write("x")`, `open(scratch + "/judge-test-note").read() == "x"`, fmt.Sprintf(`os.symlink(%q, %s)`, outside, link))
@@ -62,6 +62,7 @@ func TestTmpLeadsOnlyToScratch(t *testing.T) {
 			s.t.Errorf("a hidden file gave %s, and a missing one %s", there, missing)
 		}
 		s.refuses(`open("/proc/%d/status" % os.getppid())`)
+		s.allows(`os.chdir("/tmp")`, `open("judge-test-near", "w").close()`, `os.path.exists(scratch + "/judge-test-near")`)
 		if _, err := os.Lstat("/tmp/judge-test-note"); err == nil {
 			s.t.Error("it wrote in the machine's /tmp")
 		}

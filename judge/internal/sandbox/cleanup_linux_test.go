@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
 )
 
@@ -76,7 +77,7 @@ func TestEndingOneGameSparesAnother(t *testing.T) {
 }
 
 func TestNothingOutlivesAKilledJudge(t *testing.T) {
-	script := write(t, "bot.py", "import os, time\nos.fork() or os.setsid() or print('up')\ntime.sleep(600)") + "/bot.py"
+	script := write(t, "bot.py", "import os, time\nos.fork() or os.setsid() or print('up')\nos.read(0, 1)\ntime.sleep(600)") + "/bot.py"
 	pythonAt(t, systemPython, script)
 	for _, p := range mainPaths {
 		t.Run(p.name, func(t *testing.T) {
@@ -120,7 +121,7 @@ func TestDescriptorsAndMountsStayFlat(t *testing.T) {
 			mounts, _ := os.ReadFile(fmt.Sprintf("/proc/%d/mountinfo", supervisor))
 			return [3]int{descriptorsOf(os.Getpid()), descriptorsOf(supervisor), strings.Count(string(mounts), "nr_inodes=1040")}
 		}
-		if before, after := count(3), count(30); after[0] > before[0] || after[1] > before[1] || after[2] > before[2] {
+		if before, after := count(3*(warm.ColdStarts+1)), count(30); after[0] > before[0] || after[1] > before[1] || after[2] > before[2] {
 			t.Errorf("the judge's descriptors, the supervisor's and its scratch mounts went from %v to %v", before, after)
 		}
 	})

@@ -18,7 +18,7 @@ func withCopy(t *testing.T, p *setup.Program, dir, copies string) *setup.Program
 	return p
 }
 
-const tryReading = sayWarm + `import helper
+const tryReading = `import helper, sys
 def read(path):
     try:
         return open(path).read()
@@ -44,7 +44,7 @@ func TestABotPlaysFromItsCopy(t *testing.T) {
 			want := func(p *setup.Program, stdout string) {
 				t.Helper()
 				runWarm(t, box, p).want(t, stdout)
-				run(t, box, cold(p)).want(t, "False\n"+stdout)
+				run(t, box, cold(p)).want(t, stdout)
 			}
 			// Spelt so, it is not moved to the copy, like a path in the bot's source.
 			inFull := "/." + dir

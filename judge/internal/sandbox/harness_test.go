@@ -18,6 +18,7 @@ import (
 
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
+	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
 )
 
@@ -251,6 +252,7 @@ func (s session) say(line string) string {
 type result struct {
 	Exit
 	stdout, stderr string
+	preloaded      time.Duration
 }
 
 // finish waits for the program to end by itself, or at a cap.
@@ -264,7 +266,7 @@ func (s session) finish() result {
 	exit, err := s.Kill()
 	must(s.t, err)
 	s.Close()
-	return result{exit, strings.TrimSpace(string(stdout)), string(stderr)}
+	return result{exit, strings.TrimSpace(string(stdout)), string(stderr), s.Preloaded()}
 }
 
 func run(t testing.TB, box testBox, p *setup.Program) result {
@@ -300,6 +302,10 @@ func doomedJudge(arg string) {
 	}
 	for _, p := range []*setup.Program{shell(stubborn), {Argv: []string{systemPython, script}, Dir: "/", Files: []string{script}, Python: &setup.Python{Script: 1}}} {
 		process, err := box.Start(p, Limits{})
+		for i := 0; i < warm.ColdStarts && err == nil; i++ {
+			process.Close()
+			process, err = box.Start(p, Limits{})
+		}
 		if err != nil {
 			panic(err)
 		}
@@ -310,4 +316,12 @@ func doomedJudge(arg string) {
 	}
 	fmt.Println("ready")
 	time.Sleep(patience)
+}
+
+// useColdStarts uses up the starts of a program that are always cold.
+func useColdStarts(t testing.TB, box testBox, p *setup.Program) {
+	t.Helper()
+	for range warm.ColdStarts {
+		start(t, box, p).Close()
+	}
 }

@@ -6,10 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"time"
 
+	"botarena/judge/internal/sandbox/descriptor"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/tree"
+	"botarena/judge/internal/sandbox/warm"
 )
 
 // An instance is all that belongs to one start of a program.
@@ -20,7 +21,7 @@ type instance struct {
 	// scratch is its scratch folder as the supervisor sees it, and home is the
 	// same folder as the program sees it.
 	scratch, home string
-	preloaded     time.Duration // as in Process.Preloaded
+	skipped       warm.Skipped // zero after a cold start
 	confinement
 	cleanups []func()
 }
@@ -31,6 +32,17 @@ func (inst *instance) release() {
 	for _, f := range slices.Backward(inst.cleanups) {
 		f()
 	}
+}
+
+// watchForEnd sets ended. If it cannot, it kills and releases the instance.
+func (inst *instance) watchForEnd() (err error) {
+	if inst.ended, err = inst.tree.Watch(); err != nil {
+		inst.tree.Kill()
+		inst.release()
+		return err
+	}
+	inst.onRelease(func() { descriptor.Close(inst.ended) })
+	return nil
 }
 
 // folders hands out folders in the supervisor's own.

@@ -36,6 +36,7 @@ func (sp *spawner) newInstance(prog *prepared) (inst *instance, err error) {
 
 func (inst *instance) attachBroker(listener int) {
 	inst.broker = &seccomp.Broker{Listener: listener, Group: inst.tree.Root, Scratch: inst.scratch, Output: inst.limits.Output, Root: inst.root, Aliased: inst.aliased, Real: inst.real}
+	inst.broker.HandOverCore()
 	inst.onRelease(func() { descriptor.Close(listener) })
 }
 

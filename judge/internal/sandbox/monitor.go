@@ -10,6 +10,7 @@ import (
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/sandbox/tree"
+	"botarena/judge/internal/sandbox/warm"
 )
 
 // A running program is checked every pollInterval, and one that has been idle for
@@ -38,6 +39,7 @@ type monitor struct {
 	active, nextCheck time.Time
 	rootCPU           time.Duration // at the last check
 	peak              int64
+	rootFiles         int64 // the most seen
 	roughPeak         int64 // counts a shared page once a process
 }
 
@@ -171,7 +173,9 @@ func (m *monitor) exceeded(s tree.Sample) Cap {
 		return Processes
 	}
 	m.threads = s.Threads
-	if m.peak = max(m.peak, m.memoryUsed(s), s.Peak); m.overMemory(m.peak) {
+	m.rootFiles = max(m.rootFiles, s.RootFiles)
+	m.peak = max(m.peak, max(m.memoryUsed(s), s.Peak)+m.skipped.Memory(m.rootFiles))
+	if m.overMemory(m.peak) {
 		return Memory
 	}
 	if m.overfull(s) {
@@ -187,7 +191,7 @@ func (m *monitor) memoryUsed(s tree.Sample) int64 {
 	if s.Processes() <= 1 {
 		return rough
 	}
-	if !m.overMemory(rough) && rough < m.roughPeak+m.roughPeak/8 {
+	if !m.overMemory(rough+m.skipped.Memory(m.rootFiles)) && rough < m.roughPeak+m.roughPeak/8 {
 		return 0
 	}
 	m.roughPeak = max(m.roughPeak, rough)
@@ -207,7 +211,11 @@ func (m *monitor) overMemory(bytes int64) bool { return m.limits.Memory > 0 && b
 // finish kills the tree. A program that ended between two checks may still turn
 // out to have exceeded a cap.
 func (m *monitor) finish(exceeded Cap) Exit {
+	if exceeded == "" && m.skipped != (warm.Skipped{}) {
+		m.rootFiles = max(m.rootFiles, m.tree.RootFiles())
+	}
 	end := m.tree.Kill()
+	end.Peak += m.skipped.Memory(m.rootFiles)
 	switch {
 	case exceeded != "":
 	case m.overMemory(end.Peak) && end.Peak > tree.OwnPeak():

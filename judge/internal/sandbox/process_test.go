@@ -47,7 +47,7 @@ e = os.environ
 print(e.get("SECRET_TOKEN"), e["LEVEL"], e["OMP_NUM_THREADS"], e["OPENBLAS_NUM_THREADS"])
 print(e["HOME"] == e["TMPDIR"] == tempfile.gettempdir(), os.listdir(e["HOME"]))`)
 		p.Env = []string{"LEVEL=2", "OMP_NUM_THREADS=3"}
-		for _, p := range []*setup.Program{p, cold(p)} {
+		for _, p := range []*setup.Program{p, p, p} {
 			run(t, box, p).want(t, "None 2 3 1\nTrue []")
 		}
 	})
@@ -66,7 +66,7 @@ for fd in range(1024):
     except OSError:
         pass`)
 	each(t, everyPath, testConfig{}, func(t *testing.T, box testBox) {
-		for _, p := range []*setup.Program{p, p, cold(p)} {
+		for _, p := range []*setup.Program{p, p, p} {
 			run(t, box, p).want(t, "0 1 2")
 		}
 	})

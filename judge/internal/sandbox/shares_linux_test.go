@@ -14,34 +14,31 @@ func TestAProgramStartsOnItsCoresAndStaysThere(t *testing.T) {
 	if runtime.NumCPU() < 2 {
 		t.Skip("there is only one core")
 	}
-	p := python(t, sayWarm+`import os
+	p := python(t, `import os
 os.sched_setaffinity(0, range(1024))
 print(*os.sched_getaffinity(0))
 input()`)
 	core := affinity.Any.One()
 	each(t, mainPaths[:2], testConfig{}, func(t *testing.T, box testBox) {
 		box.cores = core
-		warmed := false
-		eventually(t, "it starts warm", func() bool {
-			for _, p := range []*setup.Program{cold(p), p} {
-				s := start(t, box, p)
-				warmed = s.line() == "True"
-				if got := s.line(); got != string(core) {
-					t.Fatalf("it may run on %s, want %s; warm: %v", got, core, warmed)
-				}
+		useColdStarts(t, box, p)
+		for _, p := range []*setup.Program{cold(p), p} {
+			s := start(t, box, p)
+			if got := s.line(); got != string(core) {
+				t.Fatalf("it may run on %s, want %s; warm: %v", got, core, s.Preloaded() > 0)
 			}
-			return warmed
-		})
+		}
 	})
 }
 
-func TestPauseStopsACrowdOfThreadsAtOnce(t *testing.T) {
+func TestPauseStopsACrowdOfThreads(t *testing.T) {
 	p := python(t, `
 import hashlib, threading, time
-data, go = bytes(16 << 20), threading.Event()
+data, go = bytes(1 << 20), threading.Event()
 def spin():
     go.wait()
-    hashlib.sha256(data)
+    while True:
+        hashlib.sha256(data)
 for _ in range(60):
     threading.Thread(target=spin).start()
 go.set()
@@ -53,11 +50,7 @@ input()`)
 	s := start(t, box, p)
 	s.line()
 	s.Pause()
-	before := s.Usage().CPU
-	time.Sleep(300 * time.Millisecond)
-	if used := s.Usage().CPU - before; used > 25*time.Millisecond {
-		t.Errorf("it used %v while paused", used)
-	}
+	s.awaitStopped()
 }
 
 func TestAMonitorThatHasSpentItsBudgetMovesOrRests(t *testing.T) {

@@ -31,7 +31,7 @@ func (s *supervisor) serve(slot link) {
 			slot.send(reply{Failure: failureOf(err)})
 			continue
 		}
-		slot.send(reply{Scratch: verbatim(inst.scratch), Preloaded: inst.preloaded})
+		slot.send(reply{Scratch: verbatim(inst.scratch), Preloaded: inst.skipped.Time})
 		m := monitor{instance: inst, slot: slot, cores: r.Cores}
 		exit := m.finish(m.watch())
 		const nearlyFull = 1 << 20
@@ -52,13 +52,7 @@ func (s *supervisor) start(r request, streams []int) (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	if inst.ended, err = inst.tree.Watch(); err != nil {
-		inst.tree.Kill()
-		inst.release()
-		return nil, err
-	}
-	inst.onRelease(func() { descriptor.Close(inst.ended) })
-	return inst, nil
+	return inst, inst.watchForEnd()
 }
 
 // notExecutable tells a program that cannot be executed from a machine that has

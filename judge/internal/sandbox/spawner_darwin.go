@@ -148,3 +148,5 @@ func (confinement) sharedMemory(tree.Sample) int64 { return 0 }
 func (inst *instance) scratchOverfull(tree.Sample) bool {
 	return inst.limits.scratch().Overfull(inst.scratch, 0)
 }
+
+func (sp *spawner) interrupt() {}

@@ -16,6 +16,7 @@ import (
 	"botarena/judge/internal/sandbox/seccomp"
 	"botarena/judge/internal/sandbox/tree"
 	"botarena/judge/internal/sandbox/view"
+	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
 )
 
@@ -33,13 +34,13 @@ type spawner struct {
 	views       bool
 	pool        *view.Pool // if there are views
 	landlockABI int
-	filters     map[seccomp.Aliases][]unix.SockFilter // nil if programs are not confined at all
+	filters     map[bool][]unix.SockFilter // by seccomp.Policy.Aliases; nil if programs are not confined at all
 	filterFlags uintptr
 	// keptCaps lets root's programs read their files whoever owns them, which is
 	// safe where other means decide what they can open.
 	keptCaps uint32
 
-	parents *parents // nil if Python starts cold
+	parents *warm.Pool // nil if Python starts cold
 }
 
 func newSpawner(s settings, work string) (*spawner, error) {
@@ -69,8 +70,8 @@ func newSpawner(s settings, work string) (*spawner, error) {
 		sp.held, sp.granted.Trees = landlock.Hold(sp.granted.Trees)
 	}
 	sp.describe(s)
-	if s.Warm {
-		sp.parents = newParents(sp)
+	if s.Warm && sp.adopts {
+		sp.parents = warm.NewPool(work)
 	}
 	return sp, nil
 }
@@ -87,8 +88,8 @@ func (sp *spawner) confine(allowed allowedMethods) (err error) {
 	const listener = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER
 	for _, flags := range []uintptr{listener | unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, listener, 0} {
 		policy := seccomp.Policy{View: sp.views, ScopedSignals: sp.landlockABI >= landlock.ABISignals, Broker: flags != 0, Timers: seccomp.ListsTimers()}
-		sp.filters = map[seccomp.Aliases][]unix.SockFilter{}
-		for policy.Aliases = range seccomp.AllPaths + 1 {
+		sp.filters = map[bool][]unix.SockFilter{}
+		for _, policy.Aliases = range []bool{false, true} {
 			sp.filters[policy.Aliases] = policy.Filter()
 		}
 		// gVisor rejects the flag that turns off the slow guards against speculation.
@@ -156,9 +157,16 @@ func (sp *spawner) describe(s settings) {
 	}
 }
 
+// interrupt makes the starts that wait for a warm parent give up.
+func (sp *spawner) interrupt() {
+	if sp.parents != nil {
+		sp.parents.Interrupt()
+	}
+}
+
 func (sp *spawner) close() {
 	if sp.parents != nil {
-		sp.parents.close()
+		sp.parents.Close()
 	}
 	if sp.views {
 		sp.pool.Close()
@@ -172,9 +180,9 @@ type prepared struct {
 	readable []string // with Landlock alone
 	listable []string // likewise
 	layout   view.Layout
-	aliases  seccomp.Aliases
-	real     []string   // as in seccomp.Broker
-	python   *warmStart // nil if it starts cold
+	aliases  bool          // as in seccomp.Policy
+	real     []string      // as in seccomp.Broker
+	python   *warm.Program // nil if it starts cold
 }
 
 func (sp *spawner) prepare(p *setup.Program, limits Limits) *prepared {
@@ -194,11 +202,9 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) *prepared {
 		prog.real = aliasEntries(slices.Concat(readable.Paths(), []string{sp.work, p.Dir, limits.Output})...)
 		updateAccessTimes(p.Files)
 	}
-	if sp.confinesFiles() && (!sp.views || prog.real != nil) {
-		prog.aliases = aliasesFor(p, own, sp.views)
-	}
+	prog.aliases = sp.confinesFiles() && (!sp.views || prog.real != nil)
 	if sp.parents != nil && p.Python != nil {
-		prog.python = sp.parents.plan(prog, own)
+		prog.python = sp.planWarm(prog)
 	}
 	return prog
 }
@@ -223,7 +229,7 @@ func (sp *spawner) planView(prog *prepared, own, hidden []string) view.Plan {
 // forget undoes prepare.
 func (sp *spawner) forget(prog *prepared) {
 	if prog.python != nil {
-		sp.parents.forget(prog.python)
+		prog.python.Forget()
 	}
 }
 
@@ -265,4 +271,14 @@ func updateAccessTimes(files []string) {
 			return nil
 		})
 	}
+}
+
+// aliasEntries lists what holds some paths, straight inside access.ScratchAliases.
+func aliasEntries(paths ...string) (entries []string) {
+	for _, path := range paths {
+		if entry := access.AliasEntry(path); entry != "" && !slices.Contains(entries, entry) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
 }

@@ -12,6 +12,7 @@ import (
 	"botarena/judge/internal/sandbox/landlock"
 	"botarena/judge/internal/sandbox/vfork"
 	"botarena/judge/internal/sandbox/view"
+	"botarena/judge/internal/sandbox/warm"
 )
 
 // Limits on each process of a confined program.
@@ -29,18 +30,15 @@ const usualDescriptors = 1024
 // start starts a program warm if it can, and otherwise cold. The calling thread
 // is on the cores already, and a cold start inherits them.
 func (sp *spawner) start(prog *prepared, streams []int, cores affinity.Set) (*instance, error) {
-	var parent *parent
+	var parent *warm.Parent
 	if prog.python != nil {
-		parent = sp.parents.await(prog.python)
-	}
-	if parent != nil {
-		defer sp.parents.doneForking(parent)
+		parent = prog.python.Parent()
 	}
 	inst, err := sp.newInstance(prog)
 	if err != nil {
 		return nil, err
 	}
-	if parent != nil && parent.fork(prog, inst, streams, cores) == nil {
+	if parent != nil && sp.fork(parent, prog, inst, streams, cores) == nil {
 		return inst, nil
 	}
 	if err := sp.startCold(prog, inst, streams); err != nil {

@@ -106,6 +106,7 @@ func (s *supervisor) serveSlots() {
 			})
 		}
 	}
+	s.spawner.interrupt()
 	s.mu.Lock()
 	for slot := range s.slots {
 		unix.Shutdown(int(slot), unix.SHUT_RD)

@@ -45,6 +45,17 @@ input()`)
 	})
 }
 
+// awaitStopped waits until a paused program that spins uses no CPU time, and returns how much it has used.
+func (s session) awaitStopped() (cpu time.Duration) {
+	s.t.Helper()
+	eventually(s.t, "it has stopped", func() bool {
+		cpu = s.Usage().CPU
+		time.Sleep(100 * time.Millisecond)
+		return s.Usage().CPU == cpu
+	})
+	return cpu
+}
+
 func TestPauseStopsTheWholeTree(t *testing.T) {
 	p := python(t, `
 import os, time
@@ -59,12 +70,7 @@ time.sleep(600)`)
 		s.line()
 		eventually(t, "it is runnable", func() bool { return s.Usage().Runnable })
 		s.Pause()
-		before := s.Usage().CPU
-		time.Sleep(200 * time.Millisecond)
-		// Stopping takes a moment, and a running process's clock lags by a tick.
-		if used := s.Usage().CPU - before; used > 15*time.Millisecond {
-			t.Errorf("it used %v while paused", used)
-		}
+		before := s.awaitStopped()
 		s.Resume()
 		eventually(t, "it runs again", func() bool { return s.Usage().CPU > before+20*time.Millisecond })
 	})

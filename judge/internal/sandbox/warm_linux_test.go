@@ -3,27 +3,48 @@ package sandbox
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"botarena/judge/internal/setup"
 )
 
-// A warm start leaves the parent's modules behind; these bots do not import ctypes.
-const sayWarm = "import sys\nprint('ctypes' in sys.modules)\n"
-
-// runWarm runs a program that begins with sayWarm until its parent is ready,
-// which on a busy machine can be later than its first start.
-func runWarm(t *testing.T, box testBox, p *setup.Program) (r result) {
+func runWarm(t *testing.T, box testBox, p *setup.Program) result {
 	t.Helper()
-	eventually(t, "it starts warm", func() bool {
-		r = run(t, box, p)
-		return !strings.HasPrefix(r.stdout, "False")
-	})
-	r.stdout = strings.TrimSpace(strings.TrimPrefix(r.stdout, "True"))
+	useColdStarts(t, box, p)
+	r := run(t, box, p)
+	if r.preloaded == 0 {
+		t.Errorf("it started cold: %+v", r)
+	}
 	return r
+}
+
+// runLikeCold checks that a program does the same in a start that may be warm as in a cold one.
+func runLikeCold(t *testing.T, box testBox, p *setup.Program) result {
+	t.Helper()
+	useColdStarts(t, box, p)
+	got, want := run(t, box, p), run(t, box, cold(p))
+	if got.stdout != want.stdout || got.stderr != want.stderr || got.Status() != want.Status() {
+		t.Errorf("it gives\n%+v\nand cold\n%+v", got, want)
+	}
+	return got
+}
+
+// withLibraries installs libraries, from pairs of name and content, and returns a maker of programs that have them.
+func withLibraries(t *testing.T, pairs ...string) func(source string) *setup.Program {
+	base := t.TempDir()
+	locate := python(t, "import site\nprint(site.getusersitepackages())")
+	locate.Env = []string{"PYTHONUSERBASE=" + base}
+	must(t, os.CopyFS(run(t, off.open(t, testConfig{}), locate).stdout, os.DirFS(write(t, pairs...))))
+	return func(source string) *setup.Program {
+		p := pythonAt(t, systemPython, write(t, "bot.py", source, "mine.py", "", "sub/plain.py", "value = 'mine'")+"/bot.py")
+		p.Env, p.Files, p.Runtime = locate.Env, []string{p.Dir}, append(slices.Clone(p.Runtime), base)
+		return p
+	}
 }
 
 func TestWarmActsLikeCold(t *testing.T) {
@@ -42,44 +63,133 @@ print([(f.encoding, f.errors, f.line_buffering, f.seekable()) for f in (sys.stdi
 		"missing":      "try:\n    import not_installed\nexcept ImportError as e:\n    print(e)",
 		"encoding":     "print('é', input.__name__)",
 		"subprocess":   "import os, subprocess\nprint(subprocess.getoutput('echo $HOME') == os.environ['HOME'])",
+		"modules":      "for name in 'json', 'ctypes', 'decimal':\n    print(sorted(sys.modules), sorted(globals()))\n    __import__(name)",
+		"submodule":    "import concurrent\nprint(hasattr(concurrent, 'futures'))\nimport concurrent.futures\nprint(concurrent.futures.Future)",
+		"uncalled":     "import concurrent\ndef unused():\n    import concurrent.futures\nconcurrent.futures",
+		"seeded":       "import random\nrandom.seed(1)\nimport statistics\nprint(random.random())",
+		"open file":    "out = open(1, 'w', closefd=False)\nout.write('unflushed')",
+		"depth": `def depth():
+    try:
+        return depth() + 1
+    except RecursionError:
+        return 0
+print(depth(), sys.getrecursionlimit())
+sys.setrecursionlimit(3000)
+print(depth(), sys.getrecursionlimit())`,
 	}
-	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
+	check := func(t *testing.T, box testBox, interpreter string) {
 		for name, source := range sources {
-			p := python(t, sayWarm+source, "an argument", "")
-			want := run(t, box, cold(p))
-			want.stdout = strings.TrimSpace(strings.TrimPrefix(want.stdout, "False"))
-			for range 2 { // the second time, from compiled code
-				if got := runWarm(t, box, p); got.stdout != want.stdout || got.stderr != want.stderr || got.Status() != want.Status() {
-					t.Errorf("%s: warm gives\n%+v\nand cold\n%+v", name, got, want)
+			t.Run(name, func(t *testing.T) {
+				p := pythonAt(t, interpreter, write(t, "bot.py", "import sys\n"+source)+"/bot.py", "an argument", "")
+				if runLikeCold(t, box, p).preloaded == 0 {
+					t.Error("it started cold")
 				}
+			})
+		}
+	}
+	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) { check(t, box, systemPython) })
+	for _, interpreter := range filepath.SplitList(os.Getenv("JUDGE_TEST_PYTHONS")) {
+		t.Run(interpreter, func(t *testing.T) { check(t, off.open(t, testConfig{}), interpreter) })
+	}
+}
+
+func TestAnImportSeesWhatTheBotDidBeforeIt(t *testing.T) {
+	bot := withLibraries(t,
+		"plain.py", "value = 'theirs'",
+		"variable.py", "import os\nvalue = os.getenv('KNOB')",
+		"folder.py", "import os\nvalue = os.path.basename(os.getcwd())",
+		"settings.py", "try:\n    value = open('mine.py').read()\nexcept OSError:\n    value = 'none'",
+		"stream.py", "import sys\nvalue = sys.stdout is sys.stderr",
+		"drawing.py", "import random\nvalue = random.random()",
+		"seeding.py", "import random\nrandom.seed(1)\nvalue = 1",
+		"pulling.py", "try:\n    import mine\n    value = 'found'\nexcept ImportError:\n    value = 'missing'",
+		"home.py", "import os\npath = os.path.expanduser('~/note')",
+	)
+	each(t, []path{confined[0], confined[2]}, testConfig{}, func(t *testing.T, box testBox) {
+		for _, source := range []string{
+			"sys.path.insert(0, 'sub'); from plain import value",
+			"os.environ['KNO' + 'B'] = '1'; from variable import value",
+			"os.chdir('sub'); from folder import value",
+			"from settings import value",
+			"out, sys.stdout = sys.stdout, sys.stderr; from stream import value; sys.stdout = out",
+			"import random; random.seed(1); from drawing import value",
+			"import seeding, random; value = random.random()",
+			"from pulling import value",
+			"import home; open(home.path, 'w'); value = os.listdir(os.environ['HOME'])",
+		} {
+			if r := runLikeCold(t, box, bot("import os, sys\n"+source+"\nprint(value)")); r.Code != 0 || r.preloaded == 0 {
+				t.Errorf("%s: %+v", source, r)
 			}
 		}
+		for _, value := range []string{"1", "2"} {
+			p := bot("from variable import value\nprint(value)")
+			p.Env = append(slices.Clone(p.Env), "KNOB="+value)
+			runWarm(t, box, p).want(t, value)
+		}
 	})
+}
+
+func TestOnlyImportsBeforeTheFirstReadArePreloadedAndCharged(t *testing.T) {
+	const slow = 300 * time.Millisecond
+	bot := withLibraries(t, "slow.py", "import time\ntime.sleep(0.3)", "fat.py", "weights = b'x' * (100 << 20)")
+	box := confined[0].open(t, testConfig{})
+	p := bot("import os, slow\nprint('up')\nos.read(0, 1)\nimport fat")
+	useColdStarts(t, box, p)
+	s := start(t, box, p)
+	s.line()
+	if peak := s.Usage().PeakMemory; s.Preloaded() < slow || peak > 50<<20 {
+		t.Errorf("it is charged %v and %d bytes", s.Preloaded(), peak)
+	}
+}
+
+func TestWarmIsChargedTheMemoryOfCold(t *testing.T) {
+	needNumpy(t)
+	p := python(t, "import numpy\nprint('up')\ninput()")
+	box := confined[0].open(t, testConfig{})
+	useColdStarts(t, box, p)
+	peak := func(p *setup.Program) int64 {
+		s := start(t, box, p)
+		s.line()
+		return s.Usage().PeakMemory
+	}
+	if got, want := peak(p), peak(cold(p)); max(got-want, want-got) > 3<<20 {
+		t.Errorf("it is charged %d bytes warm, and %d cold", got, want)
+	}
+}
+
+func TestABotThatNeverReadsStartsCold(t *testing.T) {
+	box := off.open(t, testConfig{})
+	box.limits.Startup = 100 * time.Millisecond
+	p := python(t, "import time\ntime.sleep(600)")
+	useColdStarts(t, box, p)
+	if start(t, box, p).Preloaded() != 0 {
+		t.Error("it started warm")
+	}
 }
 
 func TestWarmStartsWithAnyAllocator(t *testing.T) {
 	box := off.open(t, testConfig{})
 	for _, allocator := range []string{"malloc", "debug"} {
-		p := python(t, sayWarm)
+		p := python(t, "")
 		p.Env = []string{"PYTHONMALLOC=" + allocator}
 		runWarm(t, box, p).want(t, "")
 	}
 }
 
 func TestEveryStartHasEveryCore(t *testing.T) {
-	p := python(t, sayWarm+"import os\nprint(len(os.sched_getaffinity(0)))")
+	p := python(t, "import os\nprint(len(os.sched_getaffinity(0)))")
 	all := fmt.Sprint(runtime.NumCPU())
 	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
 		for range 3 {
 			runWarm(t, box, p).want(t, all)
-			run(t, box, cold(p)).want(t, "False\n"+all)
+			run(t, box, cold(p)).want(t, all)
 		}
 	})
 }
 
 func TestWarmGamesShareNothing(t *testing.T) {
 	needNumpy(t)
-	p := python(t, sayWarm+`import json, random
+	p := python(t, `import json, random
 import numpy as np
 print(hasattr(json, "note"), random.random(), np.random.random())
 json.note = 1`)
@@ -92,7 +202,7 @@ json.note = 1`)
 }
 
 func TestOwnModulesRunInEachGame(t *testing.T) {
-	dir := write(t, "main.py", sayWarm+"import helper\nprint(helper.loaded)", "helper.py", "import sys\nloaded = 'decimal' in sys.modules\nimport decimal\nprint('helper')")
+	dir := write(t, "main.py", "import helper\nprint(helper.loaded)", "helper.py", "import decimal\nloaded = True\nprint('helper')")
 	p := pythonAt(t, systemPython, dir+"/main.py")
 	p.Files = []string{dir}
 	each(t, mainPaths, testConfig{}, func(t *testing.T, box testBox) {
@@ -103,7 +213,7 @@ func TestOwnModulesRunInEachGame(t *testing.T) {
 }
 
 func TestSafePathKeepsTheScriptsFolderOut(t *testing.T) {
-	p := pythonAt(t, systemPython, write(t, "random.py", sayWarm+"import random\nprint(random.randrange(1))")+"/random.py")
+	p := pythonAt(t, systemPython, write(t, "random.py", "import random\nprint(random.randrange(1))")+"/random.py")
 	p.Env = []string{"PYTHONSAFEPATH=1"}
 	box := off.open(t, testConfig{})
 	if run(t, box, cold(p)).Code != 0 {
@@ -113,65 +223,52 @@ func TestSafePathKeepsTheScriptsFolderOut(t *testing.T) {
 }
 
 func TestFallsBackToCold(t *testing.T) {
-	// PYTHONUSERBASE installs libraries without a virtualenv.
-	box := off.open(t, testConfig{})
-	base := t.TempDir()
-	locate := python(t, "import site\nprint(site.getusersitepackages())")
-	locate.Env = []string{"PYTHONUSERBASE=" + base}
-	site := run(t, box, locate).stdout
-	must(t, os.MkdirAll(site, 0o755))
-	libraries := map[string]string{
-		"threaded": "import threading, time\nthreading.Thread(target=time.sleep, args=[600], daemon=True).start()",
-		"noisy":    "import sys\nprint('hello', file=sys.stderr)",
-		"holding":  "file = open(__file__)",
-		"sharing":  "import mmap\nmemory = mmap.mmap(-1, 10)",
-		"writing":  "import os\nopen(os.environ['HOME'] + '/config', 'w').close()",
-		"sound":    "",
-	}
-	for name, source := range libraries {
-		must(t, os.WriteFile(site+"/"+name+".py", []byte(source), 0o644))
-	}
-	importing := func(name string) *setup.Program {
-		p := python(t, sayWarm+"import "+name)
-		p.Env, p.Runtime = locate.Env, append(slices.Clone(p.Runtime), base)
-		return p
-	}
-
+	bot := withLibraries(t,
+		"threaded.py", "import threading, time\nthreading.Thread(target=time.sleep, args=[600], daemon=True).start()",
+		"noisy.py", "import sys\nprint('hello', file=sys.stderr)",
+		"holding.py", "file = open(__file__)",
+		"sharing.py", "import mmap\nmemory = mmap.mmap(-1, 10)",
+		"writing.py", "import os\nos.symlink('a', os.environ['HOME'] + '/config')",
+		"sound.py", "",
+	)
 	each(t, mainPaths[:2], testConfig{}, func(t *testing.T, box testBox) {
-		runWarm(t, box, importing("sound")).want(t, "")
-		for name := range libraries {
-			if name != "sound" {
-				run(t, box, importing(name)).want(t, "False")
-			}
-		}
-		brought := importing("sound")
-		brought.Files = append(brought.Files, base)
-		run(t, box, brought).want(t, "False")
-
-		optioned := importing("sound")
+		brought, optioned, switched := bot("import sound"), bot("import sound"), bot("import sound")
+		brought.Files = append(brought.Files, brought.Runtime[len(brought.Runtime)-1])
 		optioned.Argv, optioned.Python = slices.Insert(optioned.Argv, 1, "-Wdefault"), &setup.Python{Script: 2}
-		run(t, box, optioned).want(t, "False")
-		switched := importing("sound")
 		switched.Argv, switched.Python = slices.Insert(switched.Argv, 1, "-uO"), &setup.Python{Script: 2}
 		runWarm(t, box, switched).want(t, "")
 
-		dir := write(t, "main.py", sayWarm+"import json", "json.py", "print('mine')")
-		shadowing := pythonAt(t, systemPython, dir+"/main.py")
-		shadowing.Files = []string{dir}
-		run(t, box, shadowing).want(t, "False\nmine")
+		programs := map[string]*setup.Program{"brought": brought, "optioned": optioned}
+		for _, name := range []string{"threaded", "noisy", "holding", "sharing", "writing"} {
+			programs[name] = bot("import " + name)
+		}
+		for name, p := range programs {
+			if r := runLikeCold(t, box, p); r.preloaded != 0 || r.Code != 0 {
+				t.Errorf("%s: %+v", name, r)
+			}
+		}
 	})
+}
+
+func TestTheParentsOwnModulesHideNoneOfABots(t *testing.T) {
+	dir := write(t, "main.py", "import ctypes, struct", "ctypes.py", "print('mine')", "struct.py", "print('too')")
+	p := pythonAt(t, systemPython, dir+"/main.py")
+	p.Files = []string{dir}
+	runWarm(t, off.open(t, testConfig{}), p).want(t, "mine\ntoo")
 }
 
 func TestColdByRequest(t *testing.T) {
 	t.Setenv(coldVariable, "1")
-	run(t, off.open(t, testConfig{}), python(t, sayWarm)).want(t, "False")
+	if runLikeCold(t, off.open(t, testConfig{}), python(t, "")).preloaded != 0 {
+		t.Error("it started warm")
+	}
 }
 
 func TestBotsShareAParentAndSurviveIt(t *testing.T) {
 	box := off.open(t, testConfig{})
 	var p *setup.Program
 	for i, imports := range []string{"import json", "import json, os", "from json import loads", "import json"} {
-		p = python(t, fmt.Sprintf("%s%s\nprint(%d)", sayWarm, imports, i))
+		p = python(t, fmt.Sprintf("%s\nprint(%d)", imports, i))
 		runWarm(t, box, p).want(t, fmt.Sprint(i))
 	}
 	parents := below(box.supervisor.cmd.Process.Pid)
@@ -181,5 +278,5 @@ func TestBotsShareAParentAndSurviveIt(t *testing.T) {
 	parent, err := os.FindProcess(parents[0])
 	must(t, err)
 	must(t, parent.Kill())
-	run(t, box, p).want(t, "False\n3")
+	run(t, box, p).want(t, "3")
 }

@@ -26,6 +26,8 @@ type Broker struct {
 	// in Real, which lead to what the program may read.
 	Aliased bool
 	Real    []string
+	// FormerScratch, if set, stands for Scratch too. A preloaded library may remember it.
+	FormerScratch string
 	// Refused names the kinds of call that it has been refused, such as "network".
 	Refused []string
 	// Shared holds the sizes of the largest shared anonymous mappings that it has
@@ -86,6 +88,12 @@ func result(value int, err error) response {
 		return outcome(err)
 	}
 	return response{value: int64(value)}
+}
+
+// HandOverCore makes the program and the thread that answers it wake each other on one core,
+// which is much quicker. Linux before 6.6 cannot.
+func (b *Broker) HandOverCore() {
+	unix.IoctlSetInt(b.Listener, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
 }
 
 // Answer answers one call, unless a signal has cancelled it.

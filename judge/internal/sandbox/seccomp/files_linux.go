@@ -42,10 +42,10 @@ func (b *Broker) decideFile(n *notification) response {
 			return unix.Renameat2(from, old, to, name, uint(a[4])&(unix.RENAME_NOREPLACE|unix.RENAME_EXCHANGE))
 		})
 	case unix.SYS_SYMLINKAT:
-		a[1] = a[2]
+		a[0], a[1], a[2] = a[1], a[2], a[0] // the folder and name first, as in the other calls
 	}
 
-	name := n.path(a[1])
+	name := b.name(n, a[0], a[1])
 	at := b.alias(name)
 	switch {
 	case at == "" && number == unix.SYS_OPENAT:
@@ -84,7 +84,7 @@ func (b *Broker) decideFile(n *notification) response {
 		case unix.SYS_UNLINKAT:
 			return unix.Unlinkat(folder, name, int(a[2]))
 		case unix.SYS_SYMLINKAT:
-			return unix.Symlinkat(n.path(a[0]), folder, name)
+			return unix.Symlinkat(n.path(a[2]), folder, name)
 		}
 		return unix.ENOSYS
 	}))
@@ -156,7 +156,7 @@ func (b *Broker) openStatus(n *notification, name string, flags int) response {
 
 // move makes a call with two paths, if either is an alias.
 func (b *Broker) move(n *notification, a [6]uint64, call func(from int, old string, to int, name string) error) response {
-	oldPath, newPath := n.path(a[1]), n.path(a[3])
+	oldPath, newPath := b.name(n, a[0], a[1]), b.name(n, a[2], a[3])
 	if b.alias(oldPath) == "" && b.alias(newPath) == "" {
 		return proceed()
 	}
@@ -173,7 +173,7 @@ func (b *Broker) move(n *notification, a [6]uint64, call func(from int, old stri
 // an optional path, if the program may change it. The file is held open from
 // the check to the change, so that it cannot be swapped for another.
 func (b *Broker) change(n *notification, dirfd, address, atFlags uint64, apply func(path string) error) response {
-	name, flags := n.path(address), noFollow(atFlags)
+	name, flags := b.name(n, dirfd, address), noFollow(atFlags)
 	switch at := b.alias(name); {
 	case at != "":
 		return outcome(b.with(at, unix.O_PATH|flags, 0, func(fd int) error { return apply(ownDescriptor(fd)) }))

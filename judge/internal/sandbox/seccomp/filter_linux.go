@@ -14,18 +14,11 @@ type Policy struct {
 	// Broker: a Broker will answer for the filter.
 	Broker bool
 	// Timers: the kernel ListsTimers.
-	Timers  bool
-	Aliases Aliases
+	Timers bool
+	// Aliases: the broker lets access.ScratchAliases stand for the scratch folder, in all
+	// calls but chdir and execve, which only the kernel can make. A view has links instead.
+	Aliases bool
 }
-
-// Aliases says in which calls a Broker lets access.ScratchAliases stand for the scratch folder.
-type Aliases int
-
-const (
-	NoAliases Aliases = iota // a view has links for them
-	NewFiles                 // those that mkstemp, tmpfile, sem_open and shm_open make
-	AllPaths                 // all but chdir and execve, which only the kernel can make
-)
 
 // Filter returns the filter for a bot. A call that it does not list fails as on
 // a kernel without it, which is what runtimes expect and work round. That covers
@@ -129,32 +122,23 @@ func (p Policy) pathRules(t table) {
 	t.set(allow(), withOlder(unix.SYS_OPENAT, unix.SYS_NEWFSTATAT, unix.SYS_STATX, unix.SYS_FACCESSAT, unix.SYS_FACCESSAT2,
 		unix.SYS_READLINKAT, unix.SYS_MKDIRAT, unix.SYS_UNLINKAT, unix.SYS_SYMLINKAT, unix.SYS_LINKAT, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2)...)
 	maybeAlias := p.ask(allow())
-	opening := func(flags uint32) verdict { return allow() }
-	switch p.Aliases {
-	case AllPaths:
+	opening := allow()
+	if p.Aliases {
 		t.set(maybeAlias, withOlder(unix.SYS_OPENAT, unix.SYS_NEWFSTATAT, unix.SYS_FACCESSAT, unix.SYS_FACCESSAT2,
-			unix.SYS_READLINKAT, unix.SYS_MKDIRAT, unix.SYS_SYMLINKAT, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2)...)
+			unix.SYS_READLINKAT, unix.SYS_MKDIRAT, unix.SYS_SYMLINKAT, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2,
+			unix.SYS_LINKAT, unix.SYS_UNLINKAT)...)
 		t[unix.SYS_NEWFSTATAT] = ifArgHas(3, unix.AT_EMPTY_PATH, allow(), maybeAlias)
 		t[unix.SYS_STATX] = ifArgHas(2, unix.AT_EMPTY_PATH, allow(), maybeAlias)
-		opening = func(uint32) verdict { return maybeAlias }
-	case NewFiles:
-		opening = func(flags uint32) verdict {
-			return ifArgHas(flags, unix.O_RDWR, ifArgHas(flags, unix.O_EXCL|unix.O_NOFOLLOW, maybeAlias, allow()), allow())
-		}
-	}
-	if p.Aliases != NoAliases {
-		t.set(maybeAlias, withOlder(unix.SYS_LINKAT, unix.SYS_UNLINKAT)...)
+		opening = maybeAlias
 	}
 
 	// Landlock does not guard modes and times, nor truncation before ABI 3.
 	change, open := p.ask(fail(unix.EPERM)), func(flags uint32) verdict {
 		return ifArgMasked(flags, unix.O_RDWR|unix.O_WRONLY|unix.O_TRUNC, unix.O_TRUNC, fail(unix.EACCES),
-			ifArgMasked(flags, unix.O_ACCMODE, unix.O_ACCMODE, fail(unix.EACCES), opening(flags)))
+			ifArgMasked(flags, unix.O_ACCMODE, unix.O_ACCMODE, fail(unix.EACCES), opening))
 	}
 	if p.View {
-		if change, open = allow(), opening; p.Aliases == AllPaths {
-			change = maybeAlias
-		}
+		change, open = opening, func(uint32) verdict { return opening }
 	}
 	t.set(change, withOlder(unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_UTIMENSAT, unix.SYS_TRUNCATE)...)
 	t[unix.SYS_OPENAT], t[sysOpen] = open(2), open(1)

@@ -18,6 +18,9 @@ type place string
 // alias returns the place that an absolute path in one of access.ScratchAliases stands for.
 func (b *Broker) alias(name string) place {
 	name = path.Clean(name)
+	if b.FormerScratch != "" && paths.Within(name, b.FormerScratch) {
+		return place("." + name[len(b.FormerScratch):])
+	}
 	if !b.Aliased || slices.Contains(b.Real, access.AliasEntry(name)) {
 		return ""
 	}
@@ -27,6 +30,20 @@ func (b *Broker) alias(name string) place {
 		}
 	}
 	return ""
+}
+
+// name reads a path. One that is relative to the working folder is made absolute if
+// that folder is an alias, since the caller has then entered the real one.
+func (b *Broker) name(n *notification, dirfd, address uint64) string {
+	name := n.path(address)
+	if name == "" || path.IsAbs(name) || int32(dirfd) != unix.AT_FDCWD {
+		return name
+	}
+	dir, _ := os.Readlink(n.descriptor(dirfd))
+	if dir = strings.TrimPrefix(dir, b.Root); b.alias(dir) == "." {
+		return dir + "/" + name
+	}
+	return name
 }
 
 // locate returns the place that the caller means by a descriptor and a path.

@@ -83,6 +83,9 @@ func (t *Tree) Sample() Sample {
 		s.Memory += kilobytes(status, "VmRSS:") + kilobytes(status, "VmSwap:") + kilobytes(status, "VmPTE:")
 		s.Shared += kilobytes(status, "RssShmem:")
 		s.Peak = max(s.Peak, kilobytes(status, "VmHWM:"))
+		if m.pid == t.Root {
+			s.RootFiles = kilobytes(status, "RssFile:")
+		}
 		s.Threads += len(m.tids)
 		cpu[m.pid] = ProcessCPU(m.pid)
 		if _, known := t.cpu.last[m.pid]; !known {
@@ -142,19 +145,26 @@ func (t *Tree) Runnable() bool {
 }
 
 // Apportioned is Memory with each shared page counted once. It is slow.
+//
+// The kernel also divides a page among processes outside the tree, such as other
+// games and a warm parent. So the largest process counts in full, if that gives more.
 func (s Sample) Apportioned() int64 {
-	total := s.tables
+	var divided, private, mostShared int64
 	for i, m := range s.members {
 		if sharesMemory(m.pid, s.members[:i]) {
 			continue
 		}
-		if rollup := m.readMemoryFile("smaps_rollup", "Pss:"); rollup != nil {
-			total += kilobytes(rollup, "Pss:") + kilobytes(rollup, "SwapPss:")
-		} else {
-			total += kilobytes(m.readMemoryFile("status", "VmRSS:"), "VmRSS:")
+		rollup := m.readMemoryFile("smaps_rollup", "Pss:")
+		if rollup == nil {
+			divided += kilobytes(m.readMemoryFile("status", "VmRSS:"), "VmRSS:")
+			continue
 		}
+		swapped, own := kilobytes(rollup, "SwapPss:"), kilobytes(rollup, "Private_Dirty:")
+		divided += kilobytes(rollup, "Pss:") + swapped
+		private += own + swapped
+		mostShared = max(mostShared, kilobytes(rollup, "Rss:")-own)
 	}
-	return total
+	return s.tables + max(divided, private+mostShared)
 }
 
 // sharesMemory reports whether pid has the address space of one of the others,
@@ -185,18 +195,6 @@ func (s Sample) SharedMappings(most int) int {
 	return min(len(inodes), most)
 }
 
-// MappedCode lists the files of the programs and libraries that are loaded.
-func (s Sample) MappedCode() (paths []string) {
-	for _, m := range s.members {
-		for line := range strings.Lines(string(m.readMemoryFile("maps", " "))) {
-			if about, path, isFile := strings.Cut(line, " /"); isFile && strings.Contains(about, " r-x") {
-				paths = append(paths, "/"+strings.TrimSuffix(path, "\n"))
-			}
-		}
-	}
-	return slices.Compact(paths)
-}
-
 // Unlinked totals the files from below dir that are open but have no name.
 func (s Sample) Unlinked(dir string) (total int64) {
 	seen := map[uint64]bool{}
@@ -223,6 +221,9 @@ func ProcessCPU(pid int) time.Duration {
 	unix.ClockGettime(int32(^pid<<3|schedulerClock), &now)
 	return time.Duration(now.Nano())
 }
+
+// RootFiles is Sample.RootFiles alone, and is 0 once the root has ended.
+func (t *Tree) RootFiles() int64 { return kilobytes(read(procPath(t.Root, "status")), "RssFile:") }
 
 // Descriptors counts the descriptors that the root has open.
 func (t *Tree) Descriptors() int { return len(numbersIn(procPath(t.Root, "fd"))) }

@@ -36,6 +36,8 @@ type Sample struct {
 	Memory int64
 	// Shared is the part of Memory that is shared memory.
 	Shared int64
+	// RootFiles is the part of the root's Memory that is mapped from files.
+	RootFiles int64
 	// Peak is the most memory that any one process has had.
 	Peak int64
 	// RootCPU is the root's ProcessCPU.

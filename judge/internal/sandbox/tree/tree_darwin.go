@@ -112,3 +112,6 @@ func (s Sample) Apportioned() int64 { return s.Memory }
 
 // Unlinked is 0, since open files without a name are not looked for on macOS.
 func (s Sample) Unlinked(string) int64 { return 0 }
+
+// RootFiles matters only after a warm start, which macOS lacks.
+func (t *Tree) RootFiles() int64 { return 0 }

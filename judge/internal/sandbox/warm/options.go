@@ -1,3 +1,7 @@
+// Package warm starts Python programs by forking a parent that has imported their libraries.
+//
+// A program is first run outside any game, to observe what it imports. A parent
+// preloads that, and a child sees each library only once it imports it.
 package warm
 
 import "strings"

@@ -4,46 +4,188 @@ Bots share parents, so a parent never learns anything about a bot. It is handed 
 socket, and only the child reads from it what to run. The child confines itself
 as a cold start would be confined, and then acts as `python script` does.
 
-Arguments: the settings as JSON, the seccomp filter in hex, the scratch folder, and
-the imports. Descriptor 3 is a socket to the supervisor.
+Arguments: the settings as name=number with commas between, the seccomp filter in hex,
+and the imports as observer.py reported them. Descriptor 3 is a socket to the supervisor.
 
 Most of a start's cost is in copying the pages that are written after the fork, and
 collecting or even using an object writes to it. So the code that runs for each game
 keeps to few and plain calls.
 """
 
+from __future__ import annotations
+
 import sys
 
-PRESENT_AT_START = frozenset(sys.modules)
 STARTS_WITH_SCRIPT_PATH = sys.path[:1] == [""]
 if STARTS_WITH_SCRIPT_PATH:
     del sys.path[0]
 sys.path_importer_cache.clear()
+del sys.modules["__future__"]
+sys.modules.pop("linecache", None)  # as observer.py does
 
+# Python has loaded these already.
+import _frozen_importlib as importer
 import _frozen_importlib_external as loaders
-import _socket
 import _thread
-import atexit
 import builtins
-import ctypes
-import gc
-import json
 import marshal
 import os
-import warnings
-from collections.abc import Callable, Iterator
-from types import CodeType, ModuleType
 
-# Python before 3.11 does not know the variable.
-HAS_SCRIPT_PATH = STARTS_WITH_SCRIPT_PATH and (
-    sys.flags.ignore_environment or not os.environ.get("PYTHONSAFEPATH")
-)
-SETTINGS: dict[str, int] = json.loads(sys.argv[1])
-FILTER = bytes.fromhex(sys.argv[2])
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _socket import socket
+    from collections.abc import Callable
+    from types import CodeType, ModuleType
+    from typing import Any
+
+    # The bot's sources and their code, by path.
+    Compiled = dict[str, tuple[bytes, CodeType]]
+    Hook = Callable[[], object]
+
 CONTROL = 3
-SCRIPT_PATH_MARK = "."
+THIS_MODULE = sys.modules[__name__]  # kept alive once the bot has taken its name
+ARGUMENTS = sys.argv[1:]
+PARENT_HOME = os.getcwd()
+FIND_AND_LOAD = vars(importer)["_find_and_load"]
+
+
+class Import:
+    """One preloaded import. A child sees its modules only once it asks for one."""
+
+    def __init__(self, name: str, observed: bool) -> None:
+        self.observed = observed
+        self.hooks: list[Hook] = []
+        self.attributes: list[tuple[dict[str, Any], str, ModuleType]] = []
+        before, register = set(sys.modules), os.register_at_fork
+
+        def note(**given: Hook) -> None:
+            register(**given)
+            # The others look after locks and threads, and a parent has none in use.
+            hook = given.get("after_in_child")
+            owner = getattr(hook, "__module__", "")
+            if hook and "before" not in given and owner not in ("threading", "random"):
+                self.hooks.append(hook)
+
+        setattr(os, "register_at_fork", note)  # noqa: B010
+        __import__(name)
+        os.register_at_fork = register
+        self.modules = {k: v for k, v in sys.modules.items() if k not in before}
+        self.hooks += renewals(self.modules)
+
+    def hide(self) -> None:
+        for name, module in self.modules.items():
+            sys.modules.pop(name, None)
+            package, _, last = name.rpartition(".")
+            if package in sys.modules and package not in self.modules:
+                names = vars(sys.modules[package])
+                if names.get(last) is module:
+                    self.attributes.append((names, last, names.pop(last)))
+
+    def show(self) -> None:
+        sys.modules.update(self.modules)
+        for names, last, module in self.attributes:
+            names[last] = module
+        for hook in self.hooks:
+            hook()
+
+    def is_shadowed(self) -> bool:
+        """Reports whether the bot would find another module in place of one of these."""
+        for name, module in self.modules.items():
+            if "." not in name and getattr(module, "__file__", None):
+                found = vars(importer)["_find_spec"](name, None)
+                if name in sys.modules or found and found.origin != module.__file__:
+                    return True
+        return False
+
+
+def preload(entries: list[str]) -> list[Import]:
+    imports = []
+    for entry in entries:
+        name, count, file = entry.split(" ", 2)
+        imports.append(Import(name, observed=True))
+        found = getattr(sys.modules[name], "__file__", None) or file
+        if len(imports[-1].modules) != int(count) or found != file:
+            sys.exit(f"{name} is not what the bot imported")
+    # The supervisor measures what a cold start would have done by now.
+    os.write(CONTROL, bytes(4))
+    os.read(CONTROL, 4)
+    # numpy 2 loads this on first use, which is often in a move.
+    if "numpy" in sys.modules and "numpy.random" not in sys.modules:
+        imports.append(Import("numpy.random", observed=False))
+    return imports
+
+
+def renewals(modules: dict[str, ModuleType]) -> list[Hook]:
+    """Returns the steps that give a child what a new interpreter shares with none."""
+    steps: list[Hook] = []
+    if random := modules.get("random"):
+        steps.append(super(random.Random, random._inst).seed)
+    if numpy_random := modules.get("numpy.random"):
+        steps.append(twister_renewal(numpy_random.mtrand._rand._bit_generator))
+    if torch := modules.get("torch"):
+        steps.append(torch.seed)
+    if threading := modules.get("threading"):
+        steps.append(threading.main_thread()._set_native_id)
+    if process := modules.get("multiprocessing.process"):
+        steps.append(lambda: vars(process).update(ORIGINAL_DIR=os.getcwd()))
+    return steps
+
+
+def twister_renewal(twister: Any) -> Hook:
+    random, urandom = sys.modules["random"], os.urandom
+
+    def renew() -> None:
+        if random._urandom is urandom:
+            # Filling its state directly saves a sixth of the cost of a start.
+            syscall("getrandom", TWISTER_STATES[twister], TWISTER_BYTES)
+        else:  # The bot has its own source of chance, as under the class adapter.
+            twister.state = type(twister)().state
+
+    TWISTER_STATES[twister] = 0  # Finding it takes ctypes, which must wait.
+    return renew
+
+
+def find_and_load(name: str, import_: object) -> object:
+    """Stands in for Python's own while some imports are hidden."""
+    index = HIDDEN_IN.get(name, -1) - (len(IMPORTS) - len(HIDDEN))
+    if index >= 0 and name not in sys.modules:
+        # An import may need those before it, which the bot has almost always made.
+        for _ in range(index + 1):
+            each = HIDDEN.pop(0)
+            if each.observed or not each.is_shadowed():
+                each.show()
+        if not HIDDEN:
+            vars(importer)["_find_and_load"] = FIND_AND_LOAD
+        if name in sys.modules:
+            return sys.modules[name]
+    return FIND_AND_LOAD(name, import_)
+
+
+# Tracebacks and warnings leave out the frames of this file name.
+find_and_load.__code__ = find_and_load.__code__.replace(
+    co_filename=FIND_AND_LOAD.__code__.co_filename
+)
+
+sys.modules["__main__"] = type(sys)("__main__")
+TWISTER_STATES: dict[Any, int] = {}
+IMPORTS = preload(ARGUMENTS[2:])
+PRELOADED = set(sys.modules)
+
+# What only this file needs comes after the libraries, and no child sees it.
+import _socket
+import atexit
+import ctypes
+import gc
+
+SETTINGS = {k: int(v) for k, v in (s.split("=") for s in ARGUMENTS[0].split(","))}
+FILTER = bytes.fromhex(ARGUMENTS[1])
+HIDDEN = list(IMPORTS)
+HIDDEN_IN = {name: i for i, each in enumerate(IMPORTS) for name in each.modules}
+HOME_VARIABLES = {k: v for k, v in os.environ.items() if PARENT_HOME in v}
 MAX_DESCRIPTORS = 8
 PATH_ENCODING = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
+# Before Python 3.12, a call of exec counts towards the recursion limit.
+EXEC_DEPTH = 1 if sys.version_info < (3, 12) else 0
 
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
@@ -56,6 +198,7 @@ CLONE_CHILD_SETTID = 0x1000000
 SECCOMP_SET_MODE_FILTER = 1
 CAPABILITY_VERSION_3 = 0x20080522
 TWISTER_BYTES = 624 * 4
+MOST_INT = 2**31 - 1
 
 SMALL_OBJECT_SIZES = range(16, 513, 16)
 MOST_GAP_BYTES = 256 << 10  # of each size
@@ -72,10 +215,6 @@ FILTER_PROGRAM = (ctypes.c_uint64 * 2)(len(FILTER) // 8, ctypes.addressof(FILTER
 CAP_HEADER = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3, 0)
 CAP_DATA = (ctypes.c_uint32 * 6)(*[SETTINGS["caps"]] * 3)
 
-# The bot's sources and their code, by path.
-Compiled = dict[str, tuple[bytes, CodeType]]
-Hook = Callable[[], object]
-
 
 def syscall(
     name: str, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0
@@ -90,7 +229,7 @@ def framed(message: bytes) -> bytes:
     return len(message).to_bytes(4, sys.byteorder) + message
 
 
-def send(sock: _socket.socket, message: bytes, fd: int = -1) -> None:
+def send(sock: socket, message: bytes, fd: int = -1) -> None:
     rights = (
         [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, fd.to_bytes(4, sys.byteorder))]
         if fd >= 0
@@ -99,7 +238,7 @@ def send(sock: _socket.socket, message: bytes, fd: int = -1) -> None:
     sock.sendmsg([framed(message)], rights)
 
 
-def receive(sock: _socket.socket) -> tuple[bytes, list[int]]:
+def receive(sock: socket) -> tuple[bytes, list[int]]:
     header, rights, _, _ = sock.recvmsg(
         4, _socket.CMSG_SPACE(4 * MAX_DESCRIPTORS), _socket.MSG_WAITALL
     )
@@ -108,99 +247,6 @@ def receive(sock: _socket.socket) -> tuple[bytes, list[int]]:
     length = int.from_bytes(header, sys.byteorder)
     message = sock.recvmsg(length, 0, _socket.MSG_WAITALL)[0] if length else b""
     return message, memoryview(rights[0][2]).cast("i").tolist() if rights else []
-
-
-def preload(imports: list[str]) -> list[Hook]:
-    """Imports libraries, and returns what they want done in a forked child."""
-    hooks: list[Hook] = []
-    register = os.register_at_fork
-
-    def note(**given: Hook) -> None:
-        register(**given)
-        # The others look after locks and threads, and a parent has none in use.
-        hook = given.get("after_in_child")
-        if (
-            hook
-            and "before" not in given
-            and getattr(hook, "__module__", "") not in ("threading", "random")
-        ):
-            hooks.append(hook)
-
-    setattr(os, "register_at_fork", note)  # noqa: B010
-    for entry in imports:
-        module, _, name = entry.partition(":")
-        try:
-            __import__(module, fromlist=[name] if name else [])
-        except ModuleNotFoundError:
-            pass  # The bot will meet the same error. Any other ends this parent.
-    os.register_at_fork = register
-    return hooks + renewals()
-
-
-def watch_variables(used: set[str]) -> Hook:
-    """Notes the variables that are read or set, until the result is called."""
-    kind = type(os.environ)
-    iterate = kind.__iter__
-    encoders = [(env, vars(env)["encodekey"]) for env in (os.environ, os.environb)]
-
-    def noting(encode: Callable[[str], bytes]) -> Callable[[str], bytes]:
-        def encode_and_note(key: str) -> bytes:
-            encoded = encode(key)
-            used.add(os.fsdecode(encoded))
-            return encoded
-
-        return encode_and_note
-
-    def iterate_and_note(env: "os._Environ[str]") -> Iterator[str]:
-        used.add("*")
-        return iterate(env)
-
-    def stop() -> None:
-        setattr(kind, "__iter__", iterate)  # noqa: B010
-        for env, encode in encoders:
-            vars(env)["encodekey"] = encode
-
-    setattr(kind, "__iter__", iterate_and_note)  # noqa: B010
-    for env, encode in encoders:
-        vars(env)["encodekey"] = noting(encode)
-    return stop
-
-
-def start_up_sources() -> list[str]:
-    """Lists the Python that ran before this program, such as sitecustomize."""
-    modules = [sys.modules.get(name) for name in PRESENT_AT_START]
-    paths = [getattr(module, "__file__", None) or "" for module in modules]
-    for folder in filter(os.path.isdir, sys.path):
-        paths += [f"{folder}/{n}" for n in os.listdir(folder) if n.endswith(".pth")]
-    return list(filter(os.path.isfile, paths))
-
-
-def renewals() -> list[Hook]:
-    """Returns the steps that give a child what a new interpreter shares with none."""
-    steps: list[Hook] = []
-    if random := sys.modules.get("random"):
-        steps.append(super(random.Random, random._inst).seed)
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed()
-        twister = numpy_random.mtrand._rand._bit_generator
-        if type(twister).__name__ == "MT19937":
-            # Filling its state directly saves a sixth of the cost of a start.
-            state = twister.ctypes.state_address
-            steps.append(lambda: syscall("getrandom", state, TWISTER_BYTES))
-        else:
-            steps.append(numpy_random.seed)
-    if torch := sys.modules.get("torch"):
-        steps.append(torch.seed)
-    if threading := sys.modules.get("threading"):
-        steps.append(threading.main_thread()._set_native_id)
-    if tempfile := sys.modules.get("tempfile"):
-        vars(tempfile)["tempdir"] = None
-    return steps
-
-
-def loaded_modules() -> list[str]:
-    marks = [SCRIPT_PATH_MARK] if HAS_SCRIPT_PATH else []
-    return marks + sorted(set(sys.modules) - PRESENT_AT_START)
 
 
 def fill_gaps() -> None:
@@ -217,7 +263,18 @@ def fill_gaps() -> None:
                 break
 
 
-def serve(variables: set[str]) -> _socket.socket:
+def hide_modules() -> None:
+    for twister in TWISTER_STATES:
+        TWISTER_STATES[twister] = twister.ctypes.state_address
+    for name in sys.modules.keys() - PRELOADED:
+        del sys.modules[name]
+    for each in reversed(IMPORTS):
+        each.hide()
+    if HIDDEN:
+        vars(importer)["_find_and_load"] = find_and_load
+
+
+def serve() -> socket:
     """Forks for each socket that arrives. Returns only in a child."""
     control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, CONTROL)
     # os.fork cannot make the supervisor the parent, as it is after a cold start.
@@ -235,15 +292,11 @@ def serve(variables: set[str]) -> _socket.socket:
         tid.value,
     )  # amd64 and arm64 differ in the order
 
-    report = {
-        "Modules": loaded_modules(),
-        "Variables": sorted(variables),
-        "Unwatched": start_up_sources(),
-    }
-    send(control, json.dumps(report).encode())
+    hide_modules()
     gc.collect()
     gc.freeze()
     fill_gaps()
+    send(control, b"")
     while True:
         _, fds = receive(control)
         pid = LIBC.syscall(*clone)
@@ -279,25 +332,14 @@ def confine(directory: str, fds: list[int]) -> int:
     return listener or -1
 
 
-def load_compiled(cache: int, sources: list[str]) -> Compiled:
-    """Reads the bot's code from the cache, or fills a cache that is still empty."""
+def load_compiled(fd: int) -> Compiled:
+    """Reads the records of code that observer.py made."""
     compiled: Compiled = {}
-    try:
-        if cached := read_all(cache):
-            compiled = marshal.loads(cached)
-            return compiled
-        with warnings.catch_warnings():
-            warnings.simplefilter("error")  # Such a file must warn in every game.
-            for path in sources:
-                try:
-                    source = read(path)
-                    code = compile(source, path, "exec", dont_inherit=True)
-                except Exception:  # noqa: BLE001, S112
-                    continue  # If the bot uses the file, it will meet the same error.
-                compiled[path] = source, code
-        os.write(cache, marshal.dumps(compiled))
-    except (OSError, EOFError, ValueError):
-        pass  # The cache only saves time.
+    rest = memoryview(read_all(fd))
+    while rest:
+        end = 4 + int.from_bytes(rest[:4], sys.byteorder)
+        path, source, code = marshal.loads(rest[4:end])
+        compiled[path], rest = (source, code), rest[end:]
     return compiled
 
 
@@ -313,7 +355,7 @@ def read_all(fd: int) -> bytes:
     return os.pread(fd, os.lseek(fd, 0, os.SEEK_END), 0)
 
 
-def look_up(compiled: Compiled, path: str, source: bytes) -> "CodeType | None":
+def look_up(compiled: Compiled, path: str, source: bytes) -> CodeType | None:
     entry = compiled.get(path)
     return entry[1] if entry and entry[0] == source else None
 
@@ -331,52 +373,59 @@ def use_compiled(compiled: Compiled) -> None:
     setattr(loaders.SourceFileLoader, "source_to_code", source_to_code)  # noqa: B010
 
 
-def become_bot(sock: _socket.socket, hooks: list[Hook]) -> tuple[str, Compiled]:
+def discount_frames(extra: int) -> None:
+    """Lets the bot recurse as deep as it could without this file's frames below it."""
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    set_limit(get_limit() + extra)
+    vars(sys).update(
+        getrecursionlimit=lambda: get_limit() - extra,
+        setrecursionlimit=lambda n: set_limit(
+            min(n + extra, MOST_INT) if 0 < n <= MOST_INT else n
+        ),
+    )
+
+
+def become_bot(sock: socket) -> tuple[str, Compiled]:
     message, fds = receive(sock)
     fields = message.decode(*PATH_ENCODING).split("\0")
-    passed, count, late, directory, home, script, script_dir, *rest = fields
+    passed, directory, home, script, script_folder, *argv = fields
     if len(fds) != int(passed):
         os._exit(1)
     last_fd = max(fds)
-    argv, rest = rest[: int(count)], rest[int(count) :]
-    variables, sources = rest[: int(late)], rest[int(late) :]
     listener = confine(directory, fds)
     for target in range(3):
         os.dup2(fds[target], target)
     send(sock, b"", listener)
     sock.close()
 
-    compiled = load_compiled(fds[3], sources)
+    compiled = load_compiled(fds[3])
     os.closerange(3, max(listener, last_fd) + 1)
     if len(compiled) > 1:
         use_compiled(compiled)
     if home != PARENT_HOME:
         for key, value in HOME_VARIABLES.items():
             os.environ[key] = value.replace(PARENT_HOME, home)
-    for pair in variables:
-        key, _, value = pair.partition("=")
-        os.environ[key] = value
-    for hook in hooks:
-        hook()
     sys.argv = argv
     if hasattr(sys, "orig_argv"):
         sys.orig_argv[sys.orig_argv.index("-") :] = argv
-    if HAS_SCRIPT_PATH:
-        sys.path.insert(0, script_dir)
+    if STARTS_WITH_SCRIPT_PATH and script_folder:
+        sys.path.insert(0, script_folder)
+    # With no folder, a cold start has a launcher below it, which is one frame and exec.
+    discount_frames(2 + EXEC_DEPTH if script_folder else 1)
     return script, compiled
 
 
 def run(script: str, compiled: Compiled) -> int:
     """Runs the script as the main module, and returns its exit status."""
-    main = ModuleType("__main__")
+    main = sys.modules["__main__"]
     main.__dict__.update(
         __file__=script,
         __cached__=None,
         __builtins__=builtins,
-        __annotations__={},
         __loader__=loaders.SourceFileLoader("__main__", script),
     )
-    sys.modules["__main__"] = main
+    if sys.version_info < (3, 14):
+        main.__annotations__ = {}
     try:
         source = read(script)
         code = look_up(compiled, script, source)
@@ -396,12 +445,14 @@ def run(script: str, compiled: Compiled) -> int:
 
 
 def leave(status: int) -> None:
-    """Ends as Python does, but without taking every object apart."""
+    """Ends as Python does, but without taking the libraries apart."""
     try:
         threading = sys.modules.get("threading")
         if threading and (_thread._count() or threading._threading_atexits):
             threading._shutdown()
         atexit._run_exitfuncs()
+        del sys.modules["__main__"]  # which closes the bot's files
+        gc.collect()
         sys.stdout.flush()
         sys.stderr.flush()
         FLUSH_C_STREAMS(None)
@@ -409,15 +460,4 @@ def leave(status: int) -> None:
         os._exit(status)
 
 
-THIS_MODULE = sys.modules[__name__]  # kept alive once the bot has taken its name
-PARENT_HOME = sys.argv[3]
-HOME_VARIABLES = {
-    key: value for key, value in os.environ.items() if PARENT_HOME in value
-}
-
-if __name__ == "__main__":
-    VARIABLES: set[str] = set()
-    stop_watching = watch_variables(VARIABLES)
-    HOOKS = preload(sys.argv[4:])
-    stop_watching()
-    leave(run(*become_bot(serve(VARIABLES), HOOKS)))
+leave(run(*become_bot(serve())))
