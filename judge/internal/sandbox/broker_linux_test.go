@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"runtime"
 	"strconv"
 	"testing"
 
@@ -78,5 +79,42 @@ func TestNoTimerWakesAPausedProgram(t *testing.T) {
 	probe(t, testConfig{}, p, func(_ testBox, s session) {
 		s.refuses(`arm(signal.SIGCONT)`)
 		s.allows(`arm(signal.SIGALRM)`)
+	})
+}
+
+func TestSignalsInterruptOnlyCallsThatWait(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("calls are restarted only on amd64")
+	}
+	p := python(t, `import os, signal, subprocess
+ticks = []
+signal.signal(signal.SIGALRM, lambda *_: ticks.append(1))
+signal.setitimer(signal.ITIMER_REAL, 0.002, 0.002)
+while len(ticks) < 50:
+    os.stat("/usr")
+    os.mkdir("/tmp/judge-test-folder")
+    os.rmdir("/tmp/judge-test-folder")
+signal.setitimer(signal.ITIMER_REAL, 0)
+print(subprocess.getoutput("echo a | cat | cat; exit 3"))
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+try:
+    signal.setitimer(signal.ITIMER_REAL, 0.01)
+    os.read(0, 1)
+except KeyboardInterrupt:
+    print("interrupted")
+while True:
+    pass`)
+	each(t, confined, testConfig{}, func(t *testing.T, box testBox) {
+		s := start(t, box, p)
+		if got := s.line() + " " + s.line(); got != "a interrupted" {
+			t.Errorf("got %q", got)
+		}
+		s.Pause()
+		before := s.awaitStopped()
+		s.Resume()
+		eventually(t, "it runs again", func() bool { return s.Usage().CPU > before })
+		if exit, _ := s.Kill(); exit.Signal != unix.SIGKILL {
+			t.Errorf("it ended with %+v", exit)
+		}
 	})
 }

@@ -44,3 +44,15 @@ func harmlessOnThisArch() []uint32 {
 		unix.SYS_PAUSE, unix.SYS_ALARM, unix.SYS_TIME, unix.SYS_ARCH_PRCTL,
 	}
 }
+
+const restartsCalls = true
+
+// restartCall makes a traced process, which is about to get a signal, repeat a call that waited for the broker.
+func restartCall(pid int) {
+	const ifHandlerAllows, always = 1<<64 - 512, 1<<64 - 513 // ERESTARTSYS and ERESTARTNOINTR
+	var r unix.PtraceRegs
+	if unix.PtraceGetRegs(pid, &r) == nil && r.Rax == ifHandlerAllows && neverInterrupted(uint32(r.Orig_rax)) {
+		r.Rax = always
+		unix.PtraceSetRegs(pid, &r)
+	}
+}

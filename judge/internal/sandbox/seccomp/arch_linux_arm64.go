@@ -14,3 +14,8 @@ const (
 func olderCalls() map[uint32]olderCall { return nil }
 
 func harmlessOnThisArch() []uint32 { return nil }
+
+// Here the kernel keeps the reason for a restart where a tracer cannot change it.
+const restartsCalls = false
+
+func restartCall(int) {}

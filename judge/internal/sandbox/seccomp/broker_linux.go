@@ -133,6 +133,8 @@ func (b *Broker) decide(n *notification) response {
 			b.refuse("other processes")
 		}
 		return proceedUnless(err)
+	case unix.SYS_RT_SIGACTION:
+		return b.noteHandler(n)
 	case unix.SYS_SETPGID:
 		_, err := b.setGroup(n, first, second)
 		return outcome(err)

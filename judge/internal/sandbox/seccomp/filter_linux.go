@@ -130,6 +130,9 @@ func (p Policy) pathRules(t table) {
 		t[unix.SYS_NEWFSTATAT] = ifArgHas(3, unix.AT_EMPTY_PATH, allow(), maybeAlias)
 		t[unix.SYS_STATX] = ifArgHas(2, unix.AT_EMPTY_PATH, allow(), maybeAlias)
 		opening = maybeAlias
+		if restartsCalls {
+			t[unix.SYS_RT_SIGACTION] = ifArgIn(0, routineSignals(), p.ask(allow()), allow())
+		}
 	}
 
 	// Landlock does not guard modes and times, nor truncation before ABI 3.

@@ -149,7 +149,8 @@ func (t *Tree) Kill() End {
 func kill(pid int) (status unix.WaitStatus, usage unix.Rusage) {
 	unix.Kill(pid, unix.SIGKILL)
 	for {
-		if _, err := unix.Wait4(pid, &status, 0, &usage); err != unix.EINTR {
+		// The stops of a traced child are reported too.
+		if _, err := unix.Wait4(pid, &status, 0, &usage); err != unix.EINTR && (err != nil || !status.Stopped()) {
 			return status, usage
 		}
 	}

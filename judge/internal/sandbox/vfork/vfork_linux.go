@@ -82,13 +82,16 @@ func (s *Script) CallInto(result *int32, name string, number uintptr, args ...ui
 // Exec runs the script in a new process, which then executes argv with every
 // signal at its default. An error is an *os.SyscallError that names the call.
 func (s *Script) Exec(argv, env []string) (pid int, err error) {
-	// Signals stay blocked until no Go handler is left to run in the child.
-	defaults := Pointer(s, &zeros)
+	// Signals stay blocked until no Go handler is left to run in the child. The handlers
+	// go first, since a filter that the script sets could make these calls wait.
+	defaults, calls, names := Pointer(s, &zeros), s.calls, s.names
+	s.calls, s.names = nil, nil
 	for sig := uintptr(1); sig <= lastSignal; sig++ {
 		if sig != uintptr(unix.SIGKILL) && sig != uintptr(unix.SIGSTOP) {
 			s.Call("sigaction", unix.SYS_RT_SIGACTION, sig, defaults, 0, sigsetSize)
 		}
 	}
+	s.calls, s.names = append(s.calls, calls...), append(s.names, names...)
 	s.Call("sigprocmask", unix.SYS_RT_SIGPROCMASK, unix.SIG_SETMASK, defaults, 0, sigsetSize)
 	s.Call("execve", unix.SYS_EXECVE, s.String(argv[0]), s.strings(argv), s.strings(env))
 	if s.err != nil {

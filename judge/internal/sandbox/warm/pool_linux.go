@@ -10,7 +10,7 @@ import (
 
 // Bounds on parents. A program that they leave without one starts cold.
 const (
-	MaxParents       = 64 // and a fifth of the limit on descriptors
+	maxParents       = 64 // and a fifth of the limit on descriptors
 	maxParentsMemory = 4 << 30
 )
 
@@ -39,7 +39,7 @@ type sharedParent struct {
 func NewPool(dir string) *Pool {
 	var descriptors unix.Rlimit
 	unix.Getrlimit(unix.RLIMIT_NOFILE, &descriptors)
-	pool := &Pool{dir: dir, room: int(min(MaxParents, descriptors.Cur/5)), parents: map[string]*sharedParent{}}
+	pool := &Pool{dir: dir, room: int(min(maxParents, descriptors.Cur/5)), parents: map[string]*sharedParent{}}
 	pool.ctx, pool.Interrupt = context.WithCancel(context.Background())
 	return pool
 }

@@ -13,10 +13,6 @@ import (
 	"botarena/judge/internal/setup"
 )
 
-// ColdStarts is how many times a program starts cold before it is given a parent.
-// Observing and preloading cost about as much as that, and many programs start no more often.
-const ColdStarts = 2
-
 // A Spec is a Python program, and what the sandbox does for its warm starts.
 type Spec struct {
 	*setup.Program
