@@ -172,7 +172,7 @@ type Limits struct {
 	Move    time.Duration `json:"move_ns"`
 	Bank    time.Duration `json:"bank_ns"`
 	Memory  int64         `json:"memory_bytes"`
-	// Cores is the seat's share of the machine. With 0, the cores are divided among the jobs.
+	// Cores is the seat's share of the machine. 0 means 1.
 	Cores int `json:"cores,omitempty"`
 }
 

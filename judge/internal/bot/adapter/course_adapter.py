@@ -123,18 +123,16 @@ def serve(path: str) -> None:
     sys.argv = [path]
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec", dont_inherit=True)
-    seat: Seat
     for line in map(bytes.decode, requests):
-        if line.startswith(TURN):
+        if line.startswith('{"type":"start"'):
+            seat, reply = Seat(code, json.loads(line)["seed"]), READY
+        elif line.startswith(TURN):
             reply = seat.turn(line)
-        elif line.startswith('{"type":"end"'):
-            continue
-        else:
+        elif line.startswith('{"type":"keep"'):
             request = json.loads(line)
-            if request["type"] == "start":
-                seat, reply = Seat(code, request["seed"]), READY
-            else:
-                reply = seat.keep(request["hand"], request["cards"])
+            reply = seat.keep(request["hand"], request["cards"])
+        else:
+            continue
         unsent = reply.encode()
         while unsent:
             unsent = unsent[os.write(replies, unsent) :]
