@@ -249,6 +249,9 @@ func (r *Resolver) complete(ctx context.Context, l *launch) error {
 		return err
 	}
 	versions, err := r.runtimes().Complete(ctx, &l.ready)
+	if l.ready.Python != nil {
+		l.ready.Python.Adapter = l.adapter != ""
+	}
 	l.tools = runtime.Merged(l.tools, versions)
 	return err
 }

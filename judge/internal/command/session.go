@@ -54,6 +54,8 @@ type Options struct {
 	Jobs int
 	// Hidden is what no bot may read besides the setup's private files and results.
 	Hidden []string
+	// OneGame says that nothing is gained by preparing for more.
+	OneGame bool
 	// FeedOnly leaves the referee alone, for callers that only use Feed.
 	FeedOnly bool
 	Warn     func(string)
@@ -88,7 +90,10 @@ func (s *Session) open(ctx context.Context, options Options) (err error) {
 
 	hidden := slices.Concat(s.Setup.Private, options.Hidden, []string{ResultsDir(s.Setup), s.Bots.Copies.Dir, build.CacheDir()})
 	s.Bots.Hidden = hidden
-	s.Engine, err = engine.Open(engine.Options{Jobs: options.Jobs, Seats: s.Setup.MostSeats(), Cores: s.Setup.Limits.Cores, Memory: s.Setup.Limits.Memory, Sandbox: s.Setup.Sandbox, Hidden: hidden, Warn: options.Warn})
+	s.Engine, err = engine.Open(engine.Options{
+		Jobs: options.Jobs, Seats: s.Setup.MostSeats(), Cores: s.Setup.Limits.Cores, Memory: s.Setup.Limits.Memory,
+		Sandbox: s.Setup.Sandbox, Cold: options.OneGame, Hidden: hidden, Warn: options.Warn,
+	})
 	if err != nil {
 		return err
 	}

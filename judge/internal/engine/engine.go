@@ -25,6 +25,8 @@ type Options struct {
 	// Memory is the most that a seat may take.
 	Memory  int64
 	Sandbox setup.Sandbox
+	// Cold starts Python cold, which is quicker for a single game.
+	Cold bool
 	// Hidden is what no bot may read.
 	Hidden []string
 	// Warn, if set, is told of whatever weakens the results.
@@ -68,7 +70,7 @@ func Open(options Options) (*Engine, error) {
 		e.warn(fmt.Sprintf("%d jobs share %s, which is enough for %d: bots are not charged for waiting for one, but those that watch the clock get less done, and can be slowed by other games", c.jobs, text.Count(cores, "core"), cores/c.width))
 		e.warnBusy = func() {}
 	}
-	box, err := sandbox.Open(sandbox.Config{Mode: options.Sandbox, Hidden: options.Hidden, Cold: !c.warm})
+	box, err := sandbox.Open(sandbox.Config{Mode: options.Sandbox, Hidden: options.Hidden, Cold: options.Cold || !c.warm})
 	if err != nil {
 		return nil, err
 	}

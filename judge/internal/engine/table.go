@@ -270,7 +270,7 @@ func (t *table) close() {
 func (s *seat) reused() bool { return s.age > 0 }
 
 func (t *table) player(s *seat) player {
-	return player{s.Bot, sandbox.Limits{Memory: s.Limits.Memory, Cores: s.Limits.Cores, Threads: t.engine.threads}}
+	return player{s.Bot, sandbox.Limits{Memory: s.Limits.Memory, Cores: s.Limits.Cores, Threads: t.engine.threads, Startup: s.Limits.Startup}}
 }
 
 // put sets a key of a map that most games never need.

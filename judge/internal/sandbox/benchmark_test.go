@@ -90,7 +90,6 @@ func BenchmarkWarmStart(b *testing.B) {
 		for _, path := range mainPaths {
 			b.Run(library+"/"+path.name, func(b *testing.B) {
 				box, p := path.open(b, testConfig{}), python(b, "import "+library+"\nwhile True: print(input())")
-				useColdStarts(b, box, p)
 				compare(b, inSandbox(b, box, p), inSandbox(b, box, cold(p)), "x-cold")
 			})
 		}

@@ -12,7 +12,6 @@ import (
 	"syscall"
 	"testing"
 
-	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
 )
 
@@ -121,7 +120,7 @@ func TestDescriptorsAndMountsStayFlat(t *testing.T) {
 			mounts, _ := os.ReadFile(fmt.Sprintf("/proc/%d/mountinfo", supervisor))
 			return [3]int{descriptorsOf(os.Getpid()), descriptorsOf(supervisor), strings.Count(string(mounts), "nr_inodes=1040")}
 		}
-		if before, after := count(3*(warm.ColdStarts+1)), count(30); after[0] > before[0] || after[1] > before[1] || after[2] > before[2] {
+		if before, after := count(3), count(30); after[0] > before[0] || after[1] > before[1] || after[2] > before[2] {
 			t.Errorf("the judge's descriptors, the supervisor's and its scratch mounts went from %v to %v", before, after)
 		}
 	})

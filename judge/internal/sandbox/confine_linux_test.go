@@ -54,7 +54,6 @@ func (s session) allows(attempts ...string) {
 // probe runs a test against the prober on every confined path, warm and cold.
 func probe(t *testing.T, config testConfig, p *setup.Program, test func(box testBox, s session)) {
 	each(t, confined, config, func(t *testing.T, box testBox) {
-		useColdStarts(t, box, p)
 		t.Run("warm", func(t *testing.T) { test(box, start(t, box, p)) })
 		t.Run("cold", func(t *testing.T) { test(box, start(t, box, cold(p))) })
 	})

@@ -18,7 +18,6 @@ import (
 
 	"botarena/judge/internal/sandbox/affinity"
 	"botarena/judge/internal/sandbox/descriptor"
-	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
 )
 
@@ -302,10 +301,6 @@ func doomedJudge(arg string) {
 	}
 	for _, p := range []*setup.Program{shell(stubborn), {Argv: []string{systemPython, script}, Dir: "/", Files: []string{script}, Python: &setup.Python{Script: 1}}} {
 		process, err := box.Start(p, Limits{})
-		for i := 0; i < warm.ColdStarts && err == nil; i++ {
-			process.Close()
-			process, err = box.Start(p, Limits{})
-		}
 		if err != nil {
 			panic(err)
 		}
@@ -316,12 +311,4 @@ func doomedJudge(arg string) {
 	}
 	fmt.Println("ready")
 	time.Sleep(patience)
-}
-
-// useColdStarts uses up the starts of a program that are always cold.
-func useColdStarts(t testing.TB, box testBox, p *setup.Program) {
-	t.Helper()
-	for range warm.ColdStarts {
-		start(t, box, p).Close()
-	}
 }

@@ -21,7 +21,6 @@ input()`)
 	core := affinity.Any.One()
 	each(t, mainPaths[:2], testConfig{}, func(t *testing.T, box testBox) {
 		box.cores = core
-		useColdStarts(t, box, p)
 		for _, p := range []*setup.Program{cold(p), p} {
 			s := start(t, box, p)
 			if got := s.line(); got != string(core) {

@@ -34,7 +34,7 @@ func (sp *spawner) planWarm(prog *prepared) *warm.Program {
 		Program: prog.Program, System: sp.system, Timeout: cmp.Or(prog.limits.Startup, usualStartup),
 		Confinement: fmt.Sprint(prog.limits, prog.aliases), Settings: sp.parentSettings(prog.aliases),
 		StartCold:   func(argv []string, fds []int) (func() bool, error) { return sp.startInPlaceOf(*prog, argv, fds) },
-		StartParent: func(argv []string, fds []int) (warm.Process, error) { return sp.startParent(prog, argv, fds) },
+		StartParent: func(argv, env []string, fds []int) (warm.Process, error) { return sp.startParent(prog, argv, env, fds) },
 	})
 }
 
@@ -89,8 +89,8 @@ func (sp *spawner) startInPlaceOf(prog prepared, argv []string, fds []int) (stop
 // startParent is warm.Spec.StartParent. The bot chooses what a parent imports, so it has
 // no network and can write nowhere that matters. It cannot be confined further, because
 // its children can only narrow what they inherit.
-func (sp *spawner) startParent(bot *prepared, argv []string, fds []int) (_ warm.Process, err error) {
-	prog := sp.prepare(&setup.Program{Argv: argv, Env: bot.Env, Runtime: bot.Runtime}, bot.limits)
+func (sp *spawner) startParent(bot *prepared, argv, env []string, fds []int) (_ warm.Process, err error) {
+	prog := sp.prepare(&setup.Program{Argv: argv, Env: env, Runtime: bot.Runtime}, bot.limits)
 	inst, err := sp.newInstance(prog)
 	if err != nil {
 		return warm.Process{}, err
@@ -169,5 +169,5 @@ func (sp *spawner) instruct(prog *prepared, inst *instance, socket int, streams 
 		defer descriptor.Close(root)
 		confinement = append(confinement, root)
 	}
-	return prog.python.Instruct(socket, inst.home, streams, confinement)
+	return prog.python.Instruct(socket, inst.home, prog.Env, streams, confinement)
 }

@@ -15,7 +15,6 @@ import (
 
 func runWarm(t *testing.T, box testBox, p *setup.Program) result {
 	t.Helper()
-	useColdStarts(t, box, p)
 	r := run(t, box, p)
 	if r.preloaded == 0 {
 		t.Errorf("it started cold: %+v", r)
@@ -26,12 +25,29 @@ func runWarm(t *testing.T, box testBox, p *setup.Program) result {
 // runLikeCold checks that a program does the same in a start that may be warm as in a cold one.
 func runLikeCold(t *testing.T, box testBox, p *setup.Program) result {
 	t.Helper()
-	useColdStarts(t, box, p)
 	got, want := run(t, box, p), run(t, box, cold(p))
 	if got.stdout != want.stdout || got.stderr != want.stderr || got.Status() != want.Status() {
 		t.Errorf("it gives\n%+v\nand cold\n%+v", got, want)
 	}
 	return got
+}
+
+func TestTunedVariablesReachTheBotAndItsLibraries(t *testing.T) {
+	box, program := mainPaths[0].open(t, testConfig{}), withLibraries(t, "configured.py", "import os\nlevel = os.getenv('LEVEL')", "extra.py", "")
+	for source, wants := range map[string][2]string{
+		"import json, os\nprint(os.environ['LEVEL'])":                                                            {"1", "2"},
+		"import configured\nprint(configured.level)":                                                             {"1", "2"},
+		"import os, sys\nif os.getenv('LEVEL') == '1': import extra\nimport json\nprint('extra' in sys.modules)": {"True", "False"},
+	} {
+		first := program(source)
+		for i, want := range wants {
+			p := new(*first)
+			p.Env, p.Python = append(slices.Clip(p.Env), fmt.Sprint("LEVEL=", i+1)), &setup.Python{Script: 1, Tuned: []string{"LEVEL"}}
+			if got := strings.TrimSpace(runWarm(t, box, p).stdout); got != want {
+				t.Errorf("with LEVEL=%d, %q prints %q, want %q", i+1, source, got, want)
+			}
+		}
+	}
 }
 
 // withLibraries installs libraries, from pairs of name and content, and returns a maker of programs that have them.
@@ -134,7 +150,6 @@ func TestOnlyImportsBeforeTheFirstReadArePreloadedAndCharged(t *testing.T) {
 	bot := withLibraries(t, "slow.py", "import time\ntime.sleep(0.3)", "fat.py", "weights = b'x' * (100 << 20)")
 	box := confined[0].open(t, testConfig{})
 	p := bot("import os, slow\nprint('up')\nos.read(0, 1)\nimport fat")
-	useColdStarts(t, box, p)
 	s := start(t, box, p)
 	s.line()
 	if peak := s.Usage().PeakMemory; s.Preloaded() < slow || peak > 50<<20 {
@@ -146,7 +161,6 @@ func TestWarmIsChargedTheMemoryOfCold(t *testing.T) {
 	needNumpy(t)
 	p := python(t, "import numpy\nprint('up')\ninput()")
 	box := confined[0].open(t, testConfig{})
-	useColdStarts(t, box, p)
 	peak := func(p *setup.Program) int64 {
 		s := start(t, box, p)
 		s.line()
@@ -161,7 +175,6 @@ func TestABotThatNeverReadsStartsCold(t *testing.T) {
 	box := off.open(t, testConfig{})
 	box.limits.Startup = 100 * time.Millisecond
 	p := python(t, "import time\ntime.sleep(600)")
-	useColdStarts(t, box, p)
 	if start(t, box, p).Preloaded() != 0 {
 		t.Error("it started warm")
 	}

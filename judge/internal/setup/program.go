@@ -37,6 +37,11 @@ type Program struct {
 type Python struct {
 	// Script is the script's index in Argv.
 	Script int `json:"script"`
+	// Adapter says that the script is the judge's own, and loads a player at start.
+	Adapter bool `json:"adapter,omitempty"`
+	// Tuned names the variables that are the script's own parameters. Programs
+	// that differ only in those share a warm start.
+	Tuned []string `json:"tuned,omitempty"`
 }
 
 // A Recipe is a command that builds a program in a copy of its sources.

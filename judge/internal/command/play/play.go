@@ -55,7 +55,7 @@ func Open(ctx context.Context, options Options) (*Table, error) {
 	} else if s.Referee == nil {
 		champion = "builtin:champion"
 	}
-	options.Session.Jobs = 1
+	options.Session.Jobs, options.Session.OneGame = 1, true
 	session, err := command.Open(ctx, s, options.Session)
 	if err != nil {
 		return nil, err

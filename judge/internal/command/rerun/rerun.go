@@ -44,7 +44,7 @@ func Run(ctx context.Context, r *replay.Replay, seat int, options Options) (_ *R
 	if dir, err := filepath.Abs(r.Run.Dir); err == nil && options.Feed != "" {
 		s.Private = append(slices.Clip(s.Private), paths.Real(dir))
 	}
-	session, err := command.Open(ctx, &s, command.Options{Jobs: 1, FeedOnly: true, Hidden: []string{r.Run.Dir}, Warn: options.Warn})
+	session, err := command.Open(ctx, &s, command.Options{Jobs: 1, OneGame: true, FeedOnly: true, Hidden: []string{r.Run.Dir}, Warn: options.Warn})
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -50,6 +51,10 @@ func (p *player) variant(s search.Setting) *setup.Bot {
 		values[p.parameters[i].Name] = p.parameters[i].Values[value]
 	}
 	b := p.bot.With(values)
+	if python := b.Program.Python; python != nil {
+		b.Program.Python = new(*python)
+		b.Program.Python.Tuned = slices.Sorted(maps.Keys(values))
+	}
 	b.Hash = fmt.Sprintf("%x", seed.Derive(p.bot.Hash).Sub(b.Program.Env...))
 	return b
 }

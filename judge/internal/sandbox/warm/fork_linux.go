@@ -58,14 +58,15 @@ func (p *Parent) Fork(cores affinity.Set) (socket, pid int, err error) {
 }
 
 // Instruct tells the child behind a socket to become the program, whose scratch folder is home.
-// confinement holds its Landlock rules and then its root folder, each if it has any.
-func (p *Program) Instruct(socket int, home string, streams, confinement []int) error {
+// env is that of the variant. confinement holds its Landlock rules and then its root folder, each if it has any.
+func (p *Program) Instruct(socket int, home string, env []string, streams, confinement []int) error {
 	code, err := unix.Open(p.code, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
 	defer descriptor.Close(code)
 	fds := slices.Concat(streams, []int{code}, confinement)
-	header := []string{strconv.Itoa(len(fds)), cmp.Or(p.Dir, home), home, p.script, p.scriptFolder}
-	return descriptor.Send(socket, []byte(strings.Join(append(header, p.Argv[p.Python.Script:]...), "\x00")), fds...)
+	_, late := p.splitEnv(env)
+	header := []string{strconv.Itoa(len(fds)), cmp.Or(p.Dir, home), home, p.script, p.scriptFolder, strconv.Itoa(len(late))}
+	return descriptor.Send(socket, []byte(strings.Join(slices.Concat(header, late, p.Argv[p.Python.Script:]), "\x00")), fds...)
 }

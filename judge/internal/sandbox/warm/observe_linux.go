@@ -37,7 +37,7 @@ const (
 // observe runs the program cold and in no game, and notes what it imports and compiles
 // before it first reads. An adapter imports its player only after that, so it runs to its end.
 func (p *Program) observe() error {
-	report, err := p.runObserver(!strings.HasSuffix(p.script, "_adapter.py"))
+	report, err := p.runObserver(!p.Python.Adapter)
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (p *Program) runObserver(untilRead bool) ([]byte, error) {
 	}
 	defer descriptor.Close(output[0])
 
-	observer := []string{"-c", observerSource, strconv.FormatBool(untilRead), p.scriptFolder, p.script}
+	observer := []string{"-c", observerSource, strconv.FormatBool(untilRead), strings.Join(p.late, "="), p.scriptFolder, p.script}
 	argv := slices.Concat(p.interpreter, observer, p.Argv[p.Python.Script:])
 	stop, err := p.StartCold(argv, []int{input[0], nothing, nothing, output[1]})
 	descriptor.Close(output[1])

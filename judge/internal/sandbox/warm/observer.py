@@ -1,7 +1,8 @@
 """Runs a bot outside any game, and reports what a warm start could do for it beforehand.
 
-Arguments: whether to stop at the first read of stdin, the folder to put on sys.path,
-the script's path, and then sys.argv. Records go to descriptor 3: see observe_linux.go.
+Arguments: whether to stop at the first read of stdin, the variables that a parent lacks
+with = between, the folder to put on sys.path, the script's path, and then sys.argv.
+Records go to descriptor 3: see observe_linux.go.
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ import select
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
@@ -71,8 +73,9 @@ class Observer:
     entry is an import that must be left to the bot, as must all that follow it.
     """
 
-    def __init__(self, until_read: bool) -> None:
+    def __init__(self, until_read: bool, late: list[str]) -> None:
         self.stdin = os.dup(0) if until_read else -1
+        self.late = late
         self.thread = os.getpid(), _thread.get_ident()
         self.entries = self.source_bytes = 0
         self.streams = streams()
@@ -83,6 +86,7 @@ class Observer:
         self.first_states: dict[str, object] = {}
         self.find_and_load = vars(importer)["_find_and_load"]
         self.getcwd = os.getcwd
+        self.encode_name: Callable[[str], bytes] = vars(os.environ)["encodekey"]
 
     def report(self, record: bytes) -> None:
         if self.stdin < 0 or select.select([self.stdin], [], [], 0)[0]:
@@ -149,6 +153,12 @@ class Observer:
             self.private_uses += 1
         return self.getcwd()
 
+    def note_variable(self, name: str) -> bytes:
+        if name in self.late:  # what follows may depend on its value
+            self.private_uses += 1
+            self.variables = {}
+        return self.encode_name(name)
+
     def note_source(self, source: bytes, path: str) -> None:
         if path.startswith(LIBRARY_FOLDERS) or os.getpid() != self.thread[0]:
             return
@@ -175,11 +185,12 @@ class Observer:
         setattr(loaders.SourceFileLoader, "source_to_code", source_to_code)  # noqa: B010
         vars(importer)["_find_and_load"] = self.load
         os.getcwd = self.note_getcwd
+        vars(os.environ)["encodekey"] = self.note_variable
         sys.addaudithook(self.audit)
 
 
 def main() -> None:
-    _, until_read, script_folder, script, *sys.argv = sys.argv
+    _, until_read, late, script_folder, script, *sys.argv = sys.argv
     if sys.implementation.name != "cpython" or sys.flags.no_site:
         return
     for name in sys.modules.keys() - PRESENT_AT_START:
@@ -190,7 +201,7 @@ def main() -> None:
     with open(script, "rb") as file:
         source = file.read()
     code = compile(source, script, "exec", dont_inherit=True)  # fails on a zip file
-    observer = Observer(until_read == "true")
+    observer = Observer(until_read == "true", late.split("="))
     observer.install()
     observer.report(b"S")
     observer.note_source(source, script)

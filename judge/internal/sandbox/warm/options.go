@@ -14,7 +14,3 @@ const SafeLauncher = `import sys; del sys.path[0], sys.argv[0]; __file__ = sys.a
 func IsPlainSwitch(word string) bool {
 	return len(word) > 1 && strings.TrimRight(word, "BEIOPSbqsu") == "-"
 }
-
-// ColdStarts is how many times a program starts cold before it is given a parent.
-// Observing and preloading cost about as much as that, and many programs start no more often.
-const ColdStarts = 2

@@ -388,7 +388,8 @@ def discount_frames(extra: int) -> None:
 def become_bot(sock: socket) -> tuple[str, Compiled]:
     message, fds = receive(sock)
     fields = message.decode(*PATH_ENCODING).split("\0")
-    passed, directory, home, script, script_folder, *argv = fields
+    passed, directory, home, script, script_folder, count, *rest = fields
+    variables, argv = rest[: int(count)], rest[int(count) :]
     if len(fds) != int(passed):
         os._exit(1)
     last_fd = max(fds)
@@ -405,6 +406,9 @@ def become_bot(sock: socket) -> tuple[str, Compiled]:
     if home != PARENT_HOME:
         for key, value in HOME_VARIABLES.items():
             os.environ[key] = value.replace(PARENT_HOME, home)
+    for pair in variables:
+        key, _, value = pair.partition("=")
+        os.environ[key] = value
     sys.argv = argv
     if hasattr(sys, "orig_argv"):
         sys.orig_argv[sys.orig_argv.index("-") :] = argv

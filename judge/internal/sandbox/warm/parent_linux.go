@@ -55,7 +55,7 @@ func startParent(ctx context.Context, program *Program) (*Parent, error) {
 
 	p, began := &Parent{control: control[0]}, time.Now()
 	argv := slices.Concat(program.interpreter, []string{"-"}, program.Settings, program.imports)
-	p.Process, err = program.StartParent(argv, []int{source[0], output[1], output[1], control[1]})
+	p.Process, err = program.StartParent(argv, program.early, []int{source[0], output[1], output[1], control[1]})
 	descriptor.Close(control[1])
 	if err != nil {
 		descriptor.Close(p.control)

@@ -21,10 +21,11 @@ type Pool struct {
 	// Interrupt ends all observing and preloading, now and later.
 	Interrupt context.CancelFunc
 
-	mu      sync.Mutex
-	room    int
-	memory  int64
-	parents map[string]*sharedParent
+	mu       sync.Mutex
+	room     int
+	memory   int64
+	parents  map[string]*sharedParent
+	programs map[string]*Program
 }
 
 // A sharedParent serves the programs that have the same interpreter, environment, limits and imports.
@@ -39,14 +40,14 @@ type sharedParent struct {
 func NewPool(dir string) *Pool {
 	var descriptors unix.Rlimit
 	unix.Getrlimit(unix.RLIMIT_NOFILE, &descriptors)
-	pool := &Pool{dir: dir, room: int(min(maxParents, descriptors.Cur/5)), parents: map[string]*sharedParent{}}
+	pool := &Pool{dir: dir, room: int(min(maxParents, descriptors.Cur/5)), parents: map[string]*sharedParent{}, programs: map[string]*Program{}}
 	pool.ctx, pool.Interrupt = context.WithCancel(context.Background())
 	return pool
 }
 
 // join waits for the parent that suits a program. It returns nil if there is no room for one now.
 func (pool *Pool) join(p *Program) *sharedParent {
-	key := fmt.Sprintf("%q", [][]string{p.interpreter, p.Env, p.Runtime, p.imports, {p.Confinement}})
+	key := fmt.Sprintf("%q", [][]string{p.interpreter, p.early, p.Runtime, p.imports, {p.Confinement}})
 	pool.mu.Lock()
 	if pool.parents[key] == nil && pool.room > 0 && pool.memory < maxParentsMemory {
 		pool.parents[key] = &sharedParent{key: key}

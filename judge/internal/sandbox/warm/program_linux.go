@@ -1,8 +1,11 @@
 package warm
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -28,7 +31,7 @@ type Spec struct {
 	// from 0 up. stop kills it, and reports whether it kept to its limits.
 	StartCold func(argv []string, fds []int) (stop func() bool, err error)
 	// StartParent starts a command as a parent, in its scratch folder.
-	StartParent func(argv []string, fds []int) (Process, error)
+	StartParent func(argv, env []string, fds []int) (Process, error)
 }
 
 // A Process is what Spec.StartParent started.
@@ -39,7 +42,7 @@ type Process struct {
 	Release func()
 }
 
-// A Program is a Spec that may start warm.
+// A Program is a Spec that may start warm, and its variants with other late variables.
 type Program struct {
 	Spec
 	pool        *Pool
@@ -47,11 +50,17 @@ type Program struct {
 	// scriptFolder is what Python puts on sys.path, and is empty under SafeLauncher.
 	script, scriptFolder string
 
-	mu      sync.Mutex
-	starts  int
-	imports []string
-	code    string // the file of its compiled code, once it has been observed
-	shared  *sharedParent
+	// late names the variables that are set after the fork, and early is the rest of the env.
+	late, early []string
+
+	key   string
+	users int // under the pool's lock
+
+	mu       sync.Mutex
+	observed bool
+	imports  []string
+	code     string // the file of its compiled code, once it has been observed
+	shared   *sharedParent
 }
 
 // Add returns nil for a program that must always start cold.
@@ -72,7 +81,30 @@ func (pool *Pool) Add(spec Spec) *Program {
 	if slices.ContainsFunc(p.interpreter[1:], func(option string) bool { return !IsPlainSwitch(option) }) {
 		return nil
 	}
+	p.late = slices.DeleteFunc(slices.Clone(p.Python.Tuned), isReadAtStart)
+	p.early, _ = p.splitEnv(p.Env)
+	p.key = fmt.Sprintf("%q", [][]string{p.Argv, p.early, p.late, p.Files, p.Runtime, {p.Dir, p.Copy, p.Confinement}})
+
+	pool.mu.Lock()
+	defer pool.mu.Unlock()
+	p = cmp.Or(pool.programs[p.key], p)
+	pool.programs[p.key] = p
+	p.users++
 	return p
+}
+
+// isReadAtStart matches the variables of Python itself, the C library and the sandbox.
+var isReadAtStart = regexp.MustCompile(`^(PYTHON|LD_|LC_|MALLOC_|GLIBC_)|_THREADS$|^(PATH|HOME|TMPDIR|TZ|LANG|LANGUAGE)$`).MatchString
+
+func (p *Program) splitEnv(env []string) (early, late []string) {
+	for _, pair := range env {
+		if name, _, _ := strings.Cut(pair, "="); slices.Contains(p.late, name) {
+			late = append(late, pair)
+		} else {
+			early = append(early, pair)
+		}
+	}
+	return early, late
 }
 
 // choosesInterpreterCode reports whether a parent could come to run the program's code: it
@@ -108,8 +140,8 @@ func (s Spec) choosesInterpreterCode() bool {
 func (p *Program) Parent() *Parent {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.starts++
-	if p.starts == ColdStarts+1 {
+	if !p.observed {
+		p.observed = true
 		p.observe() // If this fails, there is no code.
 	}
 	if p.code != "" && p.shared == nil {
@@ -121,8 +153,18 @@ func (p *Program) Parent() *Parent {
 	return p.shared.parent
 }
 
-// Forget releases what is kept for the program, which must not start again.
+// Forget undoes Add.
 func (p *Program) Forget() {
+	p.pool.mu.Lock()
+	p.users--
+	unused := p.users == 0
+	if unused {
+		delete(p.pool.programs, p.key)
+	}
+	p.pool.mu.Unlock()
+	if !unused {
+		return
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.shared != nil {

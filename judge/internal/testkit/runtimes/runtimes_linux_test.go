@@ -18,7 +18,6 @@ import (
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/sandbox"
-	"botarena/judge/internal/sandbox/warm"
 	"botarena/judge/internal/setup"
 )
 
@@ -71,10 +70,6 @@ func judge(mode setup.Sandbox, python, path string) error {
 		return err
 	}
 	p, err := box.Start(&b.Program, sandbox.Limits{Memory: memory})
-	for i := 0; i < warm.ColdStarts && err == nil && b.Program.Python != nil; i++ {
-		p.Close()
-		p, err = box.Start(&b.Program, sandbox.Limits{Memory: memory})
-	}
 	if err != nil {
 		return err
 	}
