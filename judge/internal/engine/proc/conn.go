@@ -156,7 +156,7 @@ func (c *Conn) usage() sandbox.Usage {
 const (
 	// fastestGrowth is more memory than a program can fill in a nanosecond.
 	fastestGrowth = 16
-	// mostUnmeasured is less time than it takes to pass the other caps.
+	// mostUnmeasured is the longest call that is taken to have passed no other cap.
 	mostUnmeasured = 10 * time.Millisecond
 )
 
@@ -165,7 +165,7 @@ const (
 // would catch it at one request or another by chance.
 func (c *Conn) overCap(took time.Duration) bool {
 	c.unmeasured += took
-	if c.memory == 0 || c.unmeasured < mostUnmeasured && c.peak+int64(c.unmeasured)*fastestGrowth < c.memory {
+	if c.memory == 0 || took < mostUnmeasured && c.peak+int64(c.unmeasured)*fastestGrowth < c.memory {
 		return false
 	}
 	c.peak, c.unmeasured = c.usage().PeakMemory, 0
