@@ -36,7 +36,7 @@ type Options struct {
 // An Engine is a sandbox, and what has been learnt about the bots that played
 // in it. Its methods may be called concurrently.
 type Engine struct {
-	box *sandbox.Sandbox
+	box sandbox.Launcher
 	capacity
 
 	pool        *pool

@@ -98,6 +98,15 @@ func (s *Sandbox) Start(program *setup.Program, limits Limits) (*Process, error)
 	return s.StartOn(affinity.Any, program, limits)
 }
 
+// Launch is StartOn for a Launcher.
+func (s *Sandbox) Launch(cores affinity.Set, program *setup.Program, limits Limits) (Child, error) {
+	p, err := s.StartOn(cores, program, limits)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
 // StartOn is Start for a program that is bound from its first instruction.
 func (s *Sandbox) StartOn(cores affinity.Set, program *setup.Program, limits Limits) (*Process, error) {
 	if len(program.Argv) == 0 {

@@ -7,15 +7,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Stream is one of a program's three.
-type Stream int
-
-const (
-	Stdin Stream = iota
-	Stdout
-	Stderr
-)
-
 func (p *Process) descriptorOf(s Stream) int { return [...]int{p.Stdin, p.Stdout, p.Stderr}[s] }
 
 // Read takes what stdout or stderr holds now, which may be nothing. At its end, it returns io.EOF.
@@ -39,24 +30,22 @@ func (p *Process) Write(data []byte) (int, error) {
 	return max(n, 0), err
 }
 
-// A Poller waits for any of some streams. Its zero value has none.
-type Poller struct{ fds []unix.PollFd }
+// NewPoller returns a poller that has no streams.
+func (*Sandbox) NewPoller() Poller { return &poller{} }
 
-// Reset takes its streams away.
-func (w *Poller) Reset() { w.fds = w.fds[:0] }
+type poller struct{ fds []unix.PollFd }
 
-// Add gives it another stream.
-func (w *Poller) Add(p *Process, s Stream) {
+func (w *poller) Reset() { w.fds = w.fds[:0] }
+
+func (w *poller) Add(child Child, s Stream) {
 	events := int16(unix.POLLIN)
 	if s == Stdin {
 		events = unix.POLLOUT
 	}
-	w.fds = append(w.fds, unix.PollFd{Fd: int32(p.descriptorOf(s)), Events: events})
+	w.fds = append(w.fds, unix.PollFd{Fd: int32(child.(*Process).descriptorOf(s)), Events: events})
 }
 
-// Wait returns once a stream is ready, or the time is up, or perhaps sooner.
-// Brief says that one is likely to be ready at once.
-func (w *Poller) Wait(most time.Duration, brief bool) (err error) {
+func (w *poller) Wait(most time.Duration, brief bool) (err error) {
 	if brief {
 		err = pollBriefly(w.fds, most)
 	} else {
@@ -68,5 +57,4 @@ func (w *Poller) Wait(most time.Duration, brief bool) (err error) {
 	return err
 }
 
-// Ready reports whether Wait found a stream ready. They count from 0, as they were added.
-func (w *Poller) Ready(stream int) bool { return w.fds[stream].Revents != 0 }
+func (w *poller) Ready(stream int) bool { return w.fds[stream].Revents != 0 }

@@ -18,8 +18,9 @@ import (
 
 // A Conn is the judge's end of one running program.
 type Conn struct {
-	process                    *sandbox.Process
-	copy                       string // the folder that it may run from, which its output should not name
+	process                    sandbox.Child
+	poller                     sandbox.Poller // for the calls to it
+	copy                       string         // the folder that it may run from, which its output should not name
 	stdout                     lines
 	stderr                     streamLog
 	stdoutClosed, stderrClosed bool
@@ -36,13 +37,13 @@ type Conn struct {
 }
 
 // Start starts a program on some cores. An error is the machine's and never the program's.
-func Start(box *sandbox.Sandbox, cores affinity.Set, program *setup.Program, limits sandbox.Limits, framing *Framing) (*Conn, error) {
+func Start(box sandbox.Launcher, cores affinity.Set, program *setup.Program, limits sandbox.Limits, framing *Framing) (*Conn, error) {
 	began := time.Now()
-	process, err := box.StartOn(cores, program, limits)
+	process, err := box.Launch(cores, program, limits)
 	if err != nil {
 		return nil, &Spoiled{Cause: err}
 	}
-	return &Conn{process: process, copy: program.Copy, stdout: lines{Framing: framing}, began: began, cores: cores, memory: limits.Memory}, nil
+	return &Conn{process: process, poller: box.NewPoller(), copy: program.Copy, stdout: lines{Framing: framing}, began: began, cores: cores, memory: limits.Memory}, nil
 }
 
 // Stderr is the start and the end of what the program has written there.

@@ -38,7 +38,6 @@ type Group struct {
 	// OnPause, if set, moves whatever else is on the cores out of the way.
 	OnPause func()
 
-	poller sandbox.Poller
 	polled []output
 }
 
@@ -127,10 +126,11 @@ func (g *Group) nextWait(call *Call) time.Duration {
 // poll waits until some pipe is ready, and moves what it can through them. The
 // output of programs that are not being asked is left, unless it is for all.
 func (g *Group) poll(call *Call, wait time.Duration, all bool) error {
-	g.poller.Reset()
+	poller := call.Conn.poller
+	poller.Reset()
 	g.polled = g.polled[:0]
 	watch := func(conn *Conn, stream sandbox.Stream) {
-		g.poller.Add(conn.process, stream)
+		poller.Add(conn.process, stream)
 		g.polled = append(g.polled, output{conn, stream})
 	}
 	for _, conn := range g.Conns {
@@ -145,13 +145,13 @@ func (g *Group) poll(call *Call, wait time.Duration, all bool) error {
 		}
 	}
 	if len(call.Line) > 0 {
-		g.poller.Add(call.Conn.process, sandbox.Stdin)
+		poller.Add(call.Conn.process, sandbox.Stdin)
 	}
-	if err := g.poller.Wait(wait, !all); err != nil {
+	if err := poller.Wait(wait, !all); err != nil {
 		return err
 	}
 	for i, out := range g.polled {
-		if g.poller.Ready(i) {
+		if poller.Ready(i) {
 			out.conn.read(out.stream)
 		}
 	}
@@ -186,10 +186,11 @@ func (g *Group) Finish(ctx context.Context, line []byte, grace time.Duration) er
 	clock := newStallDetector()
 	defer clock.stop()
 	for waited := time.Duration(0); waited < grace; {
-		if ctx.Err() != nil || !slices.ContainsFunc(g.Conns, func(conn *Conn) bool { return conn != nil && !conn.silent() }) {
+		open := slices.IndexFunc(g.Conns, func(conn *Conn) bool { return conn != nil && !conn.silent() })
+		if open < 0 || ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err := g.poll(&Call{}, tick, true); err != nil {
+		if err := g.poll(&Call{Conn: g.Conns[open]}, tick, true); err != nil {
 			return &Spoiled{Cause: err}
 		}
 		step, err := clock.nextStep(tick)

@@ -32,7 +32,7 @@ type process struct {
 	left   time.Duration // to answer it in
 }
 
-func startProcess(ctx context.Context, box *sandbox.Sandbox, program *setup.Program, patience time.Duration) (*process, error) {
+func startProcess(ctx context.Context, box sandbox.Launcher, program *setup.Program, patience time.Duration) (*process, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

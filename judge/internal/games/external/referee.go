@@ -51,7 +51,7 @@ const (
 type Rules struct {
 	ctx      context.Context
 	program  setup.Program
-	box      *sandbox.Sandbox
+	box      sandbox.Launcher
 	patience time.Duration
 	spec     game.Spec
 
