@@ -27,7 +27,7 @@ const (
 	// gap between two checks is at most one in checkedGap of its games so far.
 	checkedFirst, checkedGap = 16, 4
 	// More are checked while that takes under one part in checkedTime.
-	checkedTime = 30
+	checkedTime = 50
 )
 
 func (e *Engine) claimOf(bot *setup.Bot) *claim {

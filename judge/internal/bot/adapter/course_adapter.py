@@ -10,9 +10,9 @@ from __future__ import annotations
 import json
 import os
 import random
-import re
 import sys
 import traceback
+from operator import index
 from types import CodeType, ModuleType
 from typing import Any, BinaryIO
 
@@ -22,20 +22,26 @@ import numpy.random
 HOURS = 12
 EMPTY_SLOT = "Z"
 NOBODY = 4
+WHOLE = (int, numpy.int64)
 
 # Reading and writing JSON would take longer than most players think. So turns are
 # read by position, as the judge that carries this file writes them.
 TURN = '{"type":"turn","hand":["'
 MOVES = '"moves":['
-MOVE = re.compile(r'"seat":(\d),"letter":"(.)","hour":(\d+)')
-MOVE_LENGTH = len('{"seat":0,"letter":"A","hour":},')
+SEAT_AT = len('{"seat":')
+LETTER_AT = len('{"seat":0,"letter":"')
+HOUR_AT = len('{"seat":0,"letter":"A","hour":')
+SEATS = {"0": 1, "1": 2, "2": 3}
+# By the two characters at HOUR_AT: the hour's first slot, and the move's length.
+SLOTS = {f"{n}}}"[:2]: (n % HOURS, HOUR_AT + len(f"{n}}},")) for n in range(1, 13)}
 HAND_STEP = len('A","')
 
-READY = '{"ready":true,"reusable":true}\n'
+MOVE = b'{"letter":"%b","hour":%d}\n'
+READY = b'{"ready":true,"reusable":true}\n'
 
 
-def line_of(**reply: object) -> str:
-    return json.dumps(reply) + "\n"
+def line_of(**reply: object) -> bytes:
+    return json.dumps(reply).encode() + b"\n"
 
 
 class Seat:
@@ -49,7 +55,7 @@ class Seat:
         self.state, self.territory = [EMPTY_SLOT] * 2 * HOURS, [NOBODY] * 2 * HOURS
         self.moves_read = 0  # in characters
 
-    def keep(self, hand: list[str], cards: list[str]) -> str:
+    def keep(self, hand: list[str], cards: list[str]) -> bytes:
         # Players sort and empty their arguments, so they only ever get copies.
         chosen = self.player.choose_discard(hand, cards.copy())
         try:
@@ -57,8 +63,8 @@ class Seat:
         except TypeError:
             return line_of(keep=f"choose_discard returned {chosen!r}")
         unclaimed: dict[str, list[int]] = {}
-        for index in reversed(range(len(cards))):
-            unclaimed.setdefault(cards[index], []).append(index)
+        for place in reversed(range(len(cards))):
+            unclaimed.setdefault(cards[place], []).append(place)
         indexes = []
         for card in self.kept:
             if not unclaimed.get(card):
@@ -66,29 +72,31 @@ class Seat:
                 how = "more often than dealt" if card in cards else "but not dealt"
                 return line_of(keep=f"{card} kept {how}")
             indexes.append(unclaimed[card].pop())
-        return f'{{"keep":{indexes}}}\n'
+        return f'{{"keep":{indexes}}}\n'.encode()
 
-    def turn(self, line: str) -> str:
+    def turn(self, line: str) -> bytes:
         state, territory = self.state, self.territory
-        unread = line.index(MOVES) + self.moves_read
-        for seat, letter, hour in MOVE.findall(line, unread):
-            self.moves_read += MOVE_LENGTH + len(hour)
-            slot = int(hour) % HOURS
+        first = line.index(MOVES) + len(MOVES)
+        at = first + self.moves_read
+        while line[at] == "{":
+            slot, length = SLOTS[line[at + HOUR_AT : at + HOUR_AT + 2]]
             if state[slot] != EMPTY_SLOT:
                 slot += HOURS
-            state[slot], territory[slot] = letter, int(seat) + 1
+            state[slot] = line[at + LETTER_AT]
+            territory[slot] = SEATS[line[at + SEAT_AT]]
+            at += length
+        self.moves_read = at - first
         hand = list(line[len(TURN) : line.index("]") : HAND_STEP])
         played = self.player.play(
             hand, self.kept.copy(), state.copy(), territory.copy()
         )
         try:
             hour, letter = played
-            whole = int(hour)
-            if whole == hour or isinstance(hour, str):
-                hour, letter = whole % HOURS or HOURS, str(letter)
-                if letter.isalnum():
-                    return f'{{"letter":"{letter}","hour":{hour}}}\n'
-                return line_of(letter=letter, hour=hour)
+            # Converting or comparing numpy's values is slow, and this does neither.
+            if isinstance(letter, str) and letter.isalnum() and type(hour) in WHOLE:
+                return MOVE % (letter.encode(), index(hour) % HOURS or HOURS)
+            if isinstance(hour, str) or hour == int(hour):
+                return line_of(letter=str(letter), hour=int(hour) % HOURS or HOURS)
         except (TypeError, ValueError, OverflowError):
             pass
         return line_of(letter="", hour=f"play returned {played!r}")
@@ -133,9 +141,8 @@ def serve(path: str) -> None:
             reply = seat.keep(request["hand"], request["cards"])
         else:
             continue
-        unsent = reply.encode()
-        while unsent:
-            unsent = unsent[os.write(replies, unsent) :]
+        while reply:
+            reply = reply[os.write(replies, reply) :]
 
 
 def main() -> None:

@@ -74,13 +74,17 @@ func (g *Group) Exchange(ctx context.Context, call *Call) error {
 	}
 	conn.Resume()
 	call.Line = conn.write(call.Line)
+	// On a core that it shares with the judge, a quick program has replied by now.
+	conn.read(sandbox.Stdout)
 	for slow := false; ; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		wait := g.nextWait(call)
-		if err := g.poll(call, wait, slow); err != nil {
-			return &Spoiled{Cause: err}
+		if wait > 0 {
+			if err := g.poll(call, wait, slow); err != nil {
+				return &Spoiled{Cause: err}
+			}
 		}
 		step, err := clock.nextStep(wait)
 		if err != nil {
