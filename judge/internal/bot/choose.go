@@ -22,6 +22,8 @@ const mostCandidates = 100
 type candidate struct {
 	name string // the ways to start one file share it
 	turn detect.Turn
+	// entry is nil for a program that a build made.
+	entry *detect.Entry
 	// launch builds it if need be, and completes its launch.
 	launch func() (*launch, error)
 
@@ -43,39 +45,50 @@ func (r *Resolver) choose(ctx context.Context, candidates []*candidate) (*launch
 	for len(tried) < len(candidates) {
 		rest := candidates[len(tried):]
 		turn := where(rest, func(c *candidate) bool { return c.turn == rest[0].turn })
-		tried = append(tried, turn...)
 		if len(turn) > mostCandidates {
+			if slices.ContainsFunc(tried, (*candidate).failed) {
+				break
+			}
 			return nil, inDoubt(turn, "they are too many to try")
 		}
+		tried = append(tried, turn...)
 		answered, err := r.tryTurn(ctx, turn)
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, err
-		case len(answered) == 1:
-			return answered[0].launched, nil
+		}
+		if len(answered) == 0 {
+			continue
+		}
+		rivals := where(tried, func(c *candidate) bool { return c.mayBeTheBot(tried, answered[0]) })
+		switch {
+		case len(rivals) > 0 && rivals[0].turn < answered[0].turn:
+			return withoutAnswer(rivals)
 		case len(answered) > 1:
 			return nil, inDoubt(answered, "each answers start")
+		case len(rivals) > 0:
+			return nil, inDoubt(slices.Concat(answered, rivals), "only the first answers start")
 		}
-		if len(tried) < len(candidates) && isBroken(tried, candidates[len(tried)].turn) {
-			break
-		}
+		return answered[0].launched, nil
 	}
 	return withoutAnswer(tried)
 }
 
-// isBroken reports whether the bot is among those that failed, so that a stale program or a sparring partner in the next
-// turn must not take its place.
-func isBroken(tried []*candidate, next detect.Turn) bool {
-	return slices.ContainsFunc(tried, func(c *candidate) bool {
-		isHelper := slices.ContainsFunc(tried, func(way *candidate) bool { return way.name == c.name && !way.failed() })
-		byName := c.turn == detect.Declared || c.turn == detect.NamedBot
-		return !isHelper && (byName || next == detect.Aside || next >= detect.Derived && build.LogOf(c.err) != "")
-	})
+// mayBeTheBot reports whether c failed and may be the bot, so that an old version or a sparring partner which answers
+// must not take its place. A tool that fails is no reason to refuse a bot that works.
+func (c *candidate) mayBeTheBot(tried []*candidate, answerer *candidate) bool {
+	switch {
+	case slices.ContainsFunc(tried, func(way *candidate) bool { return way.name == c.name && !way.failed() }):
+		return false
+	case c.turn == detect.Main, answerer.turn == detect.Aside && c.turn < detect.Aside:
+		return true
+	case c.entry == nil:
+		return false
+	}
+	return c.entry.SpeaksOfStart(c.turn < answerer.turn && answerer.turn >= detect.Derived)
 }
 
 // tryTurn returns those that answer. An error means that the machine keeps that from being known.
 func (r *Resolver) tryTurn(ctx context.Context, turn []*candidate) (answered []*candidate, err error) {
-	var lack error
 	for _, c := range turn {
 		if len(answered) > 0 && answered[len(answered)-1].name == c.name {
 			continue
@@ -89,16 +102,11 @@ func (r *Resolver) tryTurn(ctx context.Context, turn []*candidate) (answered []*
 			return nil, ctx.Err()
 		case isA[runtime.MachineError](c.err), c.err == build.ErrNotBuilt:
 			return nil, c.err
-		case isA[runtime.Unavailable](c.err):
-			lack = cmp.Or(lack, c.err)
 		case c.answered:
 			answered = append(answered, c)
 		}
 	}
-	if len(answered) > 0 { // so a helper in another language needs no compiler
-		return answered, nil
-	}
-	return nil, lack
+	return answered, nil
 }
 
 // failed is false for a helper, which has no main function or ends without a word.
@@ -118,7 +126,10 @@ func withoutAnswer(tried []*candidate) (*launch, error) {
 	}
 	first := left[0]
 	left = where(left, func(c *candidate) bool { return c.turn == first.turn })
+	lacking := slices.IndexFunc(left, func(c *candidate) bool { return isA[runtime.Unavailable](c.err) })
 	switch {
+	case lacking >= 0:
+		return nil, left[lacking].err
 	case first.err == nil && first.launched.unfit != nil:
 		return nil, first.launched.unfit
 	case len(namesOf(left)) == 1:

@@ -32,8 +32,9 @@ func (r *Resolver) planProgram(l *launch, path string) error {
 	name := shebang[0]
 	interpreter, err := exec.LookPath(name)
 	usable := err == nil && r.runtimes().Installed(interpreter)
-	// Students' lines often name the Python of their own laptop.
-	if name == "python" || name == runtime.DefaultPython || !usable && strings.HasPrefix(filepath.Base(name), "python") {
+	// Students' lines often name the Python of their own laptop, for which a version manager may have only a stub here.
+	isPython := strings.HasPrefix(filepath.Base(name), "python")
+	if name == "python" || name == runtime.DefaultPython || isPython && !(usable && r.runtimes().Starts(interpreter)) {
 		name = cmp.Or(r.Python, runtime.DefaultPython)
 		interpreter, err = exec.LookPath(name)
 		usable, l.Python = err == nil, &setup.Python{Script: len(shebang)}

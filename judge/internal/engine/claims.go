@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"bytes"
 	"context"
+	"math/bits"
 	"slices"
 	"sync"
 	"time"
@@ -18,6 +20,7 @@ type claim struct {
 	mutex             sync.Mutex
 	games, lastCheck  int           // of those in a reused process
 	playing, checking time.Duration // its share of those games' time, and its checks' time
+	shapes            map[shape]int // how many games had a reply of each
 	failure           record.ReuseFailure
 	fault             *game.Fault // if it Fails
 }
@@ -28,22 +31,47 @@ const (
 	checkedFirst, checkedGap = 16, 4
 	// More are checked while that takes under one part in checkedTime.
 	checkedTime = 50
+	// So are the first checkedShapes games with each shape of reply.
+	checkedShapes = 8
 )
+
+// A shape is a rough kind of reply. A rare one comes from a rare path through the bot, where a reset is easily missed.
+type shape struct {
+	commas   int // in bits
+	hasEmpty bool
+}
+
+func shapesOf(play *record.Play, seat int) (shapes []shape) {
+	for i, reply := range play.Replies {
+		if play.Seats[i] != seat {
+			continue
+		}
+		s := shape{bits.Len(uint(bytes.Count(reply, []byte(",")))), bytes.Contains(reply, []byte("[]"))}
+		if !slices.Contains(shapes, s) {
+			shapes = append(shapes, s)
+		}
+	}
+	return shapes
+}
 
 func (e *Engine) claimOf(bot *setup.Bot) *claim {
 	known, found := e.claims.Load(bot.Family())
 	if !found {
-		known, _ = e.claims.LoadOrStore(bot.Family(), &claim{})
+		known, _ = e.claims.LoadOrStore(bot.Family(), &claim{shapes: map[shape]int{}})
 	}
 	return known.(*claim)
 }
 
 // due counts a reused game, and reports whether to check it.
-func (c *claim) due(took time.Duration) bool {
+func (c *claim) due(took time.Duration, shapes []shape) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.games, c.playing = c.games+1, c.playing+took
 	due := c.games <= checkedFirst || c.games-c.lastCheck >= c.games/checkedGap || c.checking < c.playing/checkedTime
+	for _, s := range shapes {
+		c.shapes[s]++
+		due = due || c.shapes[s] <= checkedShapes
+	}
 	if due {
 		c.lastCheck = c.games
 	}
@@ -132,6 +160,18 @@ func (w *Worker) check(ctx context.Context, m Match, result *Result, seat int) e
 	}
 	w.reject(m, seat, failure, nil)
 	return nil
+}
+
+// Recheck checks a seat of a finished game. If the bot fails, it returns a result that says so, and otherwise nil.
+func (w *Worker) Recheck(ctx context.Context, m Match, rec *record.Record, seat int) (*Result, error) {
+	result := &Result{Record: rec}
+	if err := w.retry(ctx, m.ID, func() error { return w.check(ctx, m, result, seat) }); err != nil {
+		return nil, err
+	}
+	if result, failed := w.engine.withFailures(m, result); failed {
+		return result, nil
+	}
+	return nil, nil
 }
 
 // withFailures is a result that says which of its bots are known not to be reusable.

@@ -104,7 +104,7 @@ func (t *table) run() (*Result, error) {
 	for i, s := range t.seats {
 		rec.Seats = append(rec.Seats, record.Seat{
 			Bot: s.Bot.Name, Version: s.Bot.Version(), Team: s.Team,
-			Score: outcome.Scores[i], Fault: s.fault, Details: outcome.Details[i], Timing: s.timing, Stats: s.stats, NewProcess: !s.reused(),
+			Score: outcome.Scores[i], Fault: s.fault, Details: outcome.Details[i], Timing: s.timing, Stats: s.stats, ProcessGames: s.age + 1,
 		})
 		result.Logs = append(result.Logs, s.log)
 	}

@@ -36,13 +36,12 @@ func PlayAll[T any](ctx context.Context, e *Engine, items iter.Seq[T], match fun
 		return err
 	}
 	return each(ctx, e, last.all, func(ctx context.Context, w *Worker, s sample[T]) error {
-		if err := w.retry(ctx, s.match.ID, func() error { return w.check(ctx, s.match, s.result, s.seat) }); err != nil {
+		result, err := w.Recheck(ctx, s.match, s.result.Record, s.seat)
+		if result == nil {
 			return err
 		}
-		if result, failed := e.withFailures(s.match, s.result); failed {
-			if err := done(s.item, result, nil); err != ErrEnough {
-				return err
-			}
+		if err := done(s.item, result, nil); err != ErrEnough {
+			return err
 		}
 		return nil
 	})

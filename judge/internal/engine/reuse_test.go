@@ -50,7 +50,7 @@ func TestReuseChangesNoResult(t *testing.T) {
 		for i := range 3 * len(bots) {
 			rec := a.play(a.game(i, bots[i%len(bots)], bots[(i+1)%len(bots)], bots[(i+2)%len(bots)])).Record
 			for seat := range rec.Seats {
-				rec.Seats[seat].Timing, rec.Seats[seat].NewProcess = record.Timing{}, false
+				rec.Seats[seat].Timing, rec.Seats[seat].ProcessGames = record.Timing{}, 0
 			}
 			rec.Play.Banks, rec.Play.Took, rec.Play.Logged = nil, nil, nil
 			games = append(games, rec)

@@ -127,7 +127,7 @@ func (w *Worker) attempt(ctx context.Context, m Match) (*Result, error) {
 	share := time.Since(began) / time.Duration(len(t.seats))
 	result.unchecked = make([]int, len(t.seats))
 	for i, s := range t.seats {
-		if !s.reused() || !s.claim.due(share) {
+		if !s.reused() || !s.claim.due(share, shapesOf(&result.Record.Play, i)) {
 			result.unchecked[i] = s.age
 		} else if err := w.check(ctx, m, result, i); err != nil {
 			return nil, err

@@ -44,8 +44,8 @@ type Seat struct {
 	Stats   map[string]Stat `json:"stats,omitempty"`
 	Details []game.Value    `json:"details"`
 	Timing  Timing          `json:"timing"`
-	// NewProcess says that its process had played no other game. Formats 1 and 2 don't say.
-	NewProcess bool `json:"new_process,omitempty"`
+	// ProcessGames counts the games that its process has played, with this one. Formats 1 and 2 don't say.
+	ProcessGames int `json:"process_games,omitempty"`
 	// Unreusable is set if the bot was known by then not to be reusable.
 	Unreusable ReuseFailure `json:"unreusable,omitempty"`
 }

@@ -22,7 +22,7 @@ func (u Unreusable) Learn(r Result) (added bool) {
 // Voids reports whether a game has to be played again.
 func (u Unreusable) Voids(r Result) bool {
 	for i, seat := range r.Seats {
-		if !seat.NewProcess && u[r.Bots[i].Family()] != "" {
+		if seat.ProcessGames != 1 && u[r.Bots[i].Family()] != "" {
 			return true
 		}
 	}

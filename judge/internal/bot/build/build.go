@@ -75,7 +75,7 @@ func (b *Builder) Compile(ctx context.Context, jobs ...*Job) {
 	if b.built == nil {
 		b.built, b.dir = map[string]*Job{}, CacheDir()
 	}
-	unsafe := disk.OwnFolder(filepath.Dir(b.dir))
+	unfit := checkCache(filepath.Dir(b.dir))
 	var pending []*Job
 	for _, j := range jobs {
 		j.version, j.Err = versionOf(ctx, j.Recipe, func(path string) string { return j.Copy + path })
@@ -83,8 +83,8 @@ func (b *Builder) Compile(ctx context.Context, jobs ...*Job) {
 			continue
 		}
 		b.built[j.version] = j
-		if unsafe != nil {
-			j.Err = cacheError(unsafe)
+		if unfit != nil {
+			j.Err = unfit
 		} else if !b.settle(ctx, j) {
 			pending = append(pending, j)
 		}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"botarena/judge/internal/bot/detect"
+	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/sandbox/scratch"
 	"botarena/judge/internal/text/textfile"
@@ -54,6 +55,26 @@ func (b *Builder) checkCompiler(ctx context.Context, failed *Job) error {
 		return err
 	}))
 	return once.(func() error)()
+}
+
+// checkCache makes sure that the cache is the user's own, and that programs can be started from it.
+func checkCache(folder string) error {
+	if err := disk.OwnFolder(folder); err != nil {
+		return cacheError(err)
+	}
+	file, err := os.CreateTemp(folder, "run-")
+	if err != nil {
+		return nil // a cache that is only read, as on a cluster's nodes, fails when a build must be stored
+	}
+	defer os.Remove(file.Name())
+	if err := cmp.Or(file.Chmod(0o700), file.Close()); err != nil {
+		return cacheError(err)
+	}
+	if unix.Access(file.Name(), unix.X_OK) != nil {
+		return runtime.MachineErrorf("programs can't be started from %s, as on a disk that is mounted with noexec: "+
+			"set XDG_CACHE_HOME to another disk", folder)
+	}
+	return nil
 }
 
 var noSpace = regexp.MustCompile(`(?i)no space left on device|quota exceeded`)

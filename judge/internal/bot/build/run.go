@@ -66,7 +66,7 @@ func (b *Builder) run(ctx context.Context, program *setup.Program, output string
 		passed = fmt.Sprint(buildProcesses, " processes")
 	case exit.Exceeded == sandbox.Scratch, exit.EndedBy(syscall.SIGXFSZ):
 		passed = fmt.Sprintf("%s or %s written", text.Bytes(buildBytes), text.Count(buildFiles, "file"))
-	case exit.EndedBy(syscall.SIGKILL), stopped.MatchString(o.Log):
+	case exit.EndedBy(syscall.SIGKILL), starved.MatchString(o.Log):
 		return o, runtime.Unavailable("the judge's machine stopped a build, as it does when short of memory or processes: free some, or raise ulimit -u")
 	case exit.Code == 0 && !showsFailure(o.Log):
 		return o, nil
@@ -96,9 +96,9 @@ func (b *Builder) run(ctx context.Context, program *setup.Program, output string
 }
 
 var (
-	// stopped is how a build's tools say that one of them was killed, or could not start. No quoted source line begins
-	// so.
-	stopped = regexp.MustCompile(`(?m)^[\w./+-]+(\[\d+\])?: [^|#\n]*(Killed signal|error: Killed|\] Killed$|` +
+	// starved is how a compiler says that a part of it was killed, and how tools say that one could not start. No
+	// quoted source line begins so. A Makefile's own command may be killed by its own doing, so that is not here.
+	starved = regexp.MustCompile(`(?m)^[\w./+-]+(\[\d+\])?: [^|#\n]*(Killed signal|error: Killed|` +
 		`command: Killed|signal: killed|SIGKILL|` +
 		`([Ff]ork|posix_spawn|execv).*(Resource temporarily unavailable|Cannot allocate memory)|Cannot fork)|` +
 		`^ *process didn't exit .*SIGKILL`)

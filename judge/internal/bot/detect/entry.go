@@ -13,10 +13,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/paths"
 )
 
 // An Entry is a place where a bot could start. Its paths begin with the path that was asked about.
@@ -38,16 +40,20 @@ type Entry struct {
 type Turn int
 
 const (
-	// Declared and NamedBot entries are the bot even if they fail.
-	Declared Turn = iota
+	// Main is a source of that name, at the top or in src.
+	Main Turn = iota
+	// Declared entries are projects at the top, and what a manifest names.
+	Declared
 	Named
 	NamedBot
 	Source
 	// Derived entries may be made from another, or only start another.
 	Derived
+	// Deep entries lie below the others, as old versions and tools do.
+	Deep
 	// Packaged entries lie in a Python package, which may be a library.
 	Packaged
-	// Aside entries lie in a folder of tests or examples.
+	// Aside entries are tests or examples.
 	Aside
 )
 
@@ -76,8 +82,10 @@ func EntriesOf(path string) ([]Entry, error) {
 	var entries []Entry
 	told := readManifests(path)
 	hasCPP := slices.ContainsFunc(files, func(file string) bool { return LanguageOfFile(file) == CPP })
-	for _, e := range startable(path, files) {
-		e.Turn = turnOf(path, e, told)
+	found := startable(path, files)
+	top := topOf(path, found)
+	for _, e := range found {
+		e.Turn = turnOf(path, top, e, told)
 		if e.Language == Python {
 			e.Unfit = told.fault
 		}
@@ -182,32 +190,76 @@ func LacksMain(file string) bool {
 	return false
 }
 
-func turnOf(folder string, e Entry, told manifests) Turn {
-	name, dir := strings.ToLower(disk.Stem(filepath.Base(e.File))), disk.Relative(folder, filepath.Dir(e.File))
+// topOf is the deepest folder that holds all entries, tests and examples aside.
+func topOf(folder string, entries []Entry) (top string) {
+	for _, e := range entries {
+		if isTest(folder, e) {
+			continue
+		}
+		top = cmp.Or(top, filepath.Dir(cmp.Or(e.Project, e.File)))
+		for !paths.Within(cmp.Or(e.Project, e.File), top) {
+			top = filepath.Dir(top)
+		}
+	}
+	return top
+}
+
+func isTest(folder string, e Entry) bool {
+	name := strings.ToLower(disk.Stem(filepath.Base(e.Name())))
+	return IsAside(disk.Relative(folder, e.Name())) || strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") ||
+		e.Language == Python && (name == "setup" || name == "conftest")
+}
+
+func turnOf(folder, top string, e Entry, told manifests) Turn {
+	name, dir := strings.ToLower(disk.Stem(filepath.Base(e.File))), filepath.Dir(cmp.Or(e.Project, e.File))
+	isTop := dir == top || dir == filepath.Join(top, "src")
+	isDerived := slices.Contains([]string{"", Shell, Jar, Notebook}, e.Language)
 	switch {
 	case e.File == told.main:
 		return Declared
 	case told.scripts[e.File] != "":
 		return Named
-	case IsAside(disk.Relative(folder, e.Name())):
+	case isTest(folder, e):
 		return Aside
-	case e.Project != "":
+	case e.Project != "" && isTop:
 		return Declared
-	case slices.Contains([]string{"", Shell, Jar, Notebook}, e.Language) && name == "main":
+	case e.Project != "", isDerived && !isTop:
+		return Deep
+	case isDerived && name == "main", e.Language == Notebook && name == "bot":
 		return Source
-	case slices.Contains([]string{"", Shell, Jar, Notebook}, e.Language):
+	case isDerived:
 		return Derived
-	case name == "main" && (dir == "." || dir == "src"):
-		return Declared
+	case name == "main" && isTop:
+		return Main
 	case slices.Contains([]string{"main", "__main__", "index", "run"}, name):
 		return Named
-	case name == "bot":
+	case name == "bot" && isTop:
 		return NamedBot
 	case e.Language == Python && moduleOf(folder, e.File) != "":
 		return Packaged
+	case !isTop:
+		return Deep
 	}
 	return Source
 }
+
+// SpeaksOfStart reports whether the entry's text, or with all that of any source beside or below it, holds the word
+// that answers start. That can keep another entry from playing in its place, and never chooses one.
+func (e Entry) SpeaksOfStart(all bool) bool {
+	files := []string{e.File}
+	if all || e.Project != "" {
+		files, _ = SourcesIn(filepath.Dir(cmp.Or(e.Project, e.File)))
+	}
+	return slices.ContainsFunc(files, func(file string) bool {
+		if file != e.File && LanguageOfFile(file) != LanguageOfFile(e.File) {
+			return false
+		}
+		source, _ := disk.Head(file, SourceSample)
+		return readyWord.Match(source)
+	})
+}
+
+var readyWord = regexp.MustCompile(`\bready\b`)
 
 // IsAside reports whether a relative path lies in a folder of tests or examples.
 func IsAside(path string) bool {
@@ -254,7 +306,7 @@ func SourcesIn(folder string) (files []string, err error) {
 func TurnOfProgram(path string) Turn {
 	switch name := filepath.Base(path); {
 	case name == "bot":
-		return Declared
+		return Main
 	case IsAside(path):
 		return Aside
 	case name == "main", name == "run":

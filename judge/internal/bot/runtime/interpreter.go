@@ -87,6 +87,12 @@ func installedAt(command string) installation {
 	return in
 }
 
+// Starts reports whether an interpreter can say where it is installed.
+func (f *Finder) Starts(command string) bool {
+	_, err := f.locate(context.Background(), command, languageOf(command)) // ProbeTimeout bounds it
+	return err == nil
+}
+
 // Complete swaps a program's interpreter for the real one, and opens its installation to it. It gives its versions too.
 func (f *Finder) Complete(ctx context.Context, program *setup.Program) (map[string]string, error) {
 	spoken := languageOf(program.Argv[0])

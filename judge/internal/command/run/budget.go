@@ -87,7 +87,7 @@ func (b *budget) spend(ctx context.Context, p *player) error {
 		}
 		began := time.Now()
 		if err := p.playPending(limit); errors.Is(err, context.DeadlineExceeded) {
-			break
+			return p.recheck(ctx)
 		} else if err != nil {
 			return err
 		}

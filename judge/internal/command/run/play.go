@@ -12,6 +12,7 @@ import (
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/games/external"
 	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 	"botarena/judge/internal/text/progress"
@@ -37,7 +38,11 @@ func (p *player) play(ctx context.Context, budget *budget) (err error) {
 		}
 		return progress.Games(done(), n, all, time.Since(began), width)
 	})
-	if err = p.setAside.clear(p.run); err == nil && budget != nil {
+	err = p.setAside.clear(p.run)
+	if err == nil && p.run.Played < p.run.Games {
+		err = p.recheck(ctx)
+	}
+	if err == nil && budget != nil {
 		err = budget.spend(ctx, p)
 	} else if err == nil {
 		err = p.playPending(ctx)
@@ -89,6 +94,46 @@ func (p *player) playPending(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// recheck makes up the last checks of reuse, which a run that was cut short has missed. For each bot it takes the game
+// whose process had played most.
+func (p *player) recheck(ctx context.Context) error {
+	if p.run.Setup.Reuse != setup.AcrossDeals {
+		return nil
+	}
+	type sample struct {
+		game        schedule.Game
+		seat, games int
+	}
+	oldest := map[*setup.Bot]sample{}
+	for result, err := range p.run.Results() {
+		if err != nil {
+			return err
+		}
+		for i, seat := range result.Seats {
+			if seat.ProcessGames > max(1, oldest[result.Bots[i]].games) {
+				oldest[result.Bots[i]] = sample{result.Game, i, seat.ProcessGames}
+			}
+		}
+	}
+	worker := p.session.NewWorker()
+	defer worker.Close()
+	for _, s := range oldest {
+		rec, err := p.run.Record(s.game)
+		if err != nil {
+			return err
+		}
+		failed, err := worker.Recheck(ctx, p.session.Match(s.game), rec, s.seat)
+		if failed != nil {
+			err = p.run.Add(failed.Record, nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	p.dropped.Add(int64(p.run.DropReused()))
+	return nil
 }
 
 func (p *player) playRound(ctx context.Context) error {

@@ -168,6 +168,7 @@ find_and_load.__code__ = find_and_load.__code__.replace(
 
 sys.modules["__main__"] = type(sys)("__main__")
 TWISTER_STATES: dict[Any, int] = {}
+FIRST_RENEWALS = renewals(sys.modules)  # a .pth file may have imported anything
 IMPORTS = preload(ARGUMENTS[2:])
 PRELOADED = set(sys.modules)
 
@@ -399,6 +400,8 @@ def become_bot(sock: socket) -> tuple[str, Compiled]:
     send(sock, b"", listener)
     sock.close()
 
+    for renew in FIRST_RENEWALS:
+        renew()
     compiled = load_compiled(fds[3])
     os.closerange(3, max(listener, last_fd) + 1)
     if len(compiled) > 1:
