@@ -95,7 +95,7 @@ type standing struct {
 	Games         int       `json:"games"`
 	Score         *estimate `json:"score"`
 	MeanRank      float64   `json:"rank"`
-	WinRate       float64   `json:"wins"`
+	Outcomes      [3]int    `json:"outcomes"` // wins, draws, losses
 	Faults        int       `json:"faults"`
 	MostlyRetired bool      `json:"retired,omitempty"`
 	Fouls         int       `json:"fouls,omitempty"`
@@ -243,7 +243,8 @@ func (p *page) newStandings(all []standings.Standing) (rows []standing) {
 		if s.Games > 0 {
 			rows = append(rows, standing{
 				Bot: p.name(s.Bot), Place: s.Place, Games: s.Games, Score: newEstimate(s.Score), MeanRank: rounded(s.MeanRank),
-				WinRate: rounded(s.WinRate), Faults: s.Faults, Fouls: s.Fouls, MostlyRetired: s.MostlyRetired, luck: p.newLuck(s.Lead, s.UnclearAbove),
+				Outcomes: [3]int{s.Wins, s.Draws, s.Losses},
+				Faults:   s.Faults, Fouls: s.Fouls, MostlyRetired: s.MostlyRetired, luck: p.newLuck(s.Lead, s.UnclearAbove),
 			})
 		}
 	}

@@ -33,6 +33,7 @@ type cellTally struct {
 type standingTally struct {
 	samples              []stats.Sample
 	ranks, faults, fouls int
+	outcomes             Outcomes
 	wins                 map[int]int // by the number of rivals that shared the win
 }
 
@@ -69,7 +70,7 @@ func (c *cellTally) add(g schedule.Result, finishes []finish) {
 		if !f.counts {
 			continue
 		}
-		c.bots[f.bot].add(c.luck, f, 1+countRivals(finishes, f, finish.won))
+		c.bots[f.bot].add(c.luck, f)
 		if c.isGuest(f.bot) {
 			c.guestGames++
 		} else {
@@ -92,7 +93,7 @@ func (c *cellTally) add(g schedule.Result, finishes []finish) {
 
 func (c *cellTally) isGuest(bot int) bool { return c.setup.Bots[bot].Guest }
 
-func (s *standingTally) add(luck stats.Deal, f finish, winners int) {
+func (s *standingTally) add(luck stats.Deal, f finish) {
 	if len(s.samples) == 0 || s.samples[len(s.samples)-1].Deal != luck {
 		s.samples = append(s.samples, stats.Sample{Deal: luck})
 	}
@@ -100,6 +101,7 @@ func (s *standingTally) add(luck stats.Deal, f finish, winners int) {
 	sample.Games++
 	sample.Total += f.score
 	s.ranks += f.rank
+	s.outcomes.Add(f.outcome())
 	s.fouls += f.fouls
 	if f.retired {
 		s.faults++
@@ -108,7 +110,7 @@ func (s *standingTally) add(luck stats.Deal, f finish, winners int) {
 		if s.wins == nil {
 			s.wins = map[int]int{}
 		}
-		s.wins[winners]++
+		s.wins[1+f.winningRivals]++
 	}
 }
 
@@ -203,7 +205,7 @@ func (s standingTally) finish(bot string) Standing {
 	for _, winners := range slices.Sorted(maps.Keys(s.wins)) {
 		standing.WinRate += float64(s.wins[winners]) / float64(winners)
 	}
-	standing.Fouls = s.fouls
+	standing.Fouls, standing.Outcomes = s.fouls, s.outcomes
 	standing.WinRate /= float64(standing.Games)
 	standing.MeanRank = float64(s.ranks) / float64(standing.Games)
 	return standing

@@ -19,6 +19,8 @@ type finish struct {
 	retired bool
 	fouls   int
 	rank    int
+	// winningRivals counts the rivals in first place.
+	winningRivals int
 }
 
 // opponent is the bot of a finish by one of a gauntlet's opponents.
@@ -47,6 +49,9 @@ func finishesOf(spec game.Spec, result schedule.Result) []finish {
 	}
 	for i, f := range finishes {
 		finishes[i].rank = 1 + countRivals(finishes, f, func(other finish) bool { return other.compare(f) > 0 })
+	}
+	for i, f := range finishes {
+		finishes[i].winningRivals = countRivals(finishes, f, finish.won)
 	}
 	return finishes
 }

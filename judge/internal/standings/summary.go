@@ -28,7 +28,7 @@ type Cell struct {
 	Params       game.Params
 	Deals, Games int
 	GuestGames   int // of Games
-	// HasWins is false where a game has no rivals, so that WinRate means nothing.
+	// HasWins is false where a game has no rivals, so that WinRate and Outcomes mean nothing.
 	HasWins bool
 	// Standings has every bot, by place and then name; those without games last.
 	Standings []Standing
@@ -52,8 +52,9 @@ type Standing struct {
 	Score    stats.Estimate // the mean
 	MeanRank float64
 	WinRate  float64 // from 0 to 1
-	Faults   int
-	Fouls    int
+	Outcomes
+	Faults int
+	Fouls  int
 	// MostlyRetired puts the bot after all that were not, whatever its score.
 	MostlyRetired bool
 	// Lead is over the next member in the standings. It is nil for the last bot with

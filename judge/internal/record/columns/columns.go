@@ -18,8 +18,11 @@ var (
 	Timings    = []string{"bot", "games", "requests", "mean_startup_ms", "max_startup_ms", "mean_reply_ms", "max_reply_ms", "max_bank_used_ms", "mean_cpu_ms", "peak_memory_mib"}
 )
 
-// Stats are the columns of a table that has no parameters, so they are not reserved.
-var Stats = []string{"bot", "stat", "mean", "replies"}
+// These are not reserved. One whose name a parameter has gets a prefix.
+var (
+	Stats    = []string{"bot", "stat", "mean", "replies"}
+	Outcomes = []string{"wins", "draws", "losses"}
+)
 
 // Reserved reports whether name is a fixed column's, which a parameter or a
 // detail column may not take. Case is ignored, as spreadsheets and SQL do.

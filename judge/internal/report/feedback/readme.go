@@ -108,7 +108,7 @@ func (t *team) places() string {
 }
 
 func (t *team) standings() string {
-	grid := text.NewGrid("<", "place", "mean score", "95% interval", "games", "faults", "<")
+	grid := text.NewGrid("<", "place", "mean score", "95% interval", "games", tables.OutcomesHeading, "faults", "<")
 	for _, cell := range t.summary.Cells {
 		s, remark := cell.Standings[0], ""
 		switch {
@@ -119,8 +119,12 @@ func (t *team) standings() string {
 		case s.Unclear() || s.UnclearAbove:
 			remark = "too close to the next bot to tell"
 		}
+		outcomes := ""
+		if cell.HasWins {
+			outcomes = tables.Outcomes(s.Outcomes)
+		}
 		grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), text.Decimal(s.Score.Value),
-			tables.Intervals([]stats.Estimate{s.Score}, text.Decimal)[0], text.Number(s.Games), text.Number(s.Faults), remark)
+			tables.Intervals([]stats.Estimate{s.Score}, text.Decimal)[0], text.Number(s.Games), outcomes, text.Number(s.Faults), remark)
 	}
 	return grid.String()
 }

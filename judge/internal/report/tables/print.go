@@ -84,7 +84,7 @@ func (s *Summary) cellTable(cell standings.Cell) string {
 		scores[i] = standing.Score
 	}
 	intervals := Intervals(scores, text.Decimal)
-	grid := text.NewGrid("place", "<bot", "mean score", "95% interval", "wins", "faults", "fouls", "<")
+	grid := text.NewGrid("place", "<bot", "mean score", "95% interval", OutcomesHeading, "faults", "fouls", "<")
 	for i, standing := range cell.Standings {
 		if standing.Games == 0 {
 			grid.Add("", Label(standing.Bot, standing.Guest), "", "", "", "", "", "no games")
@@ -92,7 +92,7 @@ func (s *Summary) cellTable(cell standings.Cell) string {
 		}
 		wins := ""
 		if cell.HasWins {
-			wins = fmt.Sprintf("%.0f%%", 100*standing.WinRate)
+			wins = Outcomes(standing.Outcomes)
 		}
 		grid.Add(strconv.Itoa(standing.Place), Label(standing.Bot, standing.Guest), text.Decimal(standing.Score.Value), intervals[i], wins, unlessZero(standing.Faults), unlessZero(standing.Fouls), remark(standing))
 	}
@@ -100,7 +100,13 @@ func (s *Summary) cellTable(cell standings.Cell) string {
 	return fmt.Sprintf("%s: %s, %s\n%s", text.Line(title), text.Count(cell.Deals, "deal"), text.Count(cell.Games, "game"), grid)
 }
 
-// remark is terse, so that a usual row fits 80 columns. The legend explains it.
+// OutcomesHeading stands over a column of Outcomes.
+const OutcomesHeading = "win-draw-loss"
+
+// Outcomes writes wins, draws and losses in one narrow column.
+func Outcomes(o standings.Outcomes) string { return fmt.Sprintf("%d-%d-%d", o.Wins, o.Draws, o.Losses) }
+
+// remark is terse, so that a usual row fits 100 columns. The legend explains it.
 func remark(s standings.Standing) string {
 	var remarks []string
 	if s.MostlyRetired {

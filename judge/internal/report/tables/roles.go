@@ -43,7 +43,18 @@ func (s *Summary) foulsColumn() lastColumn {
 
 // freeName adds a prefix if a parameter or detail column has the name.
 func freeName(spec game.Spec, name string) string {
-	taken := append(paramNames(spec), spec.Details...)
+	return nameBeside(append(paramNames(spec), spec.Details...), name)
+}
+
+// freeNames is for columns that are not reserved, in a table that has the parameters.
+func freeNames(spec game.Spec, names []string) (free []string) {
+	for _, name := range names {
+		free = append(free, nameBeside(paramNames(spec), name))
+	}
+	return free
+}
+
+func nameBeside(taken []string, name string) string {
 	for slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, name) }) {
 		name = "judge_" + name
 	}

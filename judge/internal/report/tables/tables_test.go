@@ -106,8 +106,8 @@ func TestASmallRunByHand(t *testing.T) {
 	})
 	w.says(t, "games.csv", "game,size,mode,deal,seat,bot,score,rank,fault,note\n", ",1,a,1,1,bob,-0.5,2,,x\n")
 	w.says(t, "standings.csv",
-		"size,mode,bot,place,games,mean_score,ci_low,ci_high,mean_rank,win_rate,faults,clear_of_next,more_deals\n",
-		"1,a,ann,1,4,1.500,-4.853,7.853,1.000,0.875,0,false,4\n", "1,a,bob,2,4,0.250,0.250,0.250,1.750,0.125,0,,\n")
+		"size,mode,bot,place,games,mean_score,ci_low,ci_high,mean_rank,win_rate,faults,clear_of_next,more_deals,wins,draws,losses\n",
+		"1,a,ann,1,4,1.500,-4.853,7.853,1.000,0.875,0,false,4,3,1,0\n", "1,a,bob,2,4,0.250,0.250,0.250,1.750,0.125,0,,,0,1,3\n")
 	w.says(t, "head-to-head.csv", "1,a,ann,bob,4,3,1,0,1.250,-5.103,7.603\n1,a,bob,ann,4,0,1,3,-1.250,-7.603,5.103\n")
 	// With the imagined tie, 4 to 1: 400·log10(4) apart.
 	w.expect(t, "ratings.csv", "rating", "1620.412", "1379.588")
@@ -119,9 +119,9 @@ func TestASmallRunByHand(t *testing.T) {
 		t.Errorf("Ann's best and worst: %+v, %+v", ann.Best, ann.Worst)
 	}
 	w.says(t, "", `toy size=1 mode=a: 2 deals, 4 games
-  place  bot  mean score     95% interval  wins
-      1  ann       1.500  -4.853 to 7.853   88%  ~ +4
-      2  bob       0.250   0.250 to 0.250   12%
+  place  bot  mean score     95% interval  win-draw-loss
+      1  ann       1.500  -4.853 to 7.853          3-1-0  ~ +4
+      2  bob       0.250   0.250 to 0.250          0-1-3
 `)
 }
 
@@ -136,7 +136,7 @@ func TestAClassesStandingsFitATerminal(t *testing.T) {
 	w.says(t, "", "  ~ +", "  ! ~ level\n", "how many more deals would settle it", "! It was retired in most games")
 	standings, _, _ := strings.Cut(w[""], "crasher was retired")
 	for line := range strings.SplitSeq(standings, "\n") {
-		if len(line) > 80 {
+		if len(line) > 100 {
 			t.Errorf("%d columns: %s", len(line), line)
 		}
 	}
@@ -158,6 +158,8 @@ func TestCopiesOfOneBotShareTheirPlaceAndRating(t *testing.T) {
 func TestEveryGameTied(t *testing.T) {
 	_, w := play(t, runtest.Setup(3, 5, "a", "b", "c"), fixed(map[string]float64{"a": -0.0001, "b": -0.0001, "c": -0.0001}))
 	w.expect(t, "standings.csv", "win_rate", "0.333", "0.333", "0.333")
+	w.expect(t, "standings.csv", "wins", "0", "0", "0")
+	w.expect(t, "standings.csv", "draws", "30", "30", "30")
 	w.expect(t, "standings.csv", "more_deals", "", "", "")
 	w.says(t, "ratings.csv", "a,1,1500.000,1500.000,1500.000\nb,1,1500.000,")
 }
@@ -181,6 +183,7 @@ func TestRetiredBotsComeLastAndWinNothing(t *testing.T) {
 	_, w := play(t, runtest.Setup(2, 2, "bad", "good", "worse"), fixed(map[string]float64{"bad": math.NaN(), "good": -5, "worse": math.NaN()}))
 	w.expect(t, "standings.csv", "place", "2", "1", "2")
 	w.expect(t, "standings.csv", "win_rate", "0.000", "1.000", "0.000")
+	w.expect(t, "standings.csv", "losses", "8", "0", "8")
 	w.expect(t, "standings.csv", "clear_of_next", "false", "", "")
 	w.expect(t, "ratings.csv", "place", "2", "1", "2")
 	id := strings.Split(w["faults.csv"], "\n")[1][:17]

@@ -36,7 +36,7 @@ func Write(run *store.Run) (summary *Summary, err error) {
 		header []string
 		write  func(*csv.Writer, lastColumn) error
 	}{
-		{"standings.csv", summary.foulsColumn().header(params, columns.Standings), summary.writeStandings},
+		{"standings.csv", summary.standingsHeader(), summary.writeStandings},
 		{"head-to-head.csv", slices.Concat(params, columns.HeadToHead), summary.writeHeadToHead},
 		{"ratings.csv", columns.Ratings, summary.writeRatings},
 		{"timings.csv", columns.Timings, summary.writeTimings},
@@ -104,12 +104,35 @@ func GameRow(spec game.Spec, result schedule.Result, seat int) []string {
 	return row
 }
 
+func (s *Summary) hasWins() bool {
+	return slices.ContainsFunc(s.Cells, func(cell standings.Cell) bool { return cell.HasWins })
+}
+
+func (s *Summary) standingsHeader() []string {
+	spec := s.Run.Setup.Game
+	var later []string
+	if s.hasWins() {
+		later = append(later, columns.Outcomes...)
+	}
+	return s.foulsColumn().header(textCells(paramNames(spec)), columns.Standings, freeNames(spec, later))
+}
+
+func outcomeCells(o standings.Outcomes, hasWins bool) []string {
+	if !hasWins {
+		return make([]string, len(columns.Outcomes))
+	}
+	return []string{strconv.Itoa(o.Wins), strconv.Itoa(o.Draws), strconv.Itoa(o.Losses)}
+}
+
 func (s *Summary) writeStandings(w *csv.Writer, guests lastColumn) error {
-	spec, fouls := s.Run.Setup.Game, s.foulsColumn()
+	spec, fouls, hasWins := s.Run.Setup.Game, s.foulsColumn(), s.hasWins()
 	for _, cell := range s.Cells {
 		byName := slices.SortedFunc(slices.Values(cell.Standings), func(a, b standings.Standing) int { return cmp.Compare(a.Bot, b.Bot) })
 		for _, standing := range byName {
 			row := append(paramCells(spec, cell.Params), standingCells(standing, cell.HasWins)...)
+			if hasWins {
+				row = append(row, outcomeCells(standing.Outcomes, cell.HasWins)...)
+			}
 			row = fouls.add(row, strconv.Itoa(standing.Fouls))
 			if err := w.Write(guests.addBool(row, standing.Guest)); err != nil {
 				return err

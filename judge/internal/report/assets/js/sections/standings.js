@@ -13,9 +13,12 @@ const unclearNote = "≈ marks a bot that the run can’t tell from the next one
 const retiredNote = "A bot that was retired in most games of a cell is placed after all that were not, whatever its mean score. ";
 const guestNote = "A guest has the place that it would take. Its games count for it alone, and the other bots’ places and marks pass over it. ";
 
+const outcomeColumns = [["Wins", "First place, alone"], ["Draws", "First place, shared"], ["Losses", "Any lower place, or retired"]]
+  .map(([title, hint], i) => numberColumn(title, (row) => row.outcomes[i], decimal, { hint }));
+
 function resultColumns(rows, hasWins) {
   return [
-    hasWins && numberColumn("Wins", (row) => row.wins, percent, { hint: "A win shared by k seats counts 1/k" }),
+    ...(hasWins ? outcomeColumns : []),
     hasWins && numberColumn("Mean rank", (row) => row.rank, (rank) => decimal(rank, 2)),
     numberColumn("Games", (row) => row.games),
     faultsColumn,
