@@ -78,7 +78,7 @@ func (e *Engine) newTable(ctx context.Context, m Match, watch func(Event)) *tabl
 }
 
 func (e *Engine) newSeat(s Seat) seat {
-	return seat{Seat: s, pace: e.paceOf(s.Bot), claim: e.claimOf(s.Bot), bank: s.Limits.Bank, bankBefore: s.Limits.Bank, reply: game.Reply{}}
+	return seat{Seat: s, digest: record.Empty, pace: e.paceOf(s.Bot), claim: e.claimOf(s.Bot), bank: s.Limits.Bank, bankBefore: s.Limits.Bank, reply: game.Reply{}}
 }
 
 // run plays the table's match from start to end.
@@ -90,6 +90,11 @@ func (t *table) run() (*Result, error) {
 	outcome, err := t.referee()
 	if err != nil {
 		return nil, err
+	}
+	for i, s := range t.seats {
+		if t.outside && s.fault != nil {
+			outcome.Scores[i] = outcome.RetiredScore()
+		}
 	}
 	if err := t.finish(record.EndLine(outcome.Scores)); err != nil {
 		return nil, err
@@ -106,7 +111,14 @@ func (t *table) run() (*Result, error) {
 			Bot: s.Bot.Name, Version: s.Bot.Version(), Team: s.Team,
 			Score: outcome.Scores[i], Fault: s.fault, Details: outcome.Details[i], Timing: s.timing, Stats: s.stats, ProcessGames: s.age + 1,
 		})
+		rec.Seats[i].Digest = s.digest
+		if outcome.Range != nil && outcome.Range != m.Rules.Spec().Range {
+			rec.Seats[i].Range = outcome.Range
+		}
 		result.Logs = append(result.Logs, s.log)
+	}
+	for request, seat := range t.play.Seats {
+		rec.Seats[seat].Digest = rec.Seats[seat].Digest.With(t.play.Replies[request])
 	}
 	addFouls(rec, outcome.Fouls)
 	record.Rank(rec.Seats)

@@ -45,6 +45,7 @@ type seat struct {
 	hung     *game.Fault   // of a reused process at start, which a new one has replaced
 	cpuUsed  time.Duration // by its process in earlier games
 	fault    *game.Fault
+	digest   record.Digest // of its requests
 	timing   record.Timing
 	log      []byte
 	logged   record.LogLines // by its last reply
@@ -108,6 +109,7 @@ func (t *table) call(request game.Request) {
 		s.moveLeft = limits.Move
 	}
 	s.timing.Requests++
+	s.digest = s.digest.With(request.Message)
 	s.lastEntry, s.lastReply = len(t.play.Seats), nil
 
 	t.play.Seats, t.play.Replies = append(t.play.Seats, request.Seat), append(t.play.Replies, nil)

@@ -84,6 +84,8 @@ type Outcome struct {
 	Scores  []float64 // by seat; higher is better
 	Details [][]Value // by seat, in the order of Spec.Details
 	Fouls   []Foul    // in order
+	// Range is an outside referee's for this game, from its result or else its declaration. It may be nil.
+	Range *Range
 	// Log is what an outside referee wrote to stderr during the game.
 	Log []byte
 	// Note is anything else that the journal should keep, as JSON.

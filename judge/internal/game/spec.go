@@ -16,6 +16,8 @@ type Spec struct {
 	SeatsVary bool `json:"seats_vary,omitempty"`
 	// Teams, if any, lists the seats of each team of partners.
 	Teams [][]int `json:"teams,omitempty"`
+	// Range is what an outside referee declared, if anything. games.RangeIn also knows the judge's own games.
+	Range *Range `json:"range,omitempty"`
 	// DealsFile says that an outside referee takes deals from a file.
 	DealsFile bool     `json:"deals_file,omitempty"`
 	Params    []Param  `json:"params"`

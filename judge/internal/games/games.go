@@ -40,6 +40,14 @@ func Names() []string {
 	return names
 }
 
+// RangeIn is the possible scores of every game in a cell, or nil if they are not known.
+func RangeIn(spec game.Spec, cell game.Params) *game.Range {
+	if rules, ok := Lookup(spec.Name).(game.Ranged); ok {
+		return new(rules.RangeIn(cell))
+	}
+	return spec.Range
+}
+
 // Replay rebuilds every line of one of a setup's games.
 func Replay(s *setup.Setup, deal game.Deal, rec *record.Record) (*record.Transcript, error) {
 	rules := Lookup(s.Game.Name)

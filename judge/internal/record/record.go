@@ -37,6 +37,10 @@ type Seat struct {
 	Score float64     `json:"score"`
 	Rank  int         `json:"rank"`
 	Fault *game.Fault `json:"fault,omitempty"`
+	// Range is set where a referee's result gave one that its declaration did not.
+	Range *game.Range `json:"range,omitempty"`
+	// Digest covers its requests, without the clocks, and its replies. Formats 1 and 2 lack it.
+	Digest Digest `json:"digest,omitempty"`
 	// Fouls counts them all, though Play lists only the first of a long game.
 	Fouls     int    `json:"fouls,omitempty"`
 	FirstFoul string `json:"first_foul,omitempty"`

@@ -87,9 +87,9 @@ func Ended(spec game.Spec, g *Game) error {
 	return nil
 }
 
-// NoGain checks that a seat, if it was retired, scored no more than legal play did.
+// NoGain checks that a seat, if it was retired, scored no more than legal play did. With a range, it gets the least.
 func NoGain(g *Game, seat int, legal float64) error {
-	if g.Err == nil && g.Faults[seat] != nil && g.Outcome.Scores[seat] > legal {
+	if g.Err == nil && g.Outcome.Range == nil && g.Faults[seat] != nil && g.Outcome.Scores[seat] > legal {
 		return fmt.Errorf("seat %d gained by a fault on deal %s: it scored %s, and %s with legal play", seat, g.Deal.ID, game.Float(g.Outcome.Scores[seat]), game.Float(legal))
 	}
 	return nil

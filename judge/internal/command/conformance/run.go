@@ -72,7 +72,7 @@ func Run(ctx context.Context, path string, asJSON bool, out io.Writer, console *
 		{"whole games", c.playGames, ""},
 		{"same seed", c.sameSeed, "take all luck from the seed in play, use no clock, and keep nothing from one game to the next"},
 		{"bad replies", c.badReplies, "check each reply before using it"},
-		{"no gain", c.noGain, "give a retired seat no more than the worst that legal play can score (worst= in the Python kit)"},
+		{"no gain", c.noGain, "declare a \"range\", or give a retired seat no more than the worst that legal play can score (worst= in the Python kit)"},
 		{"secret seed", c.secretSeed, "send a seat only what it may know: the seed gives away the whole deal, and a bot has its own in start"},
 	} {
 		c.tried.Store(0)

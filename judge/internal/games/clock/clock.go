@@ -25,6 +25,12 @@ func (Rules) Spec() game.Spec {
 	}
 }
 
+// RangeIn implements game.Ranged. A deals file may hold only the longest cards.
+func (Rules) RangeIn(cell game.Params) game.Range {
+	cards := cell["cards"].Int()
+	return game.Range{Min: float64(cards * penalty), Max: float64(cards * payoffs[longestCard])}
+}
+
 // A round is one game, in progress or finished.
 type round struct {
 	layout

@@ -16,6 +16,7 @@ const (
 	gameExample  = `{"type":"game","protocol":1,"name":"nim","seats":2,"params":[{"name":"heap","default":21}],"details":["turns"]}`
 	paramExample = `{"name":"heap","default":21,"min":1,"max":100} or {"name":"goal","default":"last","choices":["last","misere"]}`
 	seatsExample = `{"min":2,"max":6,"default":4}`
+	rangeExample = `{"min":0,"max":1}`
 	teamsExample = `[[0,2],[1,3]]`
 
 	maxNameBytes = 32
@@ -54,6 +55,7 @@ func parseDeclaration(line []byte) (game.Spec, *Error) {
 		count  whole
 		bounds object
 		params []object
+		scores object
 	)
 	seats := field{"seats", &count, "a whole number, or like " + seatsExample, false}
 	if spec.SeatsVary = bytes.HasPrefix(o["seats"], []byte("{")); spec.SeatsVary {
@@ -64,10 +66,14 @@ func parseDeclaration(line []byte) (game.Spec, *Error) {
 		field{"name", &spec.Name, "a string", false},
 		seats,
 		field{"teams", &teams, "a list of lists of seats, like " + teamsExample, true},
+		field{"range", &scores, "an object like " + rangeExample, true},
 		field{"deals_file", &spec.DealsFile, "true or false", true},
 		field{"params", &params, "a list of objects", true},
 		field{"details", &spec.Details, "a list of strings", true},
 	); wrong != nil {
+		return game.Spec{}, wrong
+	}
+	if spec.Range, wrong = parseRange(scores); wrong != nil {
 		return game.Spec{}, wrong
 	}
 	spec.Seats = int(count)
@@ -89,6 +95,24 @@ func parseDeclaration(line []byte) (game.Spec, *Error) {
 		spec.Teams, wrong = parseTeams(teams, spec)
 	}
 	return spec, wrong
+}
+
+// parseRange returns nil if none was given.
+func parseRange(o object) (*game.Range, *Error) {
+	if o == nil {
+		return nil, nil
+	}
+	var low, high number
+	if wrong := o.read(`"range"`, rangeExample,
+		field{"min", &low, "a number within ±1e15", false},
+		field{"max", &high, "a number within ±1e15", false},
+	); wrong != nil {
+		return nil, wrong
+	}
+	if low > high {
+		return nil, mistake(`make "min" the lowest score and "max" the highest`, "gave a range from %v to %v", low, high)
+	}
+	return &game.Range{Min: float64(low), Max: float64(high)}, nil
 }
 
 // parseSeats makes a parameter of the number of seats.

@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"botarena/judge/internal/game"
@@ -13,10 +14,12 @@ func (r *round) parseResult(o object) (game.Outcome, *Error) {
 	var (
 		scores  []number
 		details object
+		bounds  object
 		frames  []json.RawMessage
 	)
 	if wrong := o.read("a result", resultExample,
 		field{"scores", &scores, "a list of numbers within ±1e15", false},
+		field{"range", &bounds, "an object like " + rangeExample, true},
 		field{"details", &details, "an object", true},
 		field{"frames", &frames, "a list", true},
 	); wrong != nil {
@@ -33,8 +36,31 @@ func (r *round) parseResult(o object) (game.Outcome, *Error) {
 	for _, score := range scores {
 		outcome.Scores = append(outcome.Scores, float64(score))
 	}
+	if outcome.Range, wrong = r.checkRange(bounds, outcome.Scores); wrong != nil {
+		return game.Outcome{}, wrong
+	}
 	outcome.Details, wrong = r.parseDetails(details)
 	return outcome, wrong
+}
+
+// checkRange returns the range of this game. A retired seat's score will be replaced, so it may be anything.
+func (r *round) checkRange(given object, scores []float64) (*game.Range, *Error) {
+	own, wrong := parseRange(given)
+	declared, possible := r.spec.Range, cmp.Or(own, r.spec.Range)
+	if wrong != nil || possible == nil {
+		return nil, wrong
+	}
+	if declared != nil && (possible.Min < declared.Min || possible.Max > declared.Max) {
+		return nil, mistake(`widen the "range" in "game", or leave it out`,
+			"gave a result the range %v to %v, outside the %v to %v that it declared", own.Min, own.Max, declared.Min, declared.Max)
+	}
+	for seat, score := range scores {
+		if !r.seats[seat].retired && (score < possible.Min || score > possible.Max) {
+			return nil, mistake(`make "range" hold every possible score`,
+				"gave seat %d the score %v, outside its range of %v to %v", seat, score, possible.Min, possible.Max)
+		}
+	}
+	return possible, nil
 }
 
 // parseDetails turns a list for each column into a list for each seat.

@@ -35,6 +35,11 @@ func (Rules) Spec() game.Spec {
 	}
 }
 
+// RangeIn implements game.Ranged.
+func (Rules) RangeIn(cell game.Params) game.Range {
+	return game.Range{Min: -float64(cell["max_moves"].Int() + 1)}
+}
+
 // A round is one game, in progress or finished.
 type round struct {
 	rules

@@ -36,6 +36,12 @@ func (Rules) Spec() game.Spec {
 	}
 }
 
+// RangeIn implements game.Ranged.
+func (Rules) RangeIn(cell game.Params) game.Range {
+	unfinished := -float64(cell["max_flips"].Int() + 1)
+	return game.Range{Min: unfinished, Max: max(unfinished, float64(-2*cell["pairs"].Int()))}
+}
+
 // A round is one game, in progress or finished.
 type round struct {
 	cards   string // card n's letter is cards[n-1]
