@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schema/arena.schema.json
-game: {run: [python3, referee.py], files: [engine.py, judge_kit.py]}
+game: {run: [python3, referee.py], files: [engine.py]}
 deals: 5
 seatings: rotate
 bots:

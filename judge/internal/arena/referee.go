@@ -3,11 +3,15 @@ package arena
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"botarena/judge/internal/bot"
+	"botarena/judge/internal/bot/disk"
+	"botarena/judge/internal/bot/runtime"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text/textfile"
 )
@@ -21,6 +25,13 @@ func (l *loader) readReferee(ctx context.Context, node *yaml.Node) {
 	before := len(l.mistakes)
 	fields := l.mapping(node, "game", example, refereeKeys)
 	declared := setup.Program{Argv: l.command(fields["run"], "run"), Dir: l.dir, Files: l.readFiles(fields["files"])}
+	if len(declared.Argv) > 0 && declared.Argv[0] == runtime.DefaultPython {
+		declared.Argv[0] = l.setup.Python
+	}
+	// The judge supplies the kit, so an arena may name it without holding a copy.
+	declared.Files = slices.DeleteFunc(declared.Files, func(path string) bool {
+		return filepath.Base(path) == "judge_kit.py" && !disk.IsFile(path)
+	})
 	variables := &entry{node: node}
 	variables.Declared = &setup.Declaration{}
 	if l.readVariables(variables, fields["env"], nil); len(variables.sweep) > 0 {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"botarena/judge/internal/bot/adapter"
 	"botarena/judge/internal/bot/build"
 	"botarena/judge/internal/bot/detect"
 	"botarena/judge/internal/bot/disk"
@@ -187,5 +188,6 @@ func (r *Resolver) Referee(ctx context.Context, declared setup.Program) (*setup.
 	if err := r.Ready(ctx, b); err != nil {
 		return nil, err
 	}
-	return &setup.Referee{Program: b.Program, Hash: b.Hash}, nil
+	err := adapter.OfferKit(&b.Program)
+	return &setup.Referee{Program: b.Program, Hash: b.Hash}, err
 }

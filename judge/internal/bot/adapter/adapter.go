@@ -3,6 +3,7 @@ package adapter
 
 import (
 	"crypto/sha256"
+	"strings"
 
 	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/bot/runtime"
@@ -37,7 +38,7 @@ func Insert(name string, program *setup.Program) error {
 	if name == "" {
 		return nil
 	} else if name == Class {
-		files = map[string]string{"class_adapter.py": kit.Adapter, kit.File: kit.Source}
+		files = kit.Files()
 	}
 	folder, err := install(files)
 	script := filepath.Join(folder, name+"_adapter.py")
@@ -63,6 +64,9 @@ func install(files map[string]string) (string, error) {
 		}
 		for name, content := range files {
 			path := filepath.Join(folder, name)
+			if err == nil {
+				err = disk.OwnFolder(filepath.Dir(path))
+			}
 			if present, _ := os.ReadFile(path); err == nil && string(present) != content {
 				err = renameio.WriteFile(path, []byte(content), 0o444, renameio.WithTempDir(cache))
 			}
@@ -72,4 +76,19 @@ func install(files map[string]string) (string, error) {
 		}
 	}
 	return "", runtime.MachineErrorf("the adapter can't be written: %w; set TMPDIR to a folder of yours", err)
+}
+
+// OfferKit lets a referee, and any Python that it starts, import judge_kit.
+func OfferKit(referee *setup.Program) error {
+	folder, err := install(kit.Files())
+	const variable = "PYTHONPATH="
+	referee.Env = slices.Clone(referee.Env)
+	for i, pair := range referee.Env {
+		if strings.HasPrefix(pair, variable) {
+			referee.Env[i] += string(os.PathListSeparator) + folder
+			return err
+		}
+	}
+	referee.Env = append(referee.Env, variable+folder)
+	return err
 }

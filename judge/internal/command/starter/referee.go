@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"strings"
 
-	"botarena/judge/internal/bot/adapter/kit"
 	"botarena/schema"
 )
 
@@ -15,9 +14,9 @@ const Referee = "referee.py"
 //go:embed referee/arena.yaml referee/referee.py referee/bots/*.py
 var smallGame embed.FS
 
-// WriteReferee is Write for the Python kit, and a small game that is made with it.
+// WriteReferee is Write for a small game that is made with the Python kit.
 func WriteReferee(dir string) (Result, error) {
-	files := []file{{kit.File, kit.Source}, {"arena.schema.json", schema.Arena}}
+	files := []file{{"arena.schema.json", schema.Arena}}
 	fs.WalkDir(smallGame, "referee", func(path string, _ fs.DirEntry, _ error) error {
 		if content, err := smallGame.ReadFile(path); err == nil { // a folder has none
 			files = append(files, file{strings.TrimPrefix(path, "referee/"), string(content)})

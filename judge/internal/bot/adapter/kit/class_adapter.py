@@ -28,12 +28,30 @@ import uuid
 from fractions import Fraction
 from typing import Any
 
-import judge_kit as kit
-from judge_kit import Message
+from judge_kit.chance import (
+    is_library,
+    new_generator,
+    seed_all,
+)
+from judge_kit.codec import (
+    SCALARS,
+    BadValue,
+    Codec,
+    is_record,
+    name_of,
+    pack,
+    short_name,
+    unpack,
+)
+from judge_kit.distrust import (
+    describe_error,
+    rebuild_error,
+)
+from judge_kit.streams import Message, receive, send, to_json
 
 ENTRY_FILES = ("player.py", "main.py", "__init__.py")
 PACK_FROM_BYTES = 4 << 10  # the judge stores no longer reply
-IMMUTABLE = (*kit.SCALARS, int, float, uuid.UUID, enum.Enum)
+IMMUTABLE = (*SCALARS, int, float, uuid.UUID, enum.Enum)
 
 
 def within(path: str, folder: str) -> bool:
@@ -166,7 +184,7 @@ def choose(classes: list[type], base: str | None) -> type:
         name, parents = cls.__name__, [parent.__name__ for parent in cls.__mro__[1:]]
         return (
             name == os.environ.get("PLAYER_CLASS"),
-            base is not None and kit.short_name(base) in parents,
+            base is not None and short_name(base) in parents,
             not inspect.isabstract(cls),
             not dataclasses.is_dataclass(cls)
             and not issubclass(cls, (tuple, enum.Enum)),
@@ -202,7 +220,7 @@ class UnsharedEnum(Unshared):
     pass
 
 
-class TeamCodec(kit.Codec):
+class TeamCodec(Codec):
     """The end that trusts the referee."""
 
     def __init__(self, seat: Seat) -> None:
@@ -229,7 +247,7 @@ class TeamCodec(kit.Codec):
 
     def need_class(self, name: str, make: Any) -> Any:
         if self.find_class(name) is None:
-            cls = self.classes[name] = make(kit.short_name(name).rpartition(".")[2])
+            cls = self.classes[name] = make(short_name(name).rpartition(".")[2])
             cls.__module__, self.names[cls] = name.partition(":")[0], name
         return self.classes[name]
 
@@ -238,9 +256,9 @@ class TeamCodec(kit.Codec):
         if cls in self.names:
             return self.names[cls]
         for parent in cls.__mro__:
-            if not (self.seat.team.owns(parent) or kit.is_library(parent.__module__)):
-                return kit.name_of(parent)
-        return kit.name_of(cls)
+            if not (self.seat.team.owns(parent) or is_library(parent.__module__)):
+                return name_of(parent)
+        return name_of(cls)
 
     def write_other(self, value: Any) -> Any:
         if id(value) in self.borrowed:
@@ -252,7 +270,7 @@ class TeamCodec(kit.Codec):
             return {"$enum": self.names[cls], **self.write(vars(value)), "plain": False}
         if isinstance(value, type):
             return {"$class": self.class_name(value)}
-        if kit.is_record(cls):
+        if is_record(cls):
             return self.write_object(value)
         return self.write(simplify(value))
 
@@ -296,7 +314,7 @@ class TeamCodec(kit.Codec):
 
     def make_tool(self, tag: str, body: Any, number: int) -> Any:
         if tag == "generator":
-            return kit.new_generator(body)
+            return new_generator(body)
         if tag == "logger":
             logger = logging.getLogger(f"player{number}")
             logger.setLevel(body or logging.DEBUG)
@@ -329,7 +347,7 @@ def simplify(value: Any) -> Any:
         return tuple(value) if isinstance(value, tuple) else set(value)
     if isinstance(value, collections.abc.Iterable):
         return list(value)
-    raise kit.BadValue(f"a {type(value).__name__} can't be sent to the simulator")
+    raise BadValue(f"a {type(value).__name__} can't be sent to the simulator")
 
 
 class Seat:
@@ -340,31 +358,31 @@ class Seat:
         self.players: dict[int, Any] = {}
         # The attributes that the referee has: each value, and how it was written.
         self.told: dict[tuple[int, str], tuple[Any, str]] = {}
-        kit.seed_all(seed)
+        seed_all(seed)
         self.classes = team.load()
-        kit.seed_all(seed)  # which now reaches the libraries that it imported
+        seed_all(seed)  # which now reaches the libraries that it imported
 
     def serve(self) -> Message:
         """Replies to requests until one is the answer to a callback."""
-        while (request := kit.unpack(kit.receive()))["type"] != "answer":
+        while (request := unpack(receive()))["type"] != "answer":
             if request["type"] == "end":
                 sys.exit()
             try:
                 reply = self.handle(self.codec.decode(request))
-                reply = kit.pack(self.codec.encode(reply), PACK_FROM_BYTES)
+                reply = pack(self.codec.encode(reply), PACK_FROM_BYTES)
             except Exception as error:  # noqa: BLE001
                 # hasattr is no mistake.
                 if request["type"] != "get" or not isinstance(error, AttributeError):
                     print_traceback(error)
-                reply = {"error": kit.describe_error(error)}
-            kit.send(reply)
+                reply = {"error": describe_error(error)}
+            send(reply)
         return request
 
     def call_back(self, call: list[Any]) -> Any:
-        kit.send(kit.pack({"callback": self.codec.encode(call)}, PACK_FROM_BYTES))
+        send(pack({"callback": self.codec.encode(call)}, PACK_FROM_BYTES))
         answer = self.codec.decode(self.serve())
         if "error" in answer:
-            raise kit.rebuild_error(answer["error"], self.codec)
+            raise rebuild_error(answer["error"], self.codec)
         return answer["value"]
 
     def handle(self, request: Message) -> Message:
@@ -382,7 +400,7 @@ class Seat:
         value = getattr(player, name)
         if request["type"] == "get":
             _, before = self.told.get((number, name), (None, ""))
-            now = kit.to_json(self.codec.encode(value))
+            now = to_json(self.codec.encode(value))
             self.told[number, name] = value, now
             return (
                 {"value": None, "kept": [name]} if now == before else {"value": value}
@@ -436,14 +454,14 @@ def main() -> None:
     with contextlib.suppress(OSError):
         os.chdir(team.root)  # where paths like players/player_2/weights.npy start
     try:
-        seat = Seat(team, kit.receive()["seed"])
+        seat = Seat(team, receive()["seed"])
     except Exception as error:  # noqa: BLE001
         print_traceback(error)
         sys.exit(1)
-    kit.send({"ready": True})
+    send({"ready": True})
     while True:
         seat.serve()
-        kit.send({})  # an answer that nothing waits for
+        send({})  # an answer that nothing waits for
 
 
 if __name__ == "__main__":

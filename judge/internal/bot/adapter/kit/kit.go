@@ -1,17 +1,22 @@
 // Package kit holds the Python that hosts a simulator and its teams' classes.
 package kit
 
-import _ "embed"
+import (
+	"embed"
+	"io/fs"
+)
 
-// Source is the library that a referee imports, under the name File.
-//
-//go:embed judge_kit.py
-var Source string
+//go:embed class_adapter.py judge_kit/*.py
+var sources embed.FS
 
-// File is the name that Source must have.
-const File = "judge_kit.py"
-
-// Adapter runs a team's class as a bot. It imports Source too.
-//
-//go:embed class_adapter.py
-var Adapter string
+// Files returns, by path, the package judge_kit and the adapter that runs a team's class as a bot.
+func Files() map[string]string {
+	files := map[string]string{}
+	fs.WalkDir(sources, ".", func(path string, _ fs.DirEntry, _ error) error {
+		if content, err := sources.ReadFile(path); err == nil { // a folder has none
+			files[path] = string(content)
+		}
+		return nil
+	})
+	return files
+}

@@ -49,7 +49,7 @@ func TestEachKindOfSimulator(t *testing.T) {
 			if exec.Command(python(t), "-c", "import "+c.needs).Run() != nil {
 				t.Skipf("skipped: %s has no %s", python(t), c.needs)
 			}
-			files := testkit.Files{File: Source}
+			files := testkit.Files{}
 			for _, file := range archive.Files {
 				files[file.Name] = strings.NewReplacer("PYTHON", python(t), "ROWS", c.rows).Replace(string(file.Data))
 			}

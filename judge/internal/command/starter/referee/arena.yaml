@@ -5,7 +5,7 @@
 
 game:
   run: [python3, referee.py]
-  files: [judge_kit.py]   # and a simulator's own modules, which no team may read
+  # files: [engine.py]    # a simulator's own modules, which no team may read
 deals: 5
 seatings: rotate
 

@@ -14,7 +14,17 @@ import zlib
 from fractions import Fraction
 
 sys.path.insert(0, ".")
-import judge_kit as kit
+from judge_kit.codec import (
+    MAX_UNPACKED,
+    name_of,
+    to_base64,
+    unpack,
+)
+from judge_kit.distrust import (
+    RefereeCodec,
+    rebuild_error,
+    snapshot,
+)
 
 
 class Color(enum.Enum):
@@ -79,7 +89,7 @@ try:
     samples += [numpy.eye(2), numpy.int8(1), numpy.array([None, 1])]
 except ImportError:
     numpy = None
-trees = [kit.snapshot(sample) for sample in samples]
+trees = [snapshot(sample) for sample in samples]
 
 
 def parts(tree):
@@ -148,7 +158,7 @@ def check(value, seen):
 
 
 def decode(tree):
-    return kit.RefereeCodec([Color, Pair, Point]).decode(tree)
+    return RefereeCodec([Color, Pair, Point]).decode(tree)
 
 
 def refused(call, *args):
@@ -182,20 +192,20 @@ assert 0.2 < accepted / int(sys.argv[1]) < 0.8, accepted
 doubled = 0
 for level in range(1, 60):
     doubled = {
-        "$object": kit.name_of(Pair),
+        "$object": name_of(Pair),
         "id": -level,
         "fields": {"a": doubled, "b": {"$ref": 1 - level} if level > 1 else 0},
     }
 assert refused(decode, {"$set": [doubled]})
 assert refused(decode, {"$array": "", "dtype": "<f8", "shape": [10**9, 0]})
 assert refused(
-    kit.unpack,
+    unpack,
     {
-        "packed": kit.to_base64(
-            zlib.compress(b'{"value":0' + b" " * (kit.MAX_UNPACKED + 1) + b"}")
+        "packed": to_base64(
+            zlib.compress(b'{"value":0' + b" " * (MAX_UNPACKED + 1) + b"}")
         )
     },
-    kit.MAX_UNPACKED,
+    MAX_UNPACKED,
 )
 for name in (
     "builtins:SystemExit",
@@ -204,13 +214,10 @@ for name in (
     "builtins:UnicodeDecodeError",
     "os:system",
 ):
-    assert (
-        str(kit.rebuild_error({"types": [name], "text": "x"}, kit.RefereeCodec()))
-        == "x"
-    )
+    assert str(rebuild_error({"types": [name], "text": "x"}, RefereeCodec())) == "x"
 
 # Every built-in exception is caught as itself.
 for name, cls in vars(builtins).items():
     if isinstance(cls, type) and issubclass(cls, Exception) and "Group" not in name:
-        tree = {"types": [kit.name_of(cls)], "text": "x"}
-        assert isinstance(kit.rebuild_error(tree, kit.RefereeCodec()), cls), name
+        tree = {"types": [name_of(cls)], "text": "x"}
+        assert isinstance(rebuild_error(tree, RefereeCodec()), cls), name

@@ -1,1 +1,0 @@
-../../judge/internal/bot/adapter/kit/judge_kit.py

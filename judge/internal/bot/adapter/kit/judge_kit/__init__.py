@@ -1,0 +1,18 @@
+"""Makes a referee for the judge from a Python function, or from a simulator.
+
+Import this before the simulator: from then on, print goes to stderr and all
+chance is seeded. docs/kit.md in the judge's source is the manual.
+
+    def play(game):
+        players = [cls() for cls in game.classes()]
+        return [player.score() for player in players]
+
+    referee(play, name="my-game", seats=2)
+"""
+
+from .game import Game
+from .players import Retired
+from .rules import referee
+from .simulator import skip_imports
+
+__all__ = ["Game", "Retired", "referee", "skip_imports"]

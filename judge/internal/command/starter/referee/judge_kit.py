@@ -1,1 +1,0 @@
-../../../bot/adapter/kit/judge_kit.py
