@@ -12,6 +12,7 @@ import (
 
 	"botarena/judge/internal/arena"
 	"botarena/judge/internal/command"
+	"botarena/judge/internal/command/run"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -43,6 +44,9 @@ const maxSeedFile = 4 << 10
 
 // chosenSeed returns the seed that playFlags give, or "" for the arena's own.
 func chosenSeed(c *cli.Context) (string, error) {
+	if c.Bool("secret-seed") {
+		return secretSeed(c)
+	}
 	if !c.IsSet("seed-file") {
 		if c.IsSet("seed") && c.String("seed") == "" {
 			return "", errors.New("--seed is empty: give a number or a phrase")
@@ -67,6 +71,18 @@ func chosenSeed(c *cli.Context) (string, error) {
 		return "", fmt.Errorf("%s must hold the seed alone, on one line of at most %s", path, text.Bytes(maxSeedFile))
 	}
 	return seed, nil
+}
+
+func secretSeed(c *cli.Context) (string, error) {
+	switch {
+	case c.IsSet("seed") || c.IsSet("seed-file"):
+		return "", errors.New("--secret-seed draws the seed, so leave out --seed and --seed-file")
+	case c.String("out") == "":
+		return "", errors.New("--secret-seed needs --out, the folder that keeps the seed, as in --out results/week-1")
+	case c.IsSet("shard"):
+		return "", errors.New("--secret-seed would give each shard a seed of its own: give them all one --seed-file")
+	}
+	return run.SecretSeed(c.String("out"), c.Bool("fresh"))
 }
 
 // readArena loads and checks an arena under playFlags. With anyBots, it may

@@ -15,13 +15,14 @@ func gradeCommand() *cli.Command {
 		Name:      "grade",
 		Usage:     "print a grade for each student as CSV, or fill in a gradebook",
 		ArgsUsage: "DIR",
-		Description: `In each cell, a line goes through the mean scores of the scale's two bots, and each
-team's mean is read off it. A game in which a bot was retired earns 0 points. The
-cells are averaged, and the grade is kept between 0 and --max.
+		Description: `In each cell, straight lines join the mean scores of the scale's bots, and each team's
+mean is read off them. A game in which a bot was retired counts as the worst, and earns
+0 points at most. The cells are averaged, and the grade is kept between 0 and --max.
 
 Example: judge grade results/final --scale random=40,champion=100 > grades.csv`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "scale", Usage: "the points that two of the run's bots are worth, as `BOT=POINTS,BOT=POINTS`"},
+			&cli.StringFlag{Name: "scale", Usage: "the points that two or more bots or opponents are worth, as `BOT=POINTS,BOT=POINTS`"},
+			&cli.StringFlag{Name: "by", Usage: "compare the bots by `WHAT`: score or wins", Value: "score"},
 			&cli.Float64Flag{Name: "max", Usage: "the highest grade, in `POINTS`", Value: 100},
 			&cli.StringFlag{Name: "late-penalty", Usage: "take off `COST` for each day late: points, like 5, or a share of the grade, like 10%"},
 			&cli.StringFlag{Name: "roster", Usage: "read the students from `FILE`", DefaultText: "roster.csv beside the bots", TakesFile: true},
@@ -40,7 +41,7 @@ func gradeRun(c *cli.Context) error {
 	}
 	gradebook, column, out := c.String("gradebook"), c.String("column"), c.String("out")
 	if !c.IsSet("scale") {
-		return errors.New("grade needs --scale, with two of the run's bots and their points, like --scale random=40,champion=100")
+		return errors.New("grade needs --scale, with two or more of the run's bots and their points, like --scale random=40,champion=100")
 	} else if (gradebook == "") != (column == "") {
 		return errors.New("--gradebook and --column go together: name the site's export, and the heading of the column to fill")
 	}
@@ -49,7 +50,7 @@ func gradeRun(c *cli.Context) error {
 		return err
 	}
 	defer run.Close()
-	result, err := grade.Run(c.Context, run, grade.Options{Scale: c.String("scale"), Max: c.Float64("max"), LatePenalty: c.String("late-penalty"), Roster: c.String("roster")})
+	result, err := grade.Run(c.Context, run, grade.Options{Scale: c.String("scale"), By: c.String("by"), Max: c.Float64("max"), LatePenalty: c.String("late-penalty"), Roster: c.String("roster")})
 	if err == nil && gradebook != "" {
 		err = result.Fill(gradebook, column)
 	}
@@ -63,7 +64,8 @@ func gradeRun(c *cli.Context) error {
 		console.Say("Filled %s of %s.", text.Count(book.Filled, "cell"), text.Line(book.Column))
 	}
 	if out != "" {
-		if err := store.WriteFile(out, result.Print); err != nil || !c.Bool("json") {
+		inputs := append(run.Sources(), gradebook, c.String("roster"))
+		if err := store.WriteOutput(out, inputs, result.Print); err != nil || !c.Bool("json") {
 			return err
 		}
 	}

@@ -151,7 +151,7 @@ func writeGamePage(c *cli.Context, r *replay.Replay, seat int, said io.Writer) e
 	if err := checkPagePath(path); err != nil {
 		return err
 	}
-	if err := store.WriteFile(path, write); err != nil {
+	if err := store.WriteOutput(path, nil, write); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintln(said, text.Line(path))

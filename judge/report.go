@@ -43,6 +43,7 @@ func reportCommand() *cli.Command {
 
 func reportProgress(c *cli.Context) error {
 	var weeks []history.Week
+	var inputs []string
 	for _, dir := range c.Args().Slice() {
 		run, err := openRun(dir)
 		if err != nil {
@@ -52,9 +53,10 @@ func reportProgress(c *cli.Context) error {
 		if err = cmp.Or(err, run.Close(), c.Context.Err()); err != nil {
 			return err
 		}
-		weeks = append(weeks, week)
+		weeks, inputs = append(weeks, week), append(inputs, run.Sources()...)
 	}
-	if err := store.WriteFile(c.String("out"), func(w io.Writer) error { return report.WriteCharts(w, history.Charts(weeks)) }); err != nil {
+	write := func(w io.Writer) error { return report.WriteCharts(w, history.Charts(weeks)) }
+	if err := store.WriteOutput(c.String("out"), inputs, write); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintln(c.App.Writer, text.Line(c.String("out")))

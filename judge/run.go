@@ -24,6 +24,7 @@ func runCommand() *cli.Command {
 			"Example: judge run arena.yaml --seed 2",
 		Flags: playFlags(
 			&cli.StringFlag{Name: "out", Usage: "put the run in `DIR`", DefaultText: "results/<arena>/seed-<seed>", TakesFile: true},
+			switchFlag("secret-seed", "draw a long secret seed for --out, or use the one that it has"),
 			switchFlag("web", "show the standings in a browser as they settle"),
 			switchFlag("dry-run", "check the arena, and count the games that are played, to go and discarded"),
 			&cli.StringFlag{Name: "for", Usage: "play whole deals until `TIME` is up, as in 30m or 8h, or the arena's deals run out"},

@@ -28,7 +28,7 @@ func oddSeedWarning(seed string) string {
 	return ""
 }
 
-const shortSeedWarning = "the seed is short, so a bot could find it by trying and work out every hand: for a graded run, use a secret phrase of 16 characters or more, with --seed-file"
+const shortSeedWarning = "the seed is short, so a bot could find it by trying and work out every hand: for a graded run, use --secret-seed, or a secret phrase of 16 characters or more in --seed-file"
 
 // Guessable reports whether a bot could find the seed by trying, in the time of a run.
 func Guessable(seed string) bool {

@@ -26,7 +26,7 @@ type fault struct {
 }
 
 // newFault holds the bot's own words only if the page is private.
-func newFault(f *game.Fault, private bool) *fault {
+func (p *page) newFault(f *game.Fault, private bool) *fault {
 	if f == nil {
 		return nil
 	}
@@ -36,6 +36,12 @@ func newFault(f *game.Fault, private bool) *fault {
 	}
 	if f.Kind == game.Crash {
 		shown.Error = errorType(f.Output)
+	}
+	if f.Kind == game.Crash && f.Output != "" && !private {
+		shown.Fix = "" // it names the files and modules in the log
+	}
+	if p.anonymous {
+		shown.anonymize()
 	}
 	return shown
 }

@@ -50,6 +50,8 @@ type page struct {
 	Complete   bool              `json:"complete"`  // whether they are all the games
 	replayRoom int
 	alias      func(bot string) string // nil for real names
+	// anonymous keeps out whatever could tell who is behind an alias.
+	anonymous bool
 }
 
 type estimate struct {
@@ -278,13 +280,15 @@ func (p *page) newBot(b standings.Bot) bot {
 		Most: usage{millis(t.MaxStartup), millis(t.MaxReply), millis(t.MaxBankUsed), t.PeakMemory},
 	}
 	for _, kind := range b.FaultKinds {
-		shown.Kinds = append(shown.Kinds, faultsOfKind{*newFault(kind.Fault, p.Kind == "team"), kind.Count, kind.First.Game.ID, kind.First.Seat})
+		shown.Kinds = append(shown.Kinds, faultsOfKind{*p.newFault(kind.Fault, p.Kind == "team"), kind.Count, p.gameID(kind.First.Game), kind.First.Seat})
 	}
 	if first := b.FirstFoul; first != nil {
-		shown.Fouls = &fouls{b.Fouls, text.Line(first.Reason), first.Game.ID, first.Seat}
+		shown.Fouls = &fouls{b.Fouls, p.foul(first.Reason), p.gameID(first.Game), first.Seat}
 	}
 	for _, stat := range b.Stats {
-		shown.Stats[text.Line(stat.Name)] = stat.Mean
+		if !p.anonymous {
+			shown.Stats[text.Line(stat.Name)] = stat.Mean
+		}
 	}
 	return shown
 }

@@ -69,7 +69,7 @@ func (p *page) addReplay(r *replay.Replay, from int) {
 // newReplay has every angle for game.Everyone, and for a seat only its own.
 // It holds logs only if the replay does.
 func (p *page) newReplay(r *replay.Replay, from, scale int) shownReplay {
-	shown := shownReplay{ID: r.ID, Cell: text.Line(r.Setup.Game.Describe(r.Deal.Params)), Deal: text.Line(r.Deal.ID), Ending: r.HowItEnded()}
+	shown := shownReplay{ID: p.gameID(r.Game), Cell: text.Line(r.Setup.Game.Describe(r.Deal.Params)), Deal: text.Line(r.Deal.ID), Ending: r.HowItEnded()}
 	for _, reason := range r.Reasons {
 		shown.Reasons = append(shown.Reasons, replay.Reason{Bot: p.name(reason.Bot), What: reason.What})
 	}
@@ -78,7 +78,7 @@ func (p *page) newReplay(r *replay.Replay, from, scale int) shownReplay {
 	}
 	notes := make([][]replay.Note, len(r.Seats))
 	for _, note := range r.Notes(from) {
-		notes[note.Seat] = append(notes[note.Seat], note)
+		notes[note.Seat] = append(notes[note.Seat], p.note(note))
 	}
 	room := scale * frameBytes
 	if from == game.Everyone {
@@ -87,7 +87,7 @@ func (p *page) newReplay(r *replay.Replay, from, scale int) shownReplay {
 	for seat, result := range r.Seats {
 		s := shownSeat{Team: result.Team, Score: result.Score}
 		if replay.Knows(from, seat) {
-			s.Bot, s.Fault, s.Fouls = p.name(result.Bot), newFault(result.Fault, r.Logs != nil), result.Fouls
+			s.Bot, s.Fault, s.Fouls = p.name(result.Bot), p.newFault(result.Fault, r.Logs != nil), result.Fouls
 			if r.Setup.IsGauntlet() && !r.Counts(seat) {
 				s.Bot = tables.OpponentLabel(s.Bot)
 			}

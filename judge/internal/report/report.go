@@ -24,7 +24,7 @@ import (
 )
 
 // FileName is the report's name in a run's folder.
-const FileName = "report.html"
+const FileName = store.ReportName
 
 // smallRun is the most games for which a report tries to hold them all.
 const smallRun = 200
@@ -84,6 +84,7 @@ func (p *page) useAliases(run *store.Run) error {
 	class, err := roster.Of(run)
 	if err == nil {
 		p.alias = class.Alias
+		p.anonymous = slices.ContainsFunc(class.Bots, func(bot string) bool { return class.Alias(bot) != bot })
 	}
 	return err
 }

@@ -79,10 +79,10 @@ func TestPublicPagesHoldNoSeedPathOrLog(t *testing.T) {
 	check(t, report.WriteGame(&messages, r, game.Everyone))
 
 	for name, page := range map[string]string{"report": readReport(t, summary), "game": own.String(), "messages": messages.String()} {
-		if !strings.Contains(page, r.ID) || !strings.Contains(page, "mend the error") {
-			t.Errorf("the %s page lacks the game or the cure", name)
+		if !strings.Contains(page, r.ID) || !strings.Contains(page, `"kind":"crash"`) {
+			t.Errorf("the %s page lacks the game or the fault", name)
 		}
-		for _, secret := range []string{replaytest.Seed, replaytest.Folder, summary.Run.Dir, "private to", fmt.Sprint(r.Deal.BotSeed(0))} {
+		for _, secret := range []string{replaytest.Seed, replaytest.Folder, summary.Run.Dir, "private to", "mend the error", fmt.Sprint(r.Deal.BotSeed(0))} {
 			if strings.Contains(page, secret) {
 				t.Errorf("the %s page holds %q", name, secret)
 			}

@@ -144,15 +144,18 @@ func (r *Run) JournalPath() string { return r.Path(journalName) }
 // Record returns all of a finished game.
 func (r *Run) Record(game schedule.Game) (*record.Record, error) { return r.journal.Game(game.Key) }
 
-// Find returns the finished game whose ID starts with prefix.
+// Find returns the finished game whose ID or PublicID starts with prefix.
 func (r *Run) Find(prefix string) (schedule.Result, error) {
 	const shown = 3
-	wanted := "g" + strings.TrimPrefix(strings.ToLower(prefix), "g")
+	wanted, idOf := strings.ToLower(prefix), schedule.Game.PublicID
+	if !strings.HasPrefix(wanted, "p") {
+		wanted, idOf = "g"+strings.TrimPrefix(wanted, "g"), func(g schedule.Game) string { return g.ID }
+	}
 	var found schedule.Game
 	var ids []string
 	for game := range r.Scheduled() {
-		if strings.HasPrefix(game.ID, wanted) && r.journal.Has(game.Key) {
-			if found, ids = game, append(ids, game.ID); len(ids) == shown {
+		if strings.HasPrefix(idOf(game), wanted) && r.journal.Has(game.Key) {
+			if found, ids = game, append(ids, idOf(game)); len(ids) == shown {
 				break
 			}
 		}

@@ -24,6 +24,7 @@ const maxPoints = 1e6
 // Options are the flags, as they were written.
 type Options struct {
 	Scale       string
+	By          string
 	Max         float64
 	LatePenalty string
 	Roster      string
@@ -32,7 +33,8 @@ type Options struct {
 // A Result is grade.schema.json.
 type Result struct {
 	Format    int        `json:"format"`
-	Scale     [2]Anchor  `json:"scale"`
+	Scale     []Anchor   `json:"scale"`
+	By        string     `json:"by"`
 	Max       float64    `json:"max"`
 	Grades    []Row      `json:"grades"`
 	Warnings  []string   `json:"warnings"`
@@ -82,7 +84,7 @@ func Run(ctx context.Context, run *store.Run, options Options) (*Result, error) 
 	case !(options.Max > 0 && options.Max <= maxPoints):
 		return nil, fmt.Errorf("--max %v is not a highest grade: give a number above 0, like 100", options.Max)
 	}
-	sc, err := parseScale(options.Scale, run.Setup)
+	sc, err := newScale(options, run.Setup)
 	late, lateErr := parsePenalty(options.LatePenalty)
 	if err = cmp.Or(err, lateErr); err != nil {
 		return nil, err
@@ -91,7 +93,7 @@ func Run(ctx context.Context, run *store.Run, options Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	tallies, err := readTallies(ctx, run)
+	tallies, err := sc.readTallies(ctx, run)
 	if err != nil {
 		return nil, err
 	}
@@ -99,14 +101,14 @@ func Run(ctx context.Context, run *store.Run, options Options) (*Result, error) 
 		return nil, err
 	}
 	teams := map[string]team{}
-	for name := range tallies {
+	for name := range tallies.bots {
 		teams[name] = sc.measure(tallies, name)
 	}
 	for _, submission := range run.Setup.LeftOut {
 		teams[submission.Name] = team{notes: []string{"left out: " + submission.Reason}}
 	}
 
-	result := &Result{Format: 1, Scale: sc, Max: options.Max}
+	result := &Result{Format: 1, Scale: sc.anchors, By: cmp.Or(options.By, "score"), Max: options.Max}
 	students := class.Students
 	if len(students) == 0 {
 		for _, name := range class.Bots {
@@ -126,16 +128,16 @@ func Run(ctx context.Context, run *store.Run, options Options) (*Result, error) 
 	return result, nil
 }
 
-func (sc scale) measure(tallies map[string][]tally, name string) team {
+func (sc scale) measure(tallies *tallies, name string) team {
 	points, cells := sc.points(tallies, name)
 	t := team{points: points, played: cells > 0}
 	if cells == 0 {
 		t.notes = append(t.notes, "played no game: raise lineups or deals")
-	} else if cells < len(tallies[name]) {
-		t.notes = append(t.notes, fmt.Sprintf("played in only %d of %d cells", cells, len(tallies[name])))
+	} else if cells < len(tallies.bots[name]) {
+		t.notes = append(t.notes, fmt.Sprintf("played in only %d of %d cells", cells, len(tallies.bots[name])))
 	}
-	if retired, games := retirements(tallies[name]); retired > 0 {
-		t.notes = append(t.notes, fmt.Sprintf("retired in %s of %s, which earn 0", text.Number(retired), text.Count(games, "game")))
+	if retired, games := retirements(tallies.bots[name]); retired > 0 {
+		t.notes = append(t.notes, fmt.Sprintf("retired in %s of %s, which earn 0 or less", text.Number(retired), text.Count(games, "game")))
 	}
 	return t
 }

@@ -38,7 +38,7 @@ func TestGradesAreReadOffEachCellsLine(t *testing.T) {
 	want := "\ufeff" + `student,id,team,grade,ci_low,ci_high,note
 Zoë,1,half,70,70,70,
 '=B,2,half,56,56,56,"2 days late, 70 before the penalty"
-C,3,quits,0,0,0,"retired in 8 of 8 games, which earn 0"
+C,3,quits,0,0,0,"retired in 8 of 8 games, which earn 0 or less"
 D,4,tries,40,40,40,
 E,5,best,100,100,100,
 F,6,broken,0,,,left out: it does not compile
@@ -49,8 +49,8 @@ H,8,gone,0,,,not imported: it is a link
 		t.Errorf("got\n%s", got)
 	}
 	for scale, want := range map[string]string{
-		"low=90,high=50": "better play would not earn more", "low=1,low=2": "needs two different bots", "low=1,hihg=2": "did you mean high?",
-		"low=1": "is not two bots", "low=NaN,high=1": "is not two bots",
+		"low=90,high=50": "better play would not earn more", "low=1,low=2": "needs different bots", "low=1,hihg=2": "did you mean high?",
+		"low=1": "is not two or more bots", "low=NaN,high=1": "is not two or more bots",
 	} {
 		if _, err := Run(t.Context(), run, Options{Scale: scale, Max: 100}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", scale, err, want)
@@ -61,23 +61,20 @@ H,8,gone,0,,,not imported: it is a link
 // The two cells share their deals' luck, the anchors have luck of their own,
 // and the team is retired in a fifth of its games.
 func TestIntervalsHoldTheTrueGrade(t *testing.T) {
-	const trials, deals, truth = 1000, 40, 0.8 * 85
+	const trials, deals, truth = 1000, 40, 0.8 * 445
 	random, held := rand.New(rand.NewPCG(1, 2)), 0
 	for range trials {
-		tallies := map[string][]tally{"low": make([]tally, 2), "team": make([]tally, 2), "high": make([]tally, 2)}
+		bots := map[string][]tally{"low": make([]tally, 2), "team": make([]tally, 2), "high": make([]tally, 2)}
 		for deal := range deals {
 			shared := 5 * random.NormFloat64()
 			for i, name := range []string{"low", "team", "high"} {
 				score, retired := []float64{0, 7.5, 10}[i]+shared+[]float64{6, 1, 6}[i]*random.NormFloat64(), name == "team" && random.IntN(5) == 0
 				for cell := range 2 {
-					s := sample{deal: stats.Deal(deal)}
-					s.add(score, retired)
-					tallies[name][cell].add(score, retired)
-					tallies[name][cell].deals = append(tallies[name][cell].deals, s)
+					bots[name][cell].add(stats.Deal(deal), score, retired)
 				}
 			}
 		}
-		if e, _ := (scale{{"low", 40}, {"high", 100}}).points(tallies, "team"); e.Low <= truth && truth <= e.High {
+		if e, _ := (scale{anchors: []Anchor{{"low", 400}, {"high", 460}}}).points(&tallies{bots: bots}, "team"); e.Low <= truth && truth <= e.High {
 			held++
 		}
 	}

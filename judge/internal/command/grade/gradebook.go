@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"botarena/judge/internal/report/roster"
@@ -92,6 +91,9 @@ func (r *Result) fill(data []byte, heading string) error {
 	if err != nil {
 		return err
 	}
+	if err := r.checkMaximum(file, column); err != nil {
+		return err
+	}
 	book := &Gradebook{Column: header[column], ByName: []string{}, Excused: []string{}, NoGrade: []string{}, NotListed: []string{}, file: file}
 	mark, matched := decimalMark(file), map[*Row]bool{}
 	for _, p := range people {
@@ -117,7 +119,7 @@ func (r *Result) fill(data []byte, heading string) error {
 		}
 	}
 	r.Gradebook = book
-	r.warnOfGradebook(column)
+	r.warnOfGradebook()
 	return nil
 }
 
@@ -128,7 +130,7 @@ func label(name, id string) string {
 	return text.Line(strings.TrimSpace(name + " (" + id + ")"))
 }
 
-func (r *Result) warnOfGradebook(column int) {
+func (r *Result) warnOfGradebook() {
 	book := r.Gradebook
 	for _, list := range []struct {
 		names []string
@@ -141,12 +143,6 @@ func (r *Result) warnOfGradebook(column int) {
 	} {
 		if len(list.names) > 0 {
 			r.Warnings = append(r.Warnings, list.what+": "+strings.Join(list.names, "; "))
-		}
-	}
-	for _, row := range book.file.Rows {
-		possible, err := strconv.ParseFloat(strings.Replace(row.Cell(column), ",", ".", 1), 64)
-		if roster.NameKey(row.Cell(0)) == "pointspossible" && err == nil && possible != r.Max {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("the column is out of %s points, and the grades are out of %s: set --max and --scale to fit", number(possible), number(r.Max)))
 		}
 	}
 }

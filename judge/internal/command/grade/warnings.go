@@ -17,11 +17,11 @@ import (
 const mostLuck = 0.1
 
 // warnings lists the reasons to doubt the grades.
-func warnings(run *store.Run, class *roster.Class, sc scale, tallies map[string][]tally, teams map[string]team) []string {
+func warnings(run *store.Run, class *roster.Class, sc scale, tallies *tallies, teams map[string]team) []string {
 	all := []string{}
 	warn := func(format string, args ...any) { all = append(all, text.Line(fmt.Sprintf(format, args...))) }
 	if arena.Guessable(run.Setup.Seed) {
-		warn("the seed is short enough for a bot to guess, and then it would know every deal: to grade, run with a long secret one in --seed-file")
+		warn("the seed is short enough for a bot to guess, and then it would know every deal: to grade, run with --secret-seed")
 	}
 	if run.Reused {
 		warn("games were played with reuse: true, so a bot's process could remember deals: to grade, run with reuse: across-deals or false, and --fresh")
@@ -35,8 +35,8 @@ func warnings(run *store.Run, class *roster.Class, sc scale, tallies map[string]
 	if luck := luckWarning(class, sc, teams); luck != "" {
 		warn("%s", luck)
 	}
-	for _, anchor := range sc {
-		if retired, games := retirements(tallies[anchor.Bot]); retired > 0 {
+	for i, anchor := range sc.anchors {
+		if retired, games := tallies.ofAnchor(sc, i); retired > 0 {
 			warn("%s sets the scale, but was retired in %s of %s, which moves every grade", anchor.Bot, text.Number(retired), text.Count(games, "game"))
 		}
 	}
@@ -69,18 +69,19 @@ func luckWarning(class *roster.Class, sc scale, teams map[string]team) string {
 	var margins []float64
 	for name, t := range teams {
 		switch {
-		case !t.played || class.IsStaff(name) || name == sc[0].Bot || name == sc[1].Bot:
+		case !t.played || class.IsStaff(name) || sc.has(name):
 		case !t.points.Bounded:
 			return "one deal is too few to say how much of a grade is luck: raise deals, and run again"
-		case t.points.Value != 0 || t.points.High != 0: // a bot that always crashes says nothing about luck
+		case t.points.High > 1e-3: // a bot that always crashes says nothing about luck
 			margins = append(margins, (t.points.High-t.points.Low)/2)
 		}
 	}
 	slices.Sort(margins)
-	span := sc[1].Points - sc[0].Points
+	low, high := sc.ends()
+	span := high.Points - low.Points
 	if len(margins) == 0 || margins[len(margins)*3/4] <= mostLuck*span {
 		return ""
 	}
 	return fmt.Sprintf("luck is large beside the scale: a quarter of the grades may be off by %.1f points or more, and %s and %s are %s apart; four times the deals would halve that",
-		margins[len(margins)*3/4], sc[0].Bot, sc[1].Bot, number(span))
+		margins[len(margins)*3/4], low.Bot, high.Bot, number(span))
 }
