@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"botarena/judge/internal/command/check"
 	"botarena/judge/internal/command/importer"
 	"botarena/judge/internal/text"
 )
@@ -24,7 +25,10 @@ folder that it replaces into .replaced/. A bad submission costs that team alone.
 Example: judge import submissions.zip`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "into", Usage: "put the teams and roster.csv in `DIR`", Value: "bots", TakesFile: true},
-			&cli.StringFlag{Name: "except", Usage: "import only the submissions that are not already in `DIR`, such as late work", TakesFile: true},
+			switchFlag("late", "add whatever is new as guests of the present round"),
+			switchFlag("older", "go back to a download that is older than the last one"),
+			&cli.StringFlag{Name: "check", Usage: "keep a team's bot if it passes judge check in `ARENA` and the new one fails", TakesFile: true},
+			&cli.StringFlag{Name: "except", Usage: "the same as --late --into `DIR`", TakesFile: true, Hidden: true},
 			&cli.StringFlag{Name: "due", Usage: "count days late from `TIME`, like '2026-03-01 23:59' (Blackboard and Gradescope)"},
 			&cli.StringFlag{Name: "layout", Usage: "read SOURCE as `NAME`: " + text.Or(importer.Layouts()), DefaultText: "recognised"},
 			jsonFlag(),
@@ -37,7 +41,20 @@ Example: judge import submissions.zip`,
 			if err != nil {
 				return err
 			}
-			result, err := importer.Import(c.Context, importer.Options{Source: c.Args().First(), Into: c.String("into"), Except: c.String("except"), Layout: c.String("layout"), Due: due})
+			options := importer.Options{
+				Source: c.Args().First(), Into: c.String("into"), Layout: c.String("layout"),
+				Due: due, Late: c.Bool("late"), Older: c.Bool("older"),
+			}
+			if c.IsSet("check") {
+				options.Check = check.Trier(c.String("check"), console)
+			}
+			if c.IsSet("except") {
+				err = options.Except(c.String("except"))
+			}
+			if err != nil {
+				return err
+			}
+			result, err := importer.Import(c.Context, options)
 			if err != nil {
 				return err
 			}

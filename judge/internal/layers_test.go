@@ -14,6 +14,7 @@ import (
 var layers = map[string][]string{
 	"text":           {},
 	"paths":          {},
+	"class":          {"text"},
 	"stats":          {},
 	"game":           {"text"},
 	"setup":          {"game", "paths"},
@@ -22,14 +23,14 @@ var layers = map[string][]string{
 	"schedule":       {"record"},
 	"standings":      {"schedule", "stats"},
 	"store":          {"schedule", "games"},
-	"report":         {"store", "standings"},
+	"report":         {"class", "store", "standings"},
 	"sandbox":        {"setup"},
 	"engine/proc":    {"sandbox"},
 	"advice":         {"engine/proc"},
 	"engine":         {"advice", "record"},
 	"games/external": {"engine", "games"},
 	"bot":            {"sandbox", "schedule"},
-	"arena":          {"bot", "games"},
+	"arena":          {"class", "bot", "games"},
 	"command":        {"arena", "report", "games/external"},
 	"testkit":        {"command"},
 }
@@ -75,7 +76,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		}
 		return nil
 	})
-	if imports == 0 || len(layers) > 20 {
+	if imports == 0 || len(layers) > 25 {
 		t.Errorf("found %d imports between %d layers", imports, len(layers))
 	}
 }

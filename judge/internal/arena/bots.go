@@ -15,6 +15,7 @@ import (
 	"botarena/judge/internal/bot/detect"
 	"botarena/judge/internal/bot/disk"
 	"botarena/judge/internal/bot/runtime"
+	"botarena/judge/internal/class"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
@@ -26,6 +27,7 @@ func (l *loader) readBots(ctx context.Context, botsNode, opponentsNode *yaml.Nod
 	if !ok || !alsoOK {
 		return
 	}
+	opponents = slices.DeleteFunc(opponents, func(e *entry) bool { return e.late })
 	for _, e := range opponents {
 		if e.Guest {
 			l.wrong(e.node, "an opponent is not ranked, so it can't be a guest: remove guest, or move it under bots")
@@ -119,6 +121,10 @@ func (l *loader) unfold(ctx context.Context, e *entry, claimed map[string]bool) 
 	if e.named && single || e.build() != nil || bot.IsTeam(&e.Bot, e.named) {
 		return []*entry{e}
 	}
+	if err := class.Settle(e.Path); err != nil {
+		l.wrong(e.node, "%v", err)
+		return nil
+	}
 	paths, err := detect.Candidates(e.Path)
 	resolver := bot.ResolverFor(l.setup)
 	switch {
@@ -144,9 +150,16 @@ func (l *loader) unfold(ctx context.Context, e *entry, claimed map[string]bool) 
 		return claimed[path] || slices.Contains(l.setup.Private, path) || path == filepath.Join(l.dir, "results")
 	})
 	l.setup.Private = append(l.setup.Private, e.Path)
+	late := filepath.Join(e.Path, class.LateName)
+	if guests, _ := detect.Candidates(late); len(guests) > 0 {
+		paths, l.setup.Private = append(paths, guests...), append(l.setup.Private, late)
+	}
 	var entries []*entry
 	for _, path := range paths {
 		dropped := *e
+		if filepath.Dir(path) == late {
+			dropped.Guest, dropped.late = true, true
+		}
 		dropped.dropped, dropped.Path, dropped.Name, dropped.label = true, path, disk.NameOf(path), disk.Shown(l.name, l.dir, path)
 		entries = append(entries, &dropped)
 	}

@@ -28,6 +28,7 @@ type entry struct {
 	sweep   []variable // the lists in its env
 	named   bool       // whether its name was given
 	dropped bool       // whether it was found in a drop folder
+	late    bool       // whether it is late work in one
 	written string     // its path, as the file has it
 }
 

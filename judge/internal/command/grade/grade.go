@@ -50,6 +50,8 @@ type Row struct {
 	Low     *float64 `json:"ci_low"`
 	High    *float64 `json:"ci_high"`
 	Note    string   `json:"note"`
+	// Submission says which one earned the grade, if it was imported.
+	Submission string `json:"submission,omitempty"`
 }
 
 // A penalty is what a day's lateness costs: points, or a share of the grade.
@@ -122,8 +124,13 @@ func Run(ctx context.Context, run *store.Run, options Options) (*Result, error) 
 		} else if !known {
 			t = missing(student)
 		}
-		result.Grades = append(result.Grades, newRow(student, t, options.Max, late))
+		row := newRow(student, t, options.Max, late)
+		if submission, ok := class.Submissions[student.Team]; ok && known {
+			row.Submission = submission.String()
+		}
+		result.Grades = append(result.Grades, row)
 	}
+	roster.MarkGraded(run)
 	result.Warnings = warnings(run, class, sc, tallies, teams)
 	return result, nil
 }
@@ -173,7 +180,7 @@ func newRow(student *roster.Student, t team, most float64, late penalty) Row {
 	if t.played && student.Problem != "" {
 		notes = append(notes, "graded on an earlier submission")
 	}
-	if student.Problem == roster.NotSent {
+	if student.Problem == roster.NotSent || strings.HasPrefix(student.Problem, roster.LateLeftOut) {
 		notes = append(notes, student.Problem)
 	} else if student.Problem != "" {
 		notes = append(notes, "not imported: "+student.Problem)
@@ -206,12 +213,19 @@ func (r *Result) csv() []byte {
 		return r.Gradebook.file.Bytes()
 	}
 	file := csvfile.New("student", "id", "team", "grade", "ci_low", "ci_high", "note")
+	column := -1
+	if slices.ContainsFunc(r.Grades, func(row Row) bool { return row.Submission != "" }) {
+		column = file.AddColumn("submission")
+	}
 	for _, row := range r.Grades {
 		low, high := "", ""
 		if row.Low != nil {
 			low, high = number(*row.Low), number(*row.High)
 		}
-		file.Add(row.Student, row.ID, row.Team, number(row.Grade), low, high, row.Note)
+		added := file.Add(row.Student, row.ID, row.Team, number(row.Grade), low, high, row.Note)
+		if column >= 0 {
+			file.Set(added, column, row.Submission)
+		}
 	}
 	if bare := file.Bytes()[len(csvfile.Mark):]; utf8.RuneCount(bare) == len(bare) {
 		return bare

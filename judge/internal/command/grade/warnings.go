@@ -59,7 +59,7 @@ func warnings(run *store.Run, class *roster.Class, sc scale, tallies *tallies, t
 		warn("the grade of %s comes from an earlier submission, since the latest download has none that could be imported", text.And(earlier))
 	}
 	if len(class.Replaced) > 0 {
-		warn("the grade of %s comes from a guest, and not from the first submission: if the guest is from an earlier week, remove it from the arena and run again",
+		warn("the grade of %s comes from a guest, and not from the first submission",
 			text.And(slices.Sorted(maps.Keys(class.Replaced))))
 	}
 	return all

@@ -4,62 +4,60 @@ package importer
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/bot/detect"
 	"botarena/judge/internal/bot/runtime"
+	"botarena/judge/internal/class"
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/report/roster"
-	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
 )
 
 // Options say what to import, and where to.
 type Options struct {
 	Source, Into string
-	Except       string    // a folder of bots whose submissions are not imported again, or empty
 	Layout       string    // empty to recognise it
 	Due          time.Time // zero if there is no deadline to compare with
+	Late         bool      // add what is new as guests of the present round
+	Older        bool      // accept a download that is older than the last
+	// Check, if set, tries the bot in a folder, and says why it fails or returns "".
+	Check func(ctx context.Context, folder string) (failure string, err error)
 }
 
-// imports is what was last imported for each team. It tells a new submission
-// from the teacher's own changes to the folder or the roster.
-type imports map[string]imported
-
-type imported struct {
-	Digest   string   `json:"digest"`
-	Number   int64    `json:"number,omitempty"`
-	IDs      []string `json:"ids,omitempty"`
-	DaysLate float64  `json:"days_late,omitempty"`
-}
-
-// readImports is empty for a missing or damaged file. Every team then counts as changed, which loses nothing.
-func readImports(folder string) (all imports) {
-	data, _ := os.ReadFile(filepath.Join(folder, roster.ImportsName))
-	if json.Unmarshal(data, &all) != nil || all == nil {
-		return imports{}
+// Except makes this an import of late work into folder. Into is left empty, since an arena may list it.
+func (o *Options) Except(folder string) error {
+	if detect.HasRoster(o.Into) {
+		return fmt.Errorf("late work now stays in %s: delete %s, remove it from the arena, and use --late",
+			text.Line(folder), text.Line(o.Into))
 	}
-	return all
+	err := os.MkdirAll(o.Into, 0o777)
+	o.Into, o.Late = folder, true
+	return err
 }
 
 type importer struct {
 	Options
-	*download
-	imports imports
+	*matcher
+	change     *class.Change
+	entry      class.Import
+	byFiles    map[string][]class.Submission
+	sourceName string
+	now        time.Time
+	hadRoster  bool
 }
 
-// Import writes a folder for each team. Whatever it replaces, it moves aside.
+// Import adds a download to the class's record, and writes a folder for each team.
+// It does all of that or nothing. Whatever it replaces, it moves aside.
 func Import(ctx context.Context, options Options) (*Result, error) {
 	source, _ := filepath.Abs(options.Source)
 	into, _ := filepath.Abs(options.Into)
@@ -71,95 +69,94 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	if overlap(source, into) {
 		return nil, fmt.Errorf("one of %s and %s is inside the other, and a download is never changed: choose another folder with --into", text.Line(options.Source), text.Line(options.Into))
 	}
-	im := &importer{Options: options, imports: readImports(options.Into)}
-	im.download, err = readDownload(source, entries, options.Layout)
+	d, err := readDownload(source, entries, options.Layout)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s", text.Line(options.Source), text.Line(err.Error()))
 	}
-	if !options.Due.IsZero() && !slices.ContainsFunc(im.submissions, func(s *submission) bool { return !s.sent.IsZero() }) {
-		return nil, fmt.Errorf("a %s download has no times to compare with --due: leave it out, and fill in the column late of %s", im.name, roster.FileName)
+	if !options.Due.IsZero() && !slices.ContainsFunc(d.submissions, func(s *submission) bool { return !s.sent.IsZero() }) {
+		return nil, fmt.Errorf("a %s download has no times to compare with --due: leave it out, and fill in the column late of %s", d.name, roster.FileName)
 	}
-	class, err := roster.Read(im.path(roster.FileName))
-	hadRoster := err == nil
+	change, err := class.Begin(options.Into)
+	if err != nil {
+		return nil, err
+	}
+	defer change.Close()
+	return importDownload(ctx, d, change, options)
+}
+
+// importDownload is the same for every source.
+func importDownload(ctx context.Context, d *download, change *class.Change, options Options) (*Result, error) {
+	source, _ := filepath.Abs(options.Source)
+	im := &importer{
+		Options: options, change: change, byFiles: map[string][]class.Submission{},
+		entry:      class.Import{Late: options.Late, Due: options.Due, Teams: map[string]class.Team{}},
+		sourceName: filepath.Base(source), now: time.Now().Truncate(time.Second),
+	}
+	if im.Late && len(change.Submissions) == 0 {
+		return nil, fmt.Errorf("nothing was imported into %s yet, so nothing is late: leave out --late, "+
+			"or name the class's folder with --into", text.Line(im.Into))
+	} else if im.Late && im.Due.IsZero() {
+		im.entry.Due = change.Last().Due
+	}
+	for _, s := range change.Submissions {
+		im.byFiles[s.Files] = append(im.byFiles[s.Files], s)
+	}
+	rows, err := roster.Read(im.path(roster.FileName))
+	im.hadRoster = err == nil
 	if errors.Is(err, fs.ErrNotExist) {
-		class = roster.New()
+		rows = roster.New()
 	} else if err != nil {
 		return nil, err
 	}
-	if options.Except != "" {
-		if err := im.dropImported(class); err != nil {
-			return nil, err
-		}
+	im.matcher = newMatcher(d, rows, change.Record)
+	teams, err := im.assignTeams()
+	if err != nil {
+		return nil, err
 	}
-	if err := os.MkdirAll(options.Into, 0o777); err != nil {
-		return nil, fmt.Errorf("%w: choose another folder with --into", err)
+	result := newResult(options, d)
+	if err := im.importTeams(ctx, teams, result); err != nil {
+		return nil, fmt.Errorf("nothing was imported: %w", err)
 	}
-
-	teams, members := assignTeams(im.download, class, im.imports), map[string][]*roster.Student{}
-	for _, student := range class.Students {
-		members[student.Team] = append(members[student.Team], student)
+	if err := im.checkOrder(teams); err != nil && !im.Older {
+		return nil, err
 	}
-	result := newResult(options.Into, im.download)
-	for _, name := range slices.Sorted(maps.Keys(teams)) {
-		team := newTeam(name, members[name])
-		if err := cmp.Or(im.importTeam(team, teams[name], members[name]), ctx.Err()); err != nil {
-			return nil, errors.Join(err, im.save(class))
-		}
-		result.Teams = append(result.Teams, team)
-	}
-	for _, name := range slices.Sorted(maps.Keys(im.imports)) {
-		if teams[name] != nil || name != slug(name) {
-			continue
-		}
-		team := newTeam(name, members[name])
-		team.Status, team.Actions = absent, []string{"not in this download, so its earlier bot stays, and plays"}
-		for _, student := range members[name] {
-			student.Problem = roster.NotSent
-		}
-		if members[name] == nil && hadRoster {
-			team.Status, team.Actions = removed, []string{"no longer in the roster"}
-			if err := im.moveAside(team); err != nil {
-				return nil, errors.Join(err, im.save(class))
-			}
-			delete(im.imports, name)
-		}
-		result.Teams = append(result.Teams, team)
-	}
-	return result, im.save(class)
+	return result, change.Commit(im.entry, roster.FileName, rows.Bytes())
 }
 
-// dropImported takes the submissions that the folder Except already has out of the download,
-// since a site gives late work only with the whole class's. The teams that stay keep
-// the names and members that they have there.
-func (im *importer) dropImported(class *roster.Roster) error {
-	earlier := readImports(im.Except)
-	if len(earlier) == 0 {
-		return fmt.Errorf("--except: nothing was imported into %s: name the folder with the class's bots", text.Line(im.Except))
-	}
-	others, err := roster.Read(filepath.Join(im.Except, roster.FileName))
-	if err != nil {
-		return err
-	}
-	teams, hasRows := assignTeams(im.download, others, earlier), map[string]bool{}
-	im.submissions = nil
-	for _, name := range slices.Sorted(maps.Keys(teams)) {
-		u := &unpacker{}
-		if files, _ := u.read(u.choose(teams[name]), im.name == "canvas"); files.digest() == earlier[name].Digest {
-			delete(teams, name)
-		}
-		im.submissions = append(im.submissions, teams[name]...)
-	}
-	if len(im.submissions) == 0 {
-		return fmt.Errorf("%s has no submission that is not already in %s", text.Line(im.Source), text.Line(im.Except))
-	}
-	for _, s := range class.Students {
-		hasRows[s.Team] = true
-	}
-	for _, s := range others.Students {
-		if teams[s.Team] != nil && !hasRows[s.Team] {
-			class.Students = append(class.Students, &roster.Student{Name: s.Name, ID: s.ID, Team: s.Team})
+func (im *importer) importTeams(ctx context.Context, teams map[string][]*submission, result *Result) error {
+	places := im.places(result)
+	for name := range teams {
+		if places[name] == nil {
+			places[name] = &place{folder: name, guestFolder: filepath.Join(class.LateName, name)}
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(places)) {
+		team, p := newTeam(name, im.members(name)), places[name]
+		if teams[name] != nil {
+			if err := cmp.Or(im.importTeam(ctx, team, p, teams[name]), ctx.Err()); err != nil {
+				return err
+			}
+		} else if im.Late {
+			team.Status = absent
+		} else {
+			team.Status, team.Actions = absent, []string{"not in this download"}
+			p.Carried, p.DaysLate, p.Problem = true, 0, roster.NotSent
+			if im.change.Has(p.folder) {
+				team.Actions[0] += ", so its earlier bot stays, and plays"
+			}
+		}
+		if p.folder != name {
+			im.change.Move(p.folder, name)
+		}
+		if !im.Late || team.Status != absent && team.Status != unchanged {
+			im.writeRows(team, p)
+			result.Teams = append(result.Teams, team)
+		}
+		if p.Latest != 0 {
+			im.entry.Teams[name] = p.Team
+		}
+	}
+	slices.SortFunc(result.Teams, func(a, b *Team) int { return strings.Compare(a.Name, b.Name) })
 	return nil
 }
 
@@ -177,67 +174,9 @@ func (im *importer) path(elements ...string) string {
 	return filepath.Join(append([]string{im.Into}, elements...)...)
 }
 
-func (im *importer) save(class *roster.Roster) error {
-	return cmp.Or(
-		store.WriteFile(im.path(roster.FileName), func(w io.Writer) error { _, err := w.Write(class.Bytes()); return err }),
-		store.WriteFile(im.path(roster.ImportsName), func(w io.Writer) error { return json.NewEncoder(w).Encode(im.imports) }),
-	)
-}
-
-// importTeam returns an error only if the team did not cause it.
-func (im *importer) importTeam(team *Team, attempts []*submission, members []*roster.Student) error {
-	u := &unpacker{}
-	s := u.choose(attempts)
-	files, refusal := u.read(s, im.name == "canvas")
-	team.Actions = append(team.Actions, u.did...)
-	before, known := im.imports[team.Name]
-	now := imported{Digest: files.digest(), Number: s.latest().number, DaysLate: im.daysLate(s)}
-	for _, attempt := range attempts {
-		for _, p := range attempt.people {
-			if p.id != "" && !slices.Contains(now.IDs, p.id) {
-				now.IDs = append(now.IDs, p.id)
-			}
-		}
-	}
-	_, missing := os.Lstat(im.path(team.Name))
-	switch {
-	case refusal != nil:
-	case missing == nil && now.Digest == before.Digest:
-		team.Status = unchanged
-	default:
-		refusal = im.install(team, files)
-		if refusal != nil && !isBadName(refusal) {
-			return refusal
-		} else if refusal != nil {
-			refusal = errors.New("its files' names clash, or don't fit this disk: rename them")
-		}
-	}
-	if refusal != nil {
-		team.Status, team.Problem, team.Actions, now.Digest = refused, text.Line(refusal.Error()), []string{}, before.Digest
-		if missing == nil {
-			team.Actions = append(team.Actions, "its earlier folder stays, and plays")
-		}
-	}
-	// The teacher's own figure for lateness is kept until the submission changes.
-	same := known && now.Digest == before.Digest && now.Number == before.Number && slices.Equal(now.IDs, before.IDs)
-	if same && im.Due.IsZero() {
-		now.DaysLate = before.DaysLate
-	}
-	for _, student := range members {
-		if known && !same || now.DaysLate != before.DaysLate {
-			student.DaysLate = now.DaysLate
-		}
-		student.Problem, team.DaysLate = team.Problem, max(team.DaysLate, student.DaysLate)
-	}
-	im.imports[team.Name] = now
-	if refusal == nil {
-		team.findEntry(im.path(team.Name))
-	}
-	return nil
-}
-
 // findEntry says what a look at the files can. Which of several files answers start is for check and run to see.
-func (team *Team) findEntry(folder string) {
+// Its messages call folder by the path shown.
+func (team *Team) findEntry(folder, shown string) {
 	folder, _ = filepath.Abs(folder)
 	entries, err := detect.EntriesOf(folder)
 	if err == nil {
@@ -246,7 +185,7 @@ func (team *Team) findEntry(folder string) {
 	_, ofMachine := errors.AsType[runtime.MachineError](err)
 	_, lacks := errors.AsType[runtime.Unavailable](err)
 	if err != nil && !ofMachine && !lacks {
-		team.Problem = text.Line(err.Error())
+		team.Problem = text.Line(strings.ReplaceAll(err.Error(), folder, shown))
 		return
 	}
 	var names []string
@@ -273,6 +212,9 @@ func (u *unpacker) choose(attempts []*submission) *submission {
 
 // read returns a submission's files as they are to be written, or why it is refused.
 func (u *unpacker) read(s *submission, numbered bool) (tree, error) {
+	if s.refusal != nil {
+		return nil, s.refusal
+	}
 	uploads := s.uploads
 	if numbered {
 		uploads = u.unnumber(uploads)
@@ -288,14 +230,4 @@ func (u *unpacker) read(s *submission, numbered bool) (tree, error) {
 	files = u.flatten(files)
 	u.repair(files)
 	return files, nil
-}
-
-// daysLate counts each day that has begun. Canvas says only that work was late, which counts as one.
-func (im *importer) daysLate(s *submission) float64 {
-	if s.latest().late {
-		return 1
-	} else if im.Due.IsZero() || !s.sent.After(im.Due) {
-		return 0
-	}
-	return math.Ceil(s.sent.Sub(im.Due).Hours() / 24)
 }

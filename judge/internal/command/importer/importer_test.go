@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	record "botarena/judge/internal/class"
 	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/testkit"
 	"botarena/judge/internal/testkit/class"
@@ -39,7 +40,7 @@ func importZip(t *testing.T, download files, options Options) map[string]*Team {
 func contents(t *testing.T, dir string) files {
 	found := files{}
 	fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && !entry.IsDir() && !strings.Contains(path, ".record/") {
 			data, _ := os.ReadFile(filepath.Join(dir, path))
 			found[path] = string(data)
 		}
@@ -89,7 +90,7 @@ func TestEverySiteGivesTheSameBotsAndNamesThatLast(t *testing.T) {
 			}
 		}
 		rows := strings.Count(rosterText(t), "\n")
-		if importZip(t, download, Options{}); strings.Count(rosterText(t), "\n") != rows {
+		if importZip(t, download, Options{Older: true}); strings.Count(rosterText(t), "\n") != rows {
 			t.Errorf("%s: another week added students:\n%s", site, rosterText(t))
 		}
 	}
@@ -101,17 +102,20 @@ func TestLateWorkIsPickedOutOfTheWholeClass(t *testing.T) {
 	importZip(t, download, Options{})
 	testkit.Files{"bots/roster.csv": "student,id,team\na,4001,a\nb,4002,pair\npartner,4009,pair\n"}.Write(t)
 	importZip(t, download, Options{})
-	options := Options{Source: "download.zip", Into: "late", Except: "bots"}
-	if _, err := Import(t.Context(), options); err == nil || !strings.Contains(err.Error(), "no submission that is not already in bots") {
-		t.Errorf("with nothing new: %v", err)
+	if teams := importZip(t, download, Options{Late: true}); len(teams) != 0 {
+		t.Errorf("with nothing new: %v", teams)
 	}
-	testkit.Files{"download.zip": class.Zip(files{"a_4001_1_main.py": "a", "b_LATE_4002_3_main.py": "fixed", "c_LATE_4003_4_main.py": "c"})}.Write(t)
-	if _, err := Import(t.Context(), options); err != nil {
-		t.Fatal(err)
-	}
-	late := contents(t, "late")
-	if want := "\nb,4002,pair,,1,\r\npartner,4009,pair,,1,\r\nc,4003,c,,1,\r\n"; len(late) != 4 || late["pair/main.py"] != "fixed" || !strings.HasSuffix(late[roster.FileName], want) {
+	download = files{"a_4001_1_main.py": "a", "b_LATE_4002_3_main.py": "fixed", "c_LATE_4003_4_main.py": "c"}
+	importZip(t, download, Options{Late: true})
+	if late := contents(t, "bots/.late"); !maps.Equal(late, files{"pair/main.py": "fixed", "c/main.py": "c"}) {
 		t.Errorf("got %q", late)
+	}
+	if !strings.HasSuffix(rosterText(t), "\nb,4002,pair,,1,\npartner,4009,pair,,1,\nc,4003,c,,1,\n") {
+		t.Errorf("the roster is\n%s", rosterText(t))
+	}
+	importZip(t, files{"a_4001_5_main.py": "a"}, Options{})
+	if got := contents(t, "bots"); got["pair/main.py"] != "fixed" || len(contents(t, "bots/.late")) != 0 {
+		t.Errorf("the next round has %q", got)
 	}
 }
 
@@ -193,7 +197,7 @@ func TestABadSubmissionCostsItsTeamAlone(t *testing.T) {
 			t.Errorf("%s: %+v", name, team)
 		}
 	}
-	if got := strings.Join(slices.Sorted(maps.Keys(contents(t, dir))), " "); got != "bots/.imported.json bots/good/main.py bots/roster.csv download.zip" {
+	if got := strings.Join(slices.Sorted(maps.Keys(contents(t, dir))), " "); got != "bots/good/main.py bots/roster.csv download.zip" {
 		t.Errorf("wrote %s", got)
 	}
 }
@@ -207,7 +211,7 @@ func TestImportingAgainLosesNothing(t *testing.T) {
 	delete(download, "d_104_4_main.py")
 	teams := importZip(t, download, Options{})
 	got := contents(t, "bots")
-	for path, want := range map[string]string{"a/main.py": "fixed by hand", "b/main.py": "c", "c/main.py": "", "d/main.py": "d", ".replaced/b.1/main.py": "b", ".replaced/c.1/main.py": "c"} {
+	for path, want := range map[string]string{"a/main.py": "fixed by hand", "b/main.py": "c", "c/main.py": "", "d/main.py": "d", ".replaced/b.1/main.py": "b"} {
 		if got[path] != want {
 			t.Errorf("%s holds %q, want %q", path, got[path], want)
 		}
@@ -254,7 +258,8 @@ func FuzzNames(f *testing.F) {
 			return
 		}
 		class := roster.New()
-		for team, attempts := range assignTeams(d, class, nil) {
+		teams, _ := newMatcher(d, class, &record.Record{Imports: []record.Import{{}}}).assignTeams()
+		for team, attempts := range teams {
 			if team != slug(team) || !filepath.IsLocal(team) || team != top(team) || team[0] == '.' {
 				t.Errorf("a team is named %q", team)
 			}

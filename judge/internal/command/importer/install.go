@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -9,11 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 )
-
-// replacedName is the folder, among the bots, for the versions that an import took away.
-const replacedName = ".replaced"
 
 func (t tree) digest() string {
 	sum := sha256.New()
@@ -24,30 +23,50 @@ func (t tree) digest() string {
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
-// install puts a team's folder in place whole, or not at all.
-func (im *importer) install(team *Team, files tree) error {
-	stage, err := os.MkdirTemp(im.Into, ".importing-")
+// stage writes a submission's files, unless it is refused. present is the folder that it would replace, if any.
+func (im *importer) stage(ctx context.Context, files tree, present string) (staged string, refusal, err error) {
+	staged, err = im.change.Stage()
+	if err == nil {
+		err = files.write(staged)
+	}
+	if isBadName(err) {
+		return "", errors.New("its files' names clash, or don't fit this disk: rename them"), nil
+	} else if err != nil || im.Check == nil || present == "" {
+		return staged, nil, err
+	}
+	failure, err := im.try(ctx, files)
+	if err != nil || failure == "" {
+		return staged, nil, err
+	}
+	earlier, err := im.Check(ctx, present)
+	if err != nil || earlier != "" {
+		return staged, nil, err
+	}
+	return "", fmt.Errorf("it fails judge check, which the earlier one passes: %s", failure), nil
+}
+
+// try checks files away from the class's folder, which a bot may not read.
+func (im *importer) try(ctx context.Context, files tree) (failure string, err error) {
+	parent, err := os.MkdirTemp("", "judge-import-")
 	if err != nil {
-		return err
+		return "", err
 	}
-	defer os.RemoveAll(stage)
-	folder := filepath.Join(stage, team.Name)
-	if err := os.Mkdir(folder, 0o777); err != nil {
-		return err
+	defer os.RemoveAll(parent)
+	folder := filepath.Join(parent, "submission")
+	if err := cmp.Or(os.Mkdir(folder, 0o777), files.write(folder)); err != nil {
+		return "", err
 	}
-	for name, f := range files {
+	failure, err = im.Check(ctx, folder)
+	return strings.ReplaceAll(failure, parent+string(filepath.Separator), ""), err
+}
+
+func (t tree) write(folder string) error {
+	for name, f := range t {
 		if err := f.create(filepath.Join(folder, name)); err != nil {
 			return err
 		}
 	}
-	team.Status = added
-	if _, err := os.Lstat(im.path(team.Name)); err == nil {
-		team.Status = replaced
-	}
-	if err := im.moveAside(team); err != nil {
-		return err
-	}
-	return os.Rename(folder, im.path(team.Name))
+	return nil
 }
 
 func (f file) create(path string) error {
@@ -72,19 +91,14 @@ func isBadName(err error) bool {
 	return slices.Contains([]syscall.Errno{syscall.EEXIST, syscall.ENOTDIR, syscall.EISDIR, syscall.ENAMETOOLONG, syscall.EINVAL, syscall.EILSEQ}, code)
 }
 
-// moveAside keeps a team's folder, if it has one, where it doesn't play.
-func (im *importer) moveAside(team *Team) error {
-	if _, err := os.Lstat(im.path(team.Name)); errors.Is(err, fs.ErrNotExist) {
-		return nil
+// setAside keeps a folder, if there is one, where it doesn't play, and tells team.
+func (im *importer) setAside(team *Team, folder string) bool {
+	if !im.change.Has(folder) {
+		return false
 	}
-	if err := os.MkdirAll(im.path(replacedName), 0o777); err != nil {
-		return err
+	kept := im.change.SetAside(folder)
+	if team != nil {
+		team.Actions = append(team.Actions, "moved its earlier folder to "+kept)
 	}
-	for n := 1; ; n++ {
-		kept := im.path(replacedName, fmt.Sprintf("%s.%d", team.Name, n))
-		if _, err := os.Lstat(kept); err != nil {
-			team.Actions = append(team.Actions, "moved its earlier folder to "+kept)
-			return os.Rename(im.path(team.Name), kept)
-		}
-	}
+	return true
 }

@@ -31,6 +31,8 @@ type submission struct {
 	people  []person
 	uploads []upload
 	sent    time.Time // zero where the site doesn't say
+	commit  string    // where it comes from a repository
+	refusal error     // why its files could not be had; it still needs one upload
 }
 
 func (s *submission) latest() upload { return slices.MaxFunc(s.uploads, upload.compare) }
@@ -48,6 +50,12 @@ type layout struct {
 	finish func(d *download) error
 	// idsChange is set where a student has a new id for each assignment.
 	idsChange bool
+	// groupsBorrowIDs is set where a group's work has the id of any one member.
+	groupsBorrowIDs bool
+	// listsGroups is set where a submission names all who are graded on it.
+	listsGroups bool
+	// marksLate is set where work that is not marked as late is on time.
+	marksLate bool
 }
 
 // Layouts lists the names of the layouts.
@@ -62,8 +70,8 @@ func Layouts() (names []string) {
 var layouts = []layout{
 	{name: "moodle", parse: parseMoodle, idsChange: true},
 	{name: "blackboard", parse: parseBlackboard, finish: readReceipts},
-	{name: "gradescope", parse: parseGradescope, finish: readMetadata},
-	{name: "canvas", parse: parseCanvas},
+	{name: "gradescope", parse: parseGradescope, finish: readMetadata, listsGroups: true},
+	{name: "canvas", parse: parseCanvas, groupsBorrowIDs: true, marksLate: true},
 	{name: "github", parse: parseClone, finish: dropAssignment},
 	{name: "plain", parse: parsePlain, finish: dropDocuments},
 }

@@ -17,6 +17,7 @@ type Result struct {
 	Format     int      `json:"format"`
 	Layout     string   `json:"layout"`
 	Into       string   `json:"into"`
+	Late       bool     `json:"late,omitempty"`
 	Teams      []*Team  `json:"teams"`
 	PassedOver []string `json:"passed_over"`
 }
@@ -42,7 +43,7 @@ const (
 	removed   = "removed"
 )
 
-func newResult(into string, d *download) *Result {
+func newResult(options Options, d *download) *Result {
 	names := []string{}
 	for _, e := range d.others {
 		if escapes(e.path) {
@@ -52,7 +53,8 @@ func newResult(into string, d *download) *Result {
 		}
 	}
 	slices.Sort(names)
-	return &Result{Format: 1, Layout: d.name, Into: into, PassedOver: slices.Compact(names)}
+	return &Result{Format: 1, Layout: d.name, Into: options.Into, Late: options.Late, Teams: []*Team{},
+		PassedOver: slices.Compact(names)}
 }
 
 func newTeam(name string, members []*roster.Student) *Team {
@@ -66,6 +68,10 @@ func newTeam(name string, members []*roster.Student) *Team {
 // Print writes a line for each team, and then the problems.
 func (r *Result) Print(w io.Writer) error {
 	const mostActions, mostPassedOver = 6, 10
+	if r.Late && len(r.Teams) == 0 {
+		_, err := fmt.Fprintf(w, "The download has no submission that is not already in %s.\n", text.Line(r.Into))
+		return err
+	}
 	grid, problems, ready, sent := text.NewGrid("<team", "<", "<starts from", "days late", "<what was done"), "", 0, 0
 	for _, team := range r.Teams {
 		late, actions := "", team.Actions
@@ -93,7 +99,11 @@ func (r *Result) Print(w io.Writer) error {
 	if len(r.PassedOver) > 0 {
 		out += "\nSkipped, since they belong to no team: " + text.Line(text.And(text.AtMost(mostPassedOver, r.PassedOver))) + ".\n"
 	}
+	next := text.Line(text.Command("judge", "check", r.Into))
+	if r.Late {
+		next = "repeat this round's judge run, which plays only the guests' games"
+	}
 	_, err := fmt.Fprintf(w, "%s\nFound a program for %s of %s. The students are in %s.\nNext: %s\n",
-		out, text.Number(ready), text.Count(sent, "team"), text.Line(filepath.Join(r.Into, roster.FileName)), text.Line(text.Command("judge", "check", r.Into)))
+		out, text.Number(ready), text.Count(sent, "team"), text.Line(filepath.Join(r.Into, roster.FileName)), next)
 	return err
 }

@@ -56,6 +56,11 @@ func Run(ctx context.Context, s *setup.Setup, options Options) (err error) {
 	if err != nil {
 		return err
 	}
+	if !options.Fresh {
+		if err := roster.CheckRound(options.Dir, len(again) > 0, options.Console.Warn); err != nil {
+			return err
+		}
+	}
 	options.Play.Hidden = append(options.Play.Hidden, options.Dir)
 	session, err := command.Open(ctx, s, options.Play)
 	if err != nil {

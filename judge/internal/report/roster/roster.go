@@ -39,6 +39,9 @@ type Student struct {
 	row      *csvfile.Row
 }
 
+// Line is where the row was in its file.
+func (s *Student) Line() int { return s.row.Line }
+
 // A Roster is a class. Saving it keeps whatever else the teacher wrote in the file.
 type Roster struct {
 	Students []*Student

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"botarena/judge/internal/class"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store"
 	"botarena/judge/internal/text"
@@ -21,8 +22,6 @@ import (
 )
 
 const (
-	// ImportsName is a file beside a roster, which changes whenever judge import changes a bot.
-	ImportsName = ".imported.json"
 	// copyName, in a run's folder, is its rosters joined; stampName says which imports they describe.
 	copyName, stampName = "played-roster.csv", ".roster-stamp"
 	// renameSuffix is what the arena adds to a folder's name if another bot has it.
@@ -40,8 +39,10 @@ type Class struct {
 	Outdated string
 	// Replaced maps a submission to the guest, of the same team, that is graded in its place.
 	Replaced map[string]string
-	aliases  map[string]string
-	staff    map[string]bool
+	// Submissions says which submission each imported bot is.
+	Submissions map[string]class.Submission
+	aliases     map[string]string
+	staff       map[string]bool
 }
 
 // Alias is what a bot is called in whatever is posted.
@@ -50,51 +51,63 @@ func (c *Class) Alias(bot string) string { return cmp.Or(c.aliases[bot], bot) }
 // IsStaff reports whether a bot is the teacher's, and no team's.
 func (c *Class) IsStaff(bot string) bool { return c.staff[bot] }
 
-// Keep copies the rosters of a run's folders of bots into the run.
+// Keep copies the rosters of a run's folders of bots into the run, with the submissions that play.
 func Keep(run *store.Run) error {
-	live, stamp, err := readLive(run.Setup)
-	if err != nil || live == nil {
+	now, err := readLive(run.Setup)
+	if err != nil || now.roster == nil {
 		return err
 	}
-	if _, err := newClass(run.Setup, live); err != nil {
+	if _, err := newClass(run.Setup, now.roster); err != nil {
 		return err
 	}
-	return keep(run, live, stamp)
+	now.played.Graded = readPlayed(run.Dir).Graded
+	return now.keep(run)
 }
 
-func keep(run *store.Run, live *Roster, stamp []byte) error {
-	return cmp.Or(renameio.WriteFile(run.Path(copyName), live.Bytes(), 0o600), os.WriteFile(run.Path(stampName), stamp, 0o600))
+// A view is a run's class as its folders of bots have it now.
+type view struct {
+	roster *Roster // nil if there is none
+	stamp  []byte
+	played played
+}
+
+func (v view) keep(run *store.Run) error {
+	data := v.roster.Bytes()
+	v.played.Copy = digest(data)
+	return cmp.Or(renameio.WriteFile(run.Path(copyName), data, 0o600), v.played.write(run.Dir),
+		os.WriteFile(run.Path(stampName), v.stamp, 0o600))
 }
 
 // Of finds a run's class. The teacher's edits count until other submissions are
 // imported. From then on the run's copy is used, and only new aliases still count.
 func Of(run *store.Run) (*Class, error) {
-	live, stamp, err := readLive(run.Setup)
+	now, err := readLive(run.Setup)
 	if err != nil {
 		return nil, err
 	}
-	kept, err := os.ReadFile(run.Path(stampName))
-	if err != nil || bytes.Equal(kept, stamp) {
-		if live != nil {
-			keep(run, live, stamp) // a run may be read-only
+	kept, rows, outdated := readPlayed(run.Dir), cmp.Or(now.roster, New()), ""
+	stamp, err := os.ReadFile(run.Path(stampName))
+	if err != nil || bytes.Equal(stamp, now.stamp) {
+		now.played.Graded = kept.Graded
+		kept = now.played
+		if now.roster != nil {
+			now.keep(run) // a run may be read-only
 		}
-		return newClass(run.Setup, cmp.Or(live, New()))
-	}
-	copied, err := Read(run.Path(copyName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return newClass(run.Setup, cmp.Or(live, New()))
-	} else if err != nil {
+	} else if copied, err := Read(run.Path(copyName)); err == nil {
+		kept.takeLastEdits(run, copied)
+		aliases := rows.Aliases()
+		for _, s := range copied.Students {
+			s.Alias = cmp.Or(aliases[s.Team], s.Alias)
+		}
+		rows, outdated = copied, run.Path(copyName)
+	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	aliases := cmp.Or(live, New()).Aliases()
-	for _, s := range copied.Students {
-		s.Alias = cmp.Or(aliases[s.Team], s.Alias)
-	}
-	class, err := newClass(run.Setup, copied)
+	c, err := newClass(run.Setup, rows)
 	if err == nil {
-		class.Outdated = run.Path(copyName)
+		c.Outdated, c.Submissions = outdated, kept.Submissions
 	}
-	return class, err
+	return c, err
 }
 
 // From is Of with another roster, if path is not empty.
@@ -106,11 +119,19 @@ func From(run *store.Run, path string) (*Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newClass(run.Setup, r)
+	kept := readPlayed(run.Dir)
+	for _, s := range r.Students {
+		s.Team = cmp.Or(kept.Guests[s.Team], s.Team)
+	}
+	c, err := newClass(run.Setup, r)
+	if err == nil {
+		c.Submissions = kept.Submissions
+	}
+	return c, err
 }
 
-// readLive joins the rosters beside the bots, or returns nil if there are none.
-func readLive(s *setup.Setup) (joined *Roster, stamp []byte, err error) {
+// readLive joins the rosters beside the bots.
+func readLive(s *setup.Setup) (view, error) {
 	ofOpponents, priority := map[string]bool{}, priorities(s)
 	for _, b := range s.Opponents {
 		ofOpponents[filepath.Dir(b.Path)] = true
@@ -118,25 +139,36 @@ func readLive(s *setup.Setup) (joined *Roster, stamp []byte, err error) {
 	for _, b := range s.Bots {
 		ofOpponents[filepath.Dir(b.Path)] = false
 	}
-	digest := sha256.New()
+	v, stamp := view{played: newPlayed()}, sha256.New()
 	for _, folder := range s.Private {
+		if err := class.Settle(folder); err != nil {
+			return v, err
+		}
 		path := filepath.Join(folder, FileName)
 		if _, err := os.Stat(path); err != nil || ofOpponents[folder] {
 			continue
 		}
-		imports, _ := os.ReadFile(filepath.Join(folder, ImportsName)) // a roster may be written by hand
+		record, err := class.Read(folder)
+		if err != nil {
+			return v, err
+		}
 		r, err := Read(path)
-		if errors.Is(err, csvfile.ErrNoHeader) && imports == nil {
+		if errors.Is(err, csvfile.ErrNoHeader) && len(record.Submissions) == 0 {
 			continue // some other list, which must not stop a run
 		} else if err != nil {
-			return nil, nil, err
+			return v, err
 		}
-		fmt.Fprintf(digest, "%q %q\n", folder, imports)
-		r.followRenames(s, folder)
-		joined = cmp.Or(joined, New())
-		joined.join(r, priority)
+		summary, _ := os.ReadFile(filepath.Join(folder, class.SummaryName))
+		fmt.Fprintf(stamp, "%q %q\n", folder, summary)
+		if number := record.Last().Number; number > 0 {
+			fmt.Fprintln(stamp, number)
+		}
+		v.played.follow(r, s, record)
+		v.roster = cmp.Or(v.roster, New())
+		v.roster.join(r, priority)
 	}
-	return joined, fmt.Appendf(nil, "%x\n", digest.Sum(nil)), nil
+	v.stamp = fmt.Appendf(nil, "%x\n", stamp.Sum(nil))
+	return v, nil
 }
 
 // priorities says which of a student's bots is graded. A guest comes first, unless it is only
@@ -154,27 +186,6 @@ func priorities(s *setup.Setup) map[string]int {
 		}
 	}
 	return priority
-}
-
-// followRenames gives each team the name under which its folder played. That
-// differs where another bot had the name, whose results the team must not get.
-func (r *Roster) followRenames(s *setup.Setup, folder string) {
-	playedAs := map[string][]string{}
-	for _, b := range s.Bots {
-		if filepath.Dir(b.Path) == folder {
-			playedAs[filepath.Base(b.Path)] = append(playedAs[filepath.Base(b.Path)], b.Name)
-		}
-	}
-	for _, submission := range s.LeftOut {
-		if team, renamed := strings.CutSuffix(submission.Name, renameSuffix); renamed && playedAs[team] == nil {
-			playedAs[team] = []string{submission.Name}
-		}
-	}
-	for _, student := range r.Students {
-		if names := playedAs[student.Team]; len(names) == 1 {
-			student.Team = names[0]
-		}
-	}
 }
 
 // join adds another roster, such as that of late work. A student who is in both
