@@ -21,15 +21,18 @@ import (
 	"botarena/judge/internal/paths"
 	"botarena/judge/internal/report/roster"
 	"botarena/judge/internal/text"
+	"botarena/judge/internal/text/progress"
 )
 
 // Options say what to import, and where to.
 type Options struct {
 	Source, Into string
-	Layout       string    // empty to recognise it
-	Due          time.Time // zero if there is no deadline to compare with
-	Late         bool      // add what is new as guests of the present round
-	Older        bool      // accept a download that is older than the last
+	Layout       string            // empty to recognise it
+	Due          time.Time         // zero if there is no deadline to compare with
+	Tag          string            // that repositories are read at
+	Console      *progress.Console // for their progress
+	Late         bool              // add what is new as guests of the present round
+	Older        bool              // accept a download that is older than the last
 	// Check, if set, tries the bot in a folder, and says why it fails or returns "".
 	Check func(ctx context.Context, folder string) (failure string, err error)
 }
@@ -59,6 +62,9 @@ type importer struct {
 // Import adds a download to the class's record, and writes a folder for each team.
 // It does all of that or nothing. Whatever it replaces, it moves aside.
 func Import(ctx context.Context, options Options) (*Result, error) {
+	if isList(options.Source) {
+		return importList(ctx, options)
+	}
 	source, _ := filepath.Abs(options.Source)
 	into, _ := filepath.Abs(options.Into)
 	entries, done, err := list(options.Source)
@@ -72,6 +78,12 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	d, err := readDownload(source, entries, options.Layout)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s", text.Line(options.Source), text.Line(err.Error()))
+	}
+	clones := clonesOf(d, source, entries)
+	if clones != nil && (options.Tag != "" || !options.Due.IsZero()) {
+		return importRepositories(ctx, d, clones, options)
+	} else if options.Tag != "" {
+		return nil, fmt.Errorf("--tag needs a list of repositories or a folder of clones, and %s is neither", text.Line(options.Source))
 	}
 	if !options.Due.IsZero() && !slices.ContainsFunc(d.submissions, func(s *submission) bool { return !s.sent.IsZero() }) {
 		return nil, fmt.Errorf("a %s download has no times to compare with --due: leave it out, and fill in the column late of %s", d.name, roster.FileName)
@@ -222,6 +234,13 @@ func (u *unpacker) read(s *submission, numbered bool) (tree, error) {
 	var entries []entry
 	for _, up := range uploads {
 		entries = append(entries, up.entry)
+	}
+	if s.load != nil {
+		var err error
+		entries, err = s.load(u)
+		if err != nil {
+			return nil, err
+		}
 	}
 	files, err := u.unpack(entries, 0)
 	if err != nil {

@@ -33,6 +33,8 @@ type submission struct {
 	sent    time.Time // zero where the site doesn't say
 	commit  string    // where it comes from a repository
 	refusal error     // why its files could not be had; it still needs one upload
+	// load, if set, reads the files in place of uploads, so that one team's are in memory at a time.
+	load func(*unpacker) ([]entry, error)
 }
 
 func (s *submission) latest() upload { return slices.MaxFunc(s.uploads, upload.compare) }

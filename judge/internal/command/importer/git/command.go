@@ -1,0 +1,82 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"botarena/judge/internal/text"
+)
+
+// settings override the user's own, which still give credentials, proxies and rewritten URLs.
+var settings = []string{
+	"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=false",
+	"fetch.unpackLimit=1", "fetch.writeCommitGraph=false", "log.showSignature=false",
+}
+
+// otherRepository are the variables that would point git elsewhere, as they do inside a hook.
+var otherRepository = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+	"GIT_INDEX_FILE", "GIT_NAMESPACE", "GIT_QUARANTINE_PATH",
+}
+
+// A mirror is the folder of the judge's own bare copy of a repository.
+type mirror string
+
+var errTooMuchOutput = errors.New("git printed too much")
+
+// run returns git's output, or errTooMuchOutput past limit bytes.
+func (m mirror) run(ctx context.Context, input io.Reader, limit int, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	options := []string{"--git-dir=" + string(m)}
+	for _, setting := range settings {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(otherRepository, name)
+	})
+	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file")
+	stdout, stderr := &capped{room: limit, full: func() { cancel(errTooMuchOutput) }}, &capped{room: 16 << 10, full: func() {}}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, stdout, stderr
+	// In a session of its own, ssh has no terminal to ask questions on, and git's helpers end with it.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.WaitDelay = time.Second
+	err := cmd.Run()
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err == nil || errors.Is(err, exec.ErrWaitDelay): // a shared ssh connection keeps stderr open
+		return stdout.kept.Bytes(), nil
+	case stderr.kept.Len() == 0:
+		return nil, err
+	}
+	said, _, _ := strings.Cut(withoutPasswords(stderr.kept.String()), "fatal: Could not read from remote")
+	return nil, errors.New(text.Clip(strings.Join(strings.Fields(strings.ReplaceAll(said, "fatal: ", "")), " "), 300))
+}
+
+// capped keeps the start of what is written to it.
+type capped struct {
+	kept bytes.Buffer
+	room int
+	full func()
+}
+
+func (c *capped) Write(data []byte) (int, error) {
+	fits := min(len(data), c.room-c.kept.Len())
+	c.kept.Write(data[:fits])
+	if fits < len(data) {
+		c.full()
+	}
+	return len(data), nil
+}

@@ -1,0 +1,182 @@
+// Package git collects submissions from repositories, with the system's git and the user's
+// credentials. It checks nothing out, so no hook, filter, link or submodule comes into play.
+package git
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"botarena/judge/internal/text"
+	"botarena/judge/internal/text/csvfile"
+	"botarena/judge/internal/text/textfile"
+)
+
+// These bound a list.
+const (
+	MaxListBytes    = 1 << 20
+	maxRepositories = 2000
+)
+
+// A Repository is where one team keeps its bot.
+type Repository struct {
+	Team string
+	URL  string // or an absolute path; empty if the list gives none
+	// Clone is set for the teacher's own copy, which may be behind the team's.
+	Clone bool
+}
+
+var password = regexp.MustCompile(`(?i)(https?://)[^/\s]*@`)
+
+func withoutPasswords(s string) string { return password.ReplaceAllString(s, "$1") }
+
+// Address is the URL without any password, and the same however its end is written.
+func (r Repository) Address() string {
+	return strings.TrimSuffix(strings.TrimRight(withoutPasswords(r.URL), "/"), ".git")
+}
+
+// ReadList reads a CSV file with the columns team and url, or a file of URLs.
+func ReadList(path string) ([]Repository, error) {
+	data, err := textfile.Read(path, MaxListBytes)
+	var rows []row
+	if err == nil {
+		rows, err = readRows(data)
+	}
+	var all []Repository
+	if err == nil {
+		all, err = gather(rows, filepath.Dir(path))
+	}
+	if err != nil {
+		return nil, errors.New(text.Line(path + ": " + withoutPasswords(err.Error())))
+	}
+	return all, nil
+}
+
+type row struct {
+	line      int
+	team, url string
+}
+
+func columnOf(cells []string, heading string) int {
+	return slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, heading) })
+}
+
+func readRows(data []byte) (rows []row, err error) {
+	file, err := csvfile.Parse(data, func(cells []string) bool { return columnOf(cells, "url") >= 0 })
+	if errors.Is(err, csvfile.ErrNoHeader) {
+		return readURLs(string(data))
+	} else if err != nil {
+		return nil, err
+	}
+	header := file.Header.Cells()
+	for _, r := range file.Rows {
+		cell := func(heading string) string { return r.Cell(columnOf(header, heading)) }
+		next := row{r.Line, cell("team"), cell("url")}
+		switch {
+		case file.TooWide(r):
+			return nil, fmt.Errorf("line %d has more cells than the header: put quotes around a name that holds a comma", r.Line)
+		case next == row{line: r.Line} || slices.Equal(r.Cells(), header):
+		case next.team == "" && (next.url == "" || columnOf(header, "team") >= 0):
+			return nil, fmt.Errorf("line %d has no team: fill it in", r.Line)
+		default:
+			rows = append(rows, next)
+		}
+	}
+	return rows, nil
+}
+
+func readURLs(content string) (rows []row, err error) {
+	for i, line := range strings.Split(content, "\n") {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		if strings.ContainsAny(line, ",;\t") || !strings.ContainsAny(line, "/:") {
+			return nil, fmt.Errorf("line %d is not a URL: give one on each line, or a CSV file with the headings team and url", i+1)
+		}
+		rows = append(rows, row{line: i + 1, url: line})
+	}
+	return rows, nil
+}
+
+// isLocal follows git, for which a colon before any slash makes a URL.
+func isLocal(url string) bool {
+	first, _, _ := strings.Cut(url, "/")
+	return !strings.Contains(first, ":")
+}
+
+// gather joins the rows of each team. Paths start from dir.
+func gather(rows []row, dir string) (all []Repository, err error) {
+	if len(rows) == 0 || len(rows) > maxRepositories {
+		return nil, fmt.Errorf("it lists %s repositories: give from 1 to %s", text.Number(len(rows)), text.Number(maxRepositories))
+	}
+	nameByURL(rows)
+	teams, owners := map[string]int{}, map[string]string{}
+	for _, r := range rows {
+		next := Repository{Team: r.team, URL: r.url}
+		if r.url != "" && isLocal(r.url) && !filepath.IsAbs(r.url) {
+			next.URL, err = filepath.Abs(filepath.Join(dir, r.url))
+			if err != nil {
+				return nil, err
+			}
+		}
+		key, address := strings.ToLower(r.team), next.Address()
+		if _, listed := teams[key]; !listed {
+			teams[key], all = len(all), append(all, next)
+		}
+		team := &all[teams[key]]
+		team.URL = cmp.Or(team.URL, next.URL)
+		owners[address] = cmp.Or(owners[address], team.Team)
+		switch {
+		case address == "":
+		case team.Address() != address:
+			return nil, fmt.Errorf("line %d gives %s a second repository: keep one, or give each a name in a column team", r.line, r.team)
+		case owners[address] != team.Team:
+			return nil, fmt.Errorf("line %d gives %s the repository of %s: correct it, or give both rows one team", r.line, r.team, owners[address])
+		}
+	}
+	return all, nil
+}
+
+// nameByURL names a row without a team after its repository, and after the owner too if forks share that name.
+func nameByURL(rows []row) {
+	parts := func(r row) []string {
+		address := Repository{URL: r.url}.Address()
+		return append([]string{"", ""}, strings.FieldsFunc(address, func(c rune) bool { return c == '/' || c == ':' })...)
+	}
+	addresses := map[string]map[string]bool{}
+	for _, r := range rows {
+		p := parts(r)
+		name := strings.ToLower(p[len(p)-1])
+		if addresses[name] == nil {
+			addresses[name] = map[string]bool{}
+		}
+		addresses[name][strings.Join(p, "/")] = true
+	}
+	for i, r := range rows {
+		p := parts(r)
+		owner, name := p[len(p)-2], p[len(p)-1]
+		if len(addresses[strings.ToLower(name)]) > 1 {
+			name = owner + "-" + name
+		}
+		rows[i].team = cmp.Or(r.team, name)
+	}
+}
+
+var remoteURL = regexp.MustCompile(`^((https?|ssh|git|file)://[^-]|[\w.][\w.@-]*:[^:/-]|[\w.][\w.@-]*:/[^/])`)
+
+// checkURL keeps git and ssh from reading a URL as an option, or as a command to run.
+func checkURL(url string) error {
+	switch {
+	case url == "":
+		return errors.New("the list gives no url: fill it in")
+	case strings.ContainsFunc(url, unicode.IsControl) || !filepath.IsAbs(url) && !remoteURL.MatchString(url):
+		return errors.New("its url is not a repository's address: write it like https://HOST/OWNER/NAME or git@HOST:OWNER/NAME")
+	}
+	return nil
+}
