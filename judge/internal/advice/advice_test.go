@@ -31,7 +31,7 @@ func TestCrashes(t *testing.T) {
 		"cat: book.txt: No such file or directory":    "its file is data/book.txt",
 		"java.lang.RuntimeException: Card not found.": unknownError,
 		"java.lang.OutOfMemoryError: Java heap space": "limits.memory",
-		"java.io.FileNotFoundException: o/log.txt (No such file or directory)\n\tat java.io.FileOutputStream.open0": "write only in",
+		"java.io.FileNotFoundException: o/log.txt (No such file or directory)\n\tat java.io.FileOutputStream.open0": "make the folder first",
 		"cache.bin: No such file or directory\n" + python + "KeyError: 'a'":                                         unknownError,
 		`mode="a"` + "\n" + noFile + "'words.txt'":                                                                  "words.txt is not among its files; from its working folder, it has data/book.txt",
 		noFile + "'/home/ana/weights.bin'":                                                                          "weights.bin is not among its files: check",

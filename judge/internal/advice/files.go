@@ -50,7 +50,7 @@ func (c Case) missingFile(output string) string {
 	name, writes := baseName(file), writing.MatchString(output)
 	own := c.ownFile(name)
 	switch {
-	case writes && c.Confined:
+	case writes && c.Confined && (!missing || filepath.IsAbs(file)):
 		return writeElsewhere
 	case writes && missing:
 		return fmt.Sprintf("it tried to write %s in a folder that doesn't exist: make the folder first", name)

@@ -11,7 +11,7 @@ import (
 	"botarena/judge/internal/text"
 )
 
-const writeElsewhere = "the sandbox lets a bot write only in its scratch folder, which is empty at each game: use the folder that TMPDIR names, or log to stderr"
+const writeElsewhere = "the sandbox lets a bot write only new files, in its working or scratch folder: use a name that is not among its files, or the folder that TMPDIR names, or log to stderr"
 
 var writeLess = fmt.Sprintf("the sandbox caps a bot's scratch folder at %s and %d files: write less", text.Bytes(scratch.MaxBytes), scratch.MaxFiles)
 
@@ -47,11 +47,11 @@ func (c Case) refusal(output string) string {
 		denied && has("cannot create", "cannot touch", "mkdir", "write", `"w"`, "'w'", `"a"`, "'a'", `"wb"`, "'wb'"):
 		return writeElsewhere
 	case has("unable to open database file"):
-		return "the sandbox may have refused that database, since a bot reads only its own files, and writes only in the folder that TMPDIR names"
+		return "the sandbox may have refused that database, since a bot reads only its own files, and writes only new ones"
 	case denied && has("kill", "ptrace"):
 		return "the sandbox lets a bot signal only the processes that it started itself"
 	case denied:
-		return "the sandbox probably refused this: a bot reads only its own files, writes only in the folder that TMPDIR names, and has no network"
+		return "the sandbox probably refused this: a bot reads only its own files, writes only new ones, and has no network"
 	}
 	return ""
 }

@@ -78,7 +78,7 @@ func TestFiles(t *testing.T) {
 			`os.symlink(os.path.abspath("data"), scratch + "/link")`)
 		s.refuses(`open("../neighbour.py")`, `open("link")`, `open("deals.jsonl")`, `open("../../arena.yaml")`, `open("../../elsewhere")`,
 			`open("../../runtime/results/games.csv")`, `open("../../runtime/later")`, `open("/etc/passwd")`, `open("/etc/shadow")`,
-			`open("data", "a")`, `open("new", "w")`, `open("../../new", "w")`, `os.remove("data")`, `os.mkdir("new")`,
+			`open("data", "a")`, `open("../../new", "w")`, `os.remove("data")`, `os.mkdir("../new")`,
 			`os.truncate("data", 0)`, `os.open("data", os.O_TRUNC)`, `os.link("data", scratch + "/hard")`,
 			`os.chmod("data", 0o777)`, `os.chmod(os.open("data", 0), 0o777)`, `os.chmod(scratch + "/link", 0o777)`, `os.chmod("../neighbour.py", 0)`,
 			`os.utime("data")`, `os.utime(os.open("data", 0))`, `os.utime("/dev/null")`, `os.chown("data", -1, -1)`,

@@ -15,12 +15,13 @@ type confinement struct {
 	// These are as in its broker.
 	aliased bool
 	real    []string
+	dir     string
 }
 
 // newInstance gives a program its scratch folder and its view.
 func (sp *spawner) newInstance(prog *prepared) (inst *instance, err error) {
 	inst = &instance{limits: prog.limits, tree: tree.Tree{Grouped: sp.filtered()}}
-	inst.aliased, inst.real = sp.confinesFiles(), prog.real
+	inst.aliased, inst.real, inst.dir = sp.confinesFiles(), prog.real, prog.workDir
 	if !sp.views {
 		return inst, sp.giveScratch(inst, sp.confinesFiles())
 	}
@@ -36,6 +37,7 @@ func (sp *spawner) newInstance(prog *prepared) (inst *instance, err error) {
 
 func (inst *instance) attachBroker(listener int) {
 	inst.broker = &seccomp.Broker{Listener: listener, Group: inst.tree.Root, Scratch: inst.scratch, Output: inst.limits.Output, Root: inst.root, Aliased: inst.aliased, Real: inst.real}
+	inst.broker.Dir = inst.dir
 	inst.broker.HandOverCore()
 	inst.onRelease(func() { descriptor.Close(listener) })
 }

@@ -182,6 +182,7 @@ type prepared struct {
 	layout   view.Layout
 	aliases  bool          // as in seccomp.Policy
 	real     []string      // as in seccomp.Broker
+	workDir  string        // as seccomp.Broker.Dir
 	python   *warm.Program // nil if it starts cold
 }
 
@@ -202,7 +203,10 @@ func (sp *spawner) prepare(p *setup.Program, limits Limits) *prepared {
 		prog.real = aliasEntries(slices.Concat(readable.Paths(), []string{sp.work, p.Dir, limits.Output})...)
 		updateAccessTimes(p.Files)
 	}
-	prog.aliases = sp.confinesFiles() && (!sp.views || prog.real != nil)
+	if sp.confinesFiles() && len(p.Dir) > 1 && limits.Output == "" {
+		prog.workDir = access.Destination(p.Dir)
+	}
+	prog.aliases = sp.confinesFiles() && (!sp.views || prog.real != nil || prog.workDir != "")
 	if sp.parents != nil && p.Python != nil {
 		prog.python = sp.planWarm(prog)
 	}

@@ -26,6 +26,8 @@ type Broker struct {
 	// in Real, which lead to what the program may read.
 	Aliased bool
 	Real    []string
+	// Dir, if set, is the folder that it starts in, where it may make new files.
+	Dir string
 	// FormerScratch, if set, stands for Scratch too. A preloaded library may remember it.
 	FormerScratch string
 	// Refused names the kinds of call that it has been refused, such as "network".
@@ -36,6 +38,7 @@ type Broker struct {
 	// NewTasks counts the processes and threads that glibc has set up.
 	NewTasks int
 
+	work      string            // Dir, or the folder above it that the caller is in
 	groups    map[int]int       // by pid
 	addresses map[uint64][]byte // by a socket's inode
 }

@@ -15,32 +15,35 @@ import (
 // A place is a clean path from the scratch folder, or is empty for what lies outside it.
 type place string
 
-// alias returns the place that an absolute path in one of access.ScratchAliases stands for.
+// alias returns the place that an absolute path in one of access.ScratchAliases, or a new one in the
+// working folder, stands for.
 func (b *Broker) alias(name string) place {
 	name = path.Clean(name)
 	if b.FormerScratch != "" && paths.Within(name, b.FormerScratch) {
 		return place("." + name[len(b.FormerScratch):])
 	}
 	if !b.Aliased || slices.Contains(b.Real, access.AliasEntry(name)) {
-		return ""
+		return b.newInWork(name)
 	}
 	for _, dir := range access.ScratchAliases {
 		if paths.Within(name, dir) {
 			return place("." + name[len(dir):])
 		}
 	}
-	return ""
+	return b.newInWork(name)
 }
 
 // name reads a path. One that is relative to the working folder is made absolute if
-// that folder is an alias, since the caller has then entered the real one.
+// it may stand for a place, since the caller has then entered the real folder.
 func (b *Broker) name(n *notification, dirfd, address uint64) string {
 	name := n.path(address)
-	if name == "" || path.IsAbs(name) || int32(dirfd) != unix.AT_FDCWD {
+	if name == "" || !path.IsAbs(name) && int32(dirfd) != unix.AT_FDCWD {
 		return name
 	}
-	dir, _ := os.Readlink(n.descriptor(dirfd))
-	if dir = strings.TrimPrefix(dir, b.Root); b.alias(dir) == "." {
+	dir, _ := os.Readlink(n.descriptor(workingFolder))
+	dir = strings.TrimPrefix(dir, b.Root)
+	b.noteFolder(dir)
+	if !path.IsAbs(name) && (b.inWork(dir) || b.alias(dir) == ".") {
 		return dir + "/" + name
 	}
 	return name
