@@ -117,6 +117,9 @@ func (l *loader) unfold(ctx context.Context, e *entry, claimed map[string]bool) 
 	if info, err := os.Stat(e.Path); err != nil || !info.IsDir() {
 		return []*entry{e}
 	}
+	if !strings.HasSuffix(e.written, "/") && bot.ExportsPlayer(&e.Bot) {
+		return []*entry{e}
+	}
 	single := detect.HasEntryPoint(e.Path)
 	if e.named && single || e.build() != nil || bot.IsTeam(&e.Bot, e.named) {
 		return []*entry{e}

@@ -3,6 +3,7 @@ package bot
 import (
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"botarena/judge/internal/bot/adapter"
@@ -21,7 +22,17 @@ func IsTeam(b *setup.Bot, named bool) bool {
 	}))
 }
 
-// planTeam plans the arguments of the class adapter: the team, then what it shares.
+var namesPlayer = regexp.MustCompile(`(?m)^(from\s+\S+\s+import\b.*Player|class\s+\w*Player)`)
+
+// ExportsPlayer reports whether b's folder is a package whose __init__.py names one player, and is none of
+// the simulator's files. That of a folder of teams names none, or several.
+func ExportsPlayer(b *setup.Bot) bool {
+	source, _ := disk.Head(filepath.Join(b.Path, "__init__.py"), detect.SourceSample)
+	shares := slices.ContainsFunc(b.Declared.Files, func(file string) bool { return paths.Within(paths.Real(file), b.Path) })
+	return b.Adapter == adapter.Class && !shares && len(namesPlayer.FindAll(source, 2)) == 1
+}
+
+// planTeam// planTeam plans the arguments of the class adapter: the team, then what it shares.
 func (r *Resolver) planTeam(l *launch, b *setup.Bot) error {
 	path := paths.Real(b.Path)
 	if !detect.HoldsPython(path) {

@@ -115,6 +115,7 @@ func (t *table) run() (*Result, error) {
 		if outcome.Range != nil && outcome.Range != m.Rules.Spec().Range {
 			rec.Seats[i].Range = outcome.Range
 		}
+		rec.Seats[i].Void = outcome.Unfinished && s.fault == nil
 		result.Logs = append(result.Logs, s.log)
 	}
 	for request, seat := range t.play.Seats {

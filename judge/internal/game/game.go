@@ -86,6 +86,8 @@ type Outcome struct {
 	Fouls   []Foul    // in order
 	// Range is an outside referee's for this game, from its result or else its declaration. It may be nil.
 	Range *Range
+	// Unfinished says that a retired seat ended the game, which then counts only for those.
+	Unfinished bool
 	// Log is what an outside referee wrote to stderr during the game.
 	Log []byte
 	// Note is anything else that the journal should keep, as JSON.

@@ -41,6 +41,8 @@ type Seat struct {
 	Range *game.Range `json:"range,omitempty"`
 	// Digest covers its requests, without the clocks, and its replies. Formats 1 and 2 lack it.
 	Digest Digest `json:"digest,omitempty"`
+	// Void says that another seat's failure ended the game, so that Score means nothing.
+	Void bool `json:"void,omitempty"`
 	// Fouls counts them all, though Play lists only the first of a long game.
 	Fouls     int    `json:"fouls,omitempty"`
 	FirstFoul string `json:"first_foul,omitempty"`

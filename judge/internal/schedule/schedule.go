@@ -81,6 +81,9 @@ type Result struct {
 	Seats []record.Seat
 }
 
+// Counts is Game.Counts, except in a game that another seat left unfinished.
+func (r Result) Counts(seat int) bool { return r.Game.Counts(seat) && !r.Seats[seat].Void }
+
 // A Deal is a deal of one cell, before any bots are seated.
 type Deal struct {
 	game.Deal

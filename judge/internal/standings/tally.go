@@ -42,7 +42,7 @@ func (t *Tally) Add(result schedule.Result) {
 		finishes[i].bot = t.index[name]
 		if f.counts {
 			t.bots[finishes[i].bot].add(result, f.seats)
-		} else if t.setup.IsGauntlet() {
+		} else if t.setup.IsGauntlet() && !result.Game.Counts(f.seats[0]) {
 			finishes[i].bot = opponent
 			t.opponents[name].add(result, f.seats)
 		}

@@ -3,6 +3,7 @@ package external
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/text"
@@ -12,27 +13,32 @@ const resultExample = `{"type":"result","scores":[1,0],"details":{"turns":[6,5]}
 
 func (r *round) parseResult(o object) (game.Outcome, *Error) {
 	var (
-		scores  []number
-		details object
-		bounds  object
-		frames  []json.RawMessage
+		scores     []number
+		details    object
+		bounds     object
+		frames     []json.RawMessage
+		unfinished bool
 	)
 	if wrong := o.read("a result", resultExample,
 		field{"scores", &scores, "a list of numbers within ±1e15", false},
 		field{"range", &bounds, "an object like " + rangeExample, true},
 		field{"details", &details, "an object", true},
 		field{"frames", &frames, "a list", true},
+		field{"unfinished", &unfinished, "true or false", true},
 	); wrong != nil {
 		return game.Outcome{}, wrong
 	}
 	if len(scores) != len(r.seats) {
 		return game.Outcome{}, mistake("give a score for every seat, retired ones too", "gave %s for %s", text.Count(len(scores), "score"), text.Count(len(r.seats), "seat"))
 	}
+	if unfinished && !slices.ContainsFunc(r.seats, func(s seat) bool { return s.retired }) {
+		return game.Outcome{}, mistake("first retire the seat that ended it", "called a game unfinished in which no seat was retired")
+	}
 	story, wrong := r.parseFrames(frames)
 	if wrong != nil {
 		return game.Outcome{}, wrong
 	}
-	outcome := game.Outcome{Story: capFrames(story)}
+	outcome := game.Outcome{Story: capFrames(story), Unfinished: unfinished}
 	for _, score := range scores {
 		outcome.Scores = append(outcome.Scores, float64(score))
 	}

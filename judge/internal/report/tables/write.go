@@ -92,10 +92,14 @@ func GameRow(spec game.Spec, result schedule.Result, seat int) []string {
 	if outcome.Fault != nil {
 		fault = text.Cell(string(outcome.Fault.Kind))
 	}
+	score := string(game.Float(outcome.Score))
+	if outcome.Void {
+		score = ""
+	}
 	row := append(make([]string, 0, len(columns.Games)+len(spec.Params)+len(spec.Details)), result.ID)
 	row = append(row, paramCells(spec, result.Deal.Params)...)
 	row = append(row, textOrNumber(result.Deal.ID), strconv.Itoa(seat), text.Cell(result.Bots[seat].Name),
-		string(game.Float(outcome.Score)), strconv.Itoa(outcome.Rank), fault)
+		score, strconv.Itoa(outcome.Rank), fault)
 	details := make([]game.Value, len(spec.Details))
 	copy(details, outcome.Details)
 	for _, detail := range details {

@@ -20,6 +20,7 @@ import os
 import pathlib
 import pickle
 import re
+import signal
 import sys
 import tempfile
 import traceback
@@ -33,10 +34,10 @@ from judge_kit.chance import (
     new_generator,
     seed_all,
 )
+from judge_kit.changes import Receiver
 from judge_kit.codec import (
     SCALARS,
     BadValue,
-    Codec,
     is_record,
     name_of,
     pack,
@@ -47,6 +48,8 @@ from judge_kit.distrust import (
     describe_error,
     rebuild_error,
 )
+from judge_kit.loans import Borrower, loans_in
+from judge_kit.settings import apply_settings
 from judge_kit.streams import Message, receive, send, to_json
 
 ENTRY_FILES = ("player.py", "main.py", "__init__.py")
@@ -172,6 +175,12 @@ class Team:
         name = ".".join([self.name, *inner]).removesuffix(".__init__")
         members = vars(importlib.import_module(name)).values()
         classes = [cls for cls in members if isinstance(cls, type) and self.owns(cls)]
+        if not classes:  # it may only name a class from among its files
+            classes = [
+                cls
+                for cls in members
+                if isinstance(cls, type) and not is_library(cls.__module__)
+            ]
         if not classes:
             sys.exit(f"{name} has no class: put the player in player.py")
         return sorted(classes, key=lambda cls: cls.__module__ == name)
@@ -220,11 +229,11 @@ class UnsharedEnum(Unshared):
     pass
 
 
-class TeamCodec(Codec):
+class TeamCodec(Receiver):
     """The end that trusts the referee."""
 
     def __init__(self, seat: Seat) -> None:
-        super().__init__(-1)
+        super().__init__()
         self.seat = seat
         self.classes: dict[str, Any] = {}
         self.names: dict[type, str] = {}
@@ -286,6 +295,8 @@ class TeamCodec(Codec):
         return value
 
     def read_other(self, tag: str, tree: Message) -> Any:
+        if tag in ("list", "columns"):
+            return super().read_other(tag, tree)
         body = tree["$" + tag]
         if tag == "enum":
             cls = self.need_class(body, lambda name: type(name, (UnsharedEnum,), {}))
@@ -355,6 +366,8 @@ class Seat:
 
     def __init__(self, team: Team, seed: int) -> None:
         self.team, self.codec = team, TeamCodec(self)
+        self.borrower = Borrower()
+        self.depth = 0  # of calls, which callbacks can nest
         self.players: dict[int, Any] = {}
         # The attributes that the referee has: each value, and how it was written.
         self.told: dict[tuple[int, str], tuple[Any, str]] = {}
@@ -364,19 +377,34 @@ class Seat:
 
     def serve(self) -> Message:
         """Replies to requests until one is the answer to a callback."""
-        while (request := unpack(receive()))["type"] != "answer":
+        while True:
+            request = unpack(receive())
             if request["type"] == "end":
                 sys.exit()
-            try:
-                reply = self.handle(self.codec.decode(request))
-                reply = pack(self.codec.encode(reply), PACK_FROM_BYTES)
-            except Exception as error:  # noqa: BLE001
-                # hasattr is no mistake.
-                if request["type"] != "get" or not isinstance(error, AttributeError):
-                    print_traceback(error)
-                reply = {"error": describe_error(error)}
-            send(reply)
-        return request
+            apply_settings(request.pop("settings", {}))
+            self.borrower.update(request.pop("held", {}), self.codec)
+            if request["type"] == "answer":
+                return request
+            self.depth += 1
+            reply = self.reply_to(request)
+            self.depth -= 1
+            if not self.depth:
+                signal.alarm(0)  # or it would ring while another team moves
+            send(pack({**reply, **self.borrower.report()}, PACK_FROM_BYTES))
+
+    def reply_to(self, request: Message) -> Message:
+        loans = {}
+        try:
+            call = self.codec.decode(request)
+            loans = loans_in(call) if "n" in call else {}
+            reply: Message = self.codec.encode(self.handle(call))
+        except Exception as error:  # noqa: BLE001
+            # hasattr is no mistake.
+            if request["type"] != "get" or not isinstance(error, AttributeError):
+                print_traceback(error)
+            reply = {"error": describe_error(error)}
+        self.borrower.loans.update(loans)
+        return reply
 
     def call_back(self, call: list[Any]) -> Any:
         send(pack({"callback": self.codec.encode(call)}, PACK_FROM_BYTES))

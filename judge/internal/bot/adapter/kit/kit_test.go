@@ -41,8 +41,8 @@ func TestEachKindOfSimulator(t *testing.T) {
 	}
 	archive := txtar.Parse([]byte(testkit.Read(t, "judge/internal/bot/adapter/kit/testdata/simulators.txtar")))
 	for _, c := range []struct{ needs, rows string }{
-		{"json", "values, callbacks, flowers, timing_maze, conversations, socks, chance, clocks, privacy"},
-		{"numpy", "ice_cream, numpy_chance"},
+		{"json", "values, changes, kept, callbacks, flowers, timing_maze, conversations, socks, chance, clocks, privacy"},
+		{"numpy", "ice_cream, views, numpy_chance"},
 		{"sympy", "polygolf"},
 	} {
 		t.Run(c.needs, func(t *testing.T) {

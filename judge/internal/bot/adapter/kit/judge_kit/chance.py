@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import importlib
 import importlib.machinery
@@ -60,6 +61,7 @@ def new_generator(kind: str) -> Any:
     return numpy.default_rng() if kind == "Generator" else numpy.RandomState()
 
 
+@functools.cache
 def is_library(module: str) -> bool:
     path = getattr(sys.modules.get(module), "__file__", None) or os.__file__
     return "-packages/" in path or path.startswith(os.path.dirname(os.__file__))

@@ -10,6 +10,7 @@ import base64
 import collections
 import contextlib
 import enum
+import functools
 import importlib
 import importlib.machinery
 import itertools
@@ -78,6 +79,11 @@ def short_name(name: str) -> str:
 
 
 def is_record(cls: type) -> bool:
+    return has_only_fields(cls)
+
+
+@functools.cache
+def has_only_fields(cls: type) -> bool:
     """Whether an instance is no more than its attributes."""
     if cls is types.SimpleNamespace:
         return True
@@ -90,12 +96,18 @@ def is_record(cls: type) -> bool:
     return not any(is_library(c.__module__) for c in special)
 
 
+@functools.cache
+def slots_of(cls: type) -> list[str]:
+    members = (member for parent in cls.__mro__ for member in vars(parent).items())
+    return [name for name, m in members if isinstance(m, types.MemberDescriptorType)]
+
+
 def fields_of(value: Any) -> dict[str, Any]:
     fields = dict(getattr(value, "__dict__", {}))
-    for cls in type(value).__mro__:
-        for name, member in vars(cls).items():
-            if isinstance(member, types.MemberDescriptorType) and hasattr(value, name):
-                fields[name] = getattr(value, name)
+    cls: type = type(value)
+    for name in slots_of(cls):
+        if hasattr(value, name):
+            fields[name] = getattr(value, name)
     return {name: v for name, v in fields.items() if not name.startswith("__")}
 
 
@@ -206,9 +218,15 @@ class Codec:
             if array.dtype.kind == "O":
                 return {"$array": write(list(array.flat)), "dtype": "O", "shape": shape}
             if array.dtype.kind != "V":
-                data = to_base64(array.tobytes())
+                data = self.write_data(array.tobytes())
                 return {"$array": data, "dtype": array.dtype.str, "shape": shape}
         return self.write_other(value)
+
+    def write_data(self, data: bytes) -> Any:
+        return to_base64(data)
+
+    def read_data(self, data: Any) -> bytes:
+        return base64.b64decode(data)
 
     def write_object(self, value: Any) -> Message:
         number = self.number(value)
@@ -276,7 +294,7 @@ class Codec:
             for index, item in enumerate(items):
                 array[index] = item
         elif PLAIN_DTYPE.fullmatch(dtype):
-            array = numpy.frombuffer(base64.b64decode(data), dtype).copy()
+            array = numpy.frombuffer(self.read_data(data), dtype).copy()
         else:
             refuse("an array of a strange type")
         if shape is None:

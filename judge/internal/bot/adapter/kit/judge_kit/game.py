@@ -6,11 +6,12 @@ import collections
 import dataclasses
 import json
 import threading
+import time
 from collections.abc import (
     Mapping,
     Sequence,
 )
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .players import (
     CHECK_THE_LOG_AND_RULES,
@@ -29,19 +30,61 @@ class Diverged(BaseException):
     """A second try at a game made a different request from the first."""
 
 
+class Stuck(BaseException):
+    """The simulator keeps asking a seat that is out of the game."""
+
+    def __init__(self, seat: int) -> None:
+        self.judge_seat = seat
+
+
+class Exchange(NamedTuple):
+    when: int
+    name: str  # of the method or attribute
+    request: int  # a hash
+    reply: str
+
+
 @dataclasses.dataclass
 class Tape:
     """What has passed in a game, so that it can be played again up to a point."""
 
-    # For each seat: when it was asked, a hash of the request, and the reply.
-    replies: list[list[tuple[int, int, str]]]
+    replies: list[list[Exchange]]  # by seat
     blamed: dict[int, str]  # why a seat retires where its replies end
     ruled: collections.Counter[str]  # the rulings that the judge has had
+    distrusted: frozenset[int] = frozenset()  # seats whose attributes are not used
+    is_trial: bool = False  # it has a made-up reply, so the judge must hear nothing
 
     def cut(self, seat: int, count: int, reason: str) -> Tape:
+        """Takes back a seat's last replies or, for a count of 0, its attributes."""
         replies = [list(each) for each in self.replies]
-        del replies[seat][-count:]
-        return Tape(replies, {**self.blamed, seat: reason}, self.ruled)
+        del replies[seat][len(replies[seat]) - count :]
+        distrusted = self.distrusted if count else self.distrusted | {seat}
+        return Tape(replies, {**self.blamed, seat: reason}, self.ruled, distrusted)
+
+    def trial(self, seat: int, count: int, reply: str) -> Tape:
+        """Replaces one of a seat's replies, counted from its last."""
+        replies = [list(each) for each in self.replies]
+        replies[seat][-count] = replies[seat][-count]._replace(reply=reply)
+        return dataclasses.replace(self, replies=replies, is_trial=True)
+
+
+MOST_IDLE_CALLS = (
+    100_000  # of retired seats in a row; the judge allows no more requests
+)
+QUIET_SECONDS = 5
+
+
+class Pulse:
+    """Tells the judge that a referee is at work, though it has no seat to ask."""
+
+    last = 0.0
+
+    @staticmethod
+    def beat() -> None:
+        if time.monotonic() - Pulse.last > QUIET_SECONDS:
+            send({"type": "ask", "requests": []})
+            receive()
+            Pulse.last = time.monotonic()
 
 
 class Game:
@@ -60,6 +103,7 @@ class Game:
         self._rulings: list[str] = []
         self._ruled: collections.Counter[str] = collections.Counter()
         self._asked = [0] * self.seats
+        self._idle_calls = 0
         self._lock = threading.RLock()
         self._live = self._diverged = False
 
@@ -107,6 +151,9 @@ class Game:
         if self._diverged:
             raise Diverged
         self._live = True
+        if self._tape.is_trial:
+            raise Diverged
+        self._idle_calls, Pulse.last = 0, time.monotonic()
         for ruling in self._rulings:
             self._ruled[ruling] += 1
             if self._ruled[ruling] > self._tape.ruled[ruling]:
@@ -114,6 +161,12 @@ class Game:
                 send(json.loads(ruling))
         self._rulings.clear()
         send(message)
+
+    def _play_on_without(self, seat: int) -> None:
+        self._idle_calls += 1
+        if self._idle_calls > MOST_IDLE_CALLS:
+            raise Stuck(seat)
+        Pulse.beat()
 
     def _ask(
         self, messages: Mapping[int, Message], keys: Sequence[str], same_move: bool
@@ -132,10 +185,13 @@ class Game:
                 self._send({"type": "ask", "requests": requests})
                 received = receive()["replies"]
             for seat, reply in zip(new, received):
-                entry = sum(self._asked), hashes[seat], to_json(reply)
+                name = str(messages[seat].get("name"))
+                entry = Exchange(sum(self._asked), name, hashes[seat], to_json(reply))
                 tape.replies[seat].append(entry)
+        elif hashes:
+            Pulse.beat()
         for seat, wanted in hashes.items():
-            _, asked, text = tape.replies[seat][self._asked[seat]]
+            _, _, asked, text = tape.replies[seat][self._asked[seat]]
             if asked != wanted:
                 self._diverged = True
                 raise Diverged

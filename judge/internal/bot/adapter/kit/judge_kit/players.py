@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dis
 import itertools
 import os
 import sys
@@ -9,27 +10,30 @@ import traceback
 import types
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from .changes import Sender
 from .codec import (
     MAX_UNPACKED,
     BadValue,
+    fields_of,
     name_of,
     pack,
     refuse,
     unpack,
 )
 from .distrust import (
-    RefereeCodec,
     describe_error,
     rebuild_error,
     snapshot,
 )
+from .loans import Lender
+from .settings import DEFAULT_SETTINGS, current_settings
 from .streams import Message
 
 if TYPE_CHECKING:
     from .game import Game
 
 
-REPLY_KEYS = ("value", "error", "callback", "kept", "packed")
+REPLY_KEYS = ("value", "error", "callback", "kept", "holds", "packed")
 MAX_CALLBACKS = 50_000  # in a game, shared out; the judge allows 100,000 requests
 
 
@@ -42,7 +46,10 @@ class Link:
 
     def __init__(self, game: Game, seat: int) -> None:
         self.game, self.seat = game, seat
-        self.codec = RefereeCodec(game._allowed)
+        self.codec = Sender(game._allowed)
+        self.lender = Lender(self.codec)
+        self.settings = DEFAULT_SETTINGS  # as the team has them
+        self.calls = itertools.count()
         self.players = itertools.count()
         self.callbacks = MAX_CALLBACKS // game.seats
         self.has_player = False
@@ -50,10 +57,15 @@ class Link:
 
     def request(self, head: Message, body: Message) -> tuple[Any, list[Any]]:
         """Returns a value and the attributes that were kept, or raises."""
+        call = body
+        if "args" in call:
+            call["n"] = next(self.calls)
         while True:
             reply = self.exchange(head, body)
             try:
                 reply = unpack(reply, MAX_UNPACKED)
+                if "holds" in reply:
+                    self.lender.note(reply["holds"], call)
                 if "callback" in reply:
                     function, args, kwargs = self.codec.decode(reply["callback"])
                     if id(function) not in self.codec.callbacks:
@@ -80,14 +92,24 @@ class Link:
         reply: Message | None = None
         if seat not in game.retired:
             try:
-                message = {**head, **pack(self.codec.encode(body), 64 << 10)}
+                tree = self.news()  # first, as the team reads it first
+                tree.update(self.codec.encode_as(head.get("name", ""), body))
+                message = {**head, **pack(tree, 64 << 10)}
             except Exception:  # noqa: BLE001
                 fail(f"What {head.get('name')} takes can't be sent to a team.")
             same_move = head["type"] == "answer"
             reply = game._ask({seat: message}, REPLY_KEYS, same_move)[seat]
         if reply is None:
+            game._play_on_without(seat)
             raise self.own(Retired(f"seat {seat} is out of the game"))
         return reply
+
+    def news(self) -> Message:
+        """What a team in the simulator's own process would have seen change."""
+        before, self.settings = self.settings, current_settings()
+        changed = {k: v for k, v in self.settings.items() if v != before[k]}
+        news = {"settings": changed, "held": self.lender.updates()}
+        return {key: value for key, value in news.items() if value}
 
     def call_back(self, function: Any, args: Any, kwargs: Any) -> Message:
         self.callbacks -= 1
@@ -113,6 +135,7 @@ class Remote:
         self.current: set[str] = set()  # those that no call has changed since
         self.unsendable: set[str] = set()  # such as another player; they stay here
         self.spare: Any = None
+        self.sound: dict[str, Any] | None = None
         try:
             body = {**call, "base": base and name_of(base)}
             self.methods = list(self.request("new", "__init__", body))
@@ -144,11 +167,20 @@ class Remote:
         self.current |= {key for key in current if key in kept}
         return self.values.get(name) if kind == "get" and name in kept else value
 
+    def first_values(self) -> dict[str, Any]:
+        """The attributes that the simulator's own class takes from the constructor."""
+        if self.sound is None:
+            self.sound = fields_of(self.make_local())
+        return self.sound
+
+    def make_local(self) -> Any:
+        cls = self.fallback or concrete(self.base.__name__, (self.base,), {})
+        return cls(*self.call["args"], **self.call["kwargs"])
+
     def local(self) -> Any:
         """An instance in this process, for when the team's gives no answer."""
         if self.spare is None:
-            cls = self.fallback or concrete(self.base.__name__, (self.base,), {})
-            self.spare = cls(*self.call["args"], **self.call["kwargs"])
+            self.spare = self.make_local()
         for name in self.values.keys() & vars(self.spare).keys():
             vars(self.spare)[name] = self.values[name]
         return self.spare
@@ -157,12 +189,21 @@ class Remote:
         try:
             return self.request("call", name, {"args": list(args), "kwargs": kwargs})
         except Exception as error:
-            self.link.game.foul(self.link.seat, blame(name, error))
+            if not result_is_dropped(sys._getframe(2)):
+                self.link.game.foul(self.link.seat, blame(name, error))
             if self.fallback is None:
                 raise
         return getattr(self.local(), name)(*args, **kwargs)
 
     def get(self, name: str) -> Any:
+        value = self.fetch(name)
+        if self.link.seat in self.link.game._tape.distrusted and (
+            self.fallback or self.base
+        ):
+            return self.first_values().get(name, value)
+        return value
+
+    def fetch(self, name: str) -> Any:
         if name in self.current or name in self.unsendable:
             return self.values[name]
         if name not in self.methods:
@@ -194,6 +235,12 @@ def blame(name: str, error: Exception) -> str:
     if type(error) is BadValue:
         return f"{name} {error}"
     return f"{name} raised {type(error).__name__}"
+
+
+def result_is_dropped(caller: types.FrameType) -> bool:
+    """Whether a call that is under way only tells a team something, and is no move."""
+    steps = dis.get_instructions(caller.f_code)
+    return next(s for s in steps if s.offset > caller.f_lasti).opname == "POP_TOP"
 
 
 def concrete(name: str, bases: tuple[type, ...], members: Message) -> Any:

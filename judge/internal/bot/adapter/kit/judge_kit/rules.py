@@ -6,6 +6,7 @@ import collections
 import dataclasses
 import os
 import sys
+import time
 import traceback
 from collections.abc import (
     Iterable,
@@ -19,8 +20,9 @@ from .chance import (
     reseed_globals,
     seed_all,
 )
-from .game import Diverged, Game, Tape
+from .game import Diverged, Game, Pulse, Stuck, Tape
 from .players import (
+    CHECK_THE_LOG_AND_RULES,
     SEE_THE_LOG,
     Retired,
 )
@@ -46,28 +48,31 @@ class Rules:
                 by_seat = {game.seat_of(key): score for key, score in scores.items()}
                 scores = [by_seat[seat] for seat in range(game.seats)]
             self.finish(game, [float(score) for score in scores])
-        except (Exception, SystemExit, Diverged) as error:  # noqa: BLE001
+        except (Exception, SystemExit, Diverged, Stuck) as error:  # noqa: BLE001
             return game, error
         return game, None
 
     def floor(self, game: Game) -> float:
         return float(self.worst(game) if callable(self.worst) else self.worst)
 
-    def finish(self, game: Game, scores: list[float]) -> None:
+    def finish(self, game: Game, scores: list[float], **more: bool) -> None:
         if not all(abs(score) <= 1e15 for score in scores):
             raise ValueError(f"the scores {scores} are not all within ±1e15")
         for link in game._links:
             # Otherwise it would score with whatever the simulator put in its place.
             if link.init_failure and not link.has_player:
                 game.retire(link.seat, link.init_failure, SEE_THE_LOG)
+        for seat in game._tape.distrusted:
+            game.retire(seat, game._tape.blamed[seat], CHECK_THE_LOG_AND_RULES)
         lowest = min(self.floor(game), *scores)
         scores = [lowest if s in game.retired else x for s, x in enumerate(scores)]
         result = {"scores": scores, "details": game.details, "frames": game._frames}
-        game._send({"type": "result", **result})
+        game._send({"type": "result", **result, **more})
 
     def run(self, play: Message, seats: int) -> None:
         """Plays a game. If a reply breaks it, plays on as if that seat had crashed."""
         tape = Tape([[] for _ in range(seats)], {}, collections.Counter())
+        Pulse.last = time.monotonic()
         game, error = self.attempt(play, tape)
         while error is not None:
             traceback.print_exception(type(error), error, error.__traceback__)
@@ -86,12 +91,32 @@ class Rules:
                     culprit = seat
             else:
                 if culprit is None:
-                    sys.exit(ADVICE)
+                    culprit = self.blame_by_trial(play, game)
                 game.retire(culprit, reason, SEE_THE_LOG)
                 game.frame(f"The game ends, since seat {culprit} is out.", seats="all")
-                return self.finish(game, [self.floor(game)] * seats)
+                return self.finish(game, [self.floor(game)] * seats, unfinished=True)
+
+    def blame_by_trial(self, play: Message, game: Game) -> int:
+        """Finds the seat with a reply in whose place another lets the game go further."""
+        tape = game._tape
+        past = sorted((each for seat in tape.replies for each in seat), reverse=True)
+        for seat, count in suspects(game, None):
+            if 0 < count <= RECENT_REPLIES:
+                name = tape.replies[seat][-count].name
+                others = list(dict.fromkeys(e.reply for e in past if e.name == name))
+                for reply in [*others[:4], *PLAIN_REPLIES]:
+                    if self.attempt(play, tape.trial(seat, count, reply))[0]._live:
+                        return seat
+        moved = [
+            s
+            for s, own in enumerate(tape.replies)
+            if any(e.name != "__init__" for e in own)
+        ]
+        return moved[0] if len(moved) == 1 else sys.exit(ADVICE)
 
 
+RECENT_REPLIES = 3
+PLAIN_REPLIES = [f'{{"value":{text}}}' for text in ("null", "0", '""', "[]")]
 ADVICE = "If a team's reply is the cause, check it, or give classes() a fallback."
 
 
@@ -105,12 +130,12 @@ def culprit_of(error: BaseException | None) -> int | None:
 
 
 def suspects(game: Game, culprit: int | None) -> Iterator[tuple[int, int]]:
-    """Yields a seat and how many replies to take back, the likeliest first."""
+    """Yields a seat and a count for Tape.cut, the likeliest first."""
     replies = game._tape.replies
     seats = [s for s in range(game.seats) if culprit in (None, s)]
     seats = [s for s in seats if replies[s] and s not in game.retired]
-    seats.sort(key=lambda seat: -replies[seat][-1][0])
-    for count in (1, 2, 3):
+    seats.sort(key=lambda seat: -replies[seat][-1].when)
+    for count in (*range(1, RECENT_REPLIES + 1), 0):
         yield from ((seat, count) for seat in seats if count <= len(replies[seat]))
 
 
