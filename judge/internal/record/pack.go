@@ -7,7 +7,7 @@ import (
 )
 
 // plainRequestBytes is the most that a record keeps of requests as they are.
-const plainRequestBytes = 16 << 20
+const plainRequestBytes = 256 << 10
 
 // Pack compresses the requests if they are large, as a board that is sent at
 // every turn makes them.
