@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
@@ -41,6 +42,7 @@ type page struct {
 	Cells     []cell   `json:"cells"`
 	Bots      []bot    `json:"bots"`
 	Opponents []bot    `json:"opponents,omitempty"`
+	RangeNote string   `json:"rangeNote,omitempty"`
 
 	Sections []section `json:"sections,omitempty"`
 	Table    any       `json:"table,omitempty"` // of a game that is played live
@@ -64,6 +66,7 @@ type rating struct {
 	Bot    string    `json:"bot"`
 	Place  int       `json:"place,omitempty"`
 	Rating *estimate `json:"rating,omitempty"`
+	Places [2]int    `json:"places"`
 	luck
 }
 
@@ -87,13 +90,22 @@ type cell struct {
 	Games     int             `json:"games"`
 	HasWins   bool            `json:"hasWins"`
 	Standings json.RawMessage `json:"standings"`
-	Pairs     json.RawMessage `json:"pairs"` // null if they didn't fit
+	Pairs     json.RawMessage `json:"pairs"`            // null if they didn't fit
+	Versus    json.RawMessage `json:"versus,omitempty"` // in a gauntlet; null if they didn't fit
 	Seats     []*estimate     `json:"seats"`
+}
+
+type versus struct {
+	Bot      string    `json:"bot"`
+	Opponent string    `json:"opponent"`
+	Outcomes [3]int    `json:"outcomes"`
+	Score    *estimate `json:"score"`
 }
 
 type standing struct {
 	Bot           string    `json:"bot"`
 	Place         int       `json:"place"`
+	Places        [2]int    `json:"places"`
 	Games         int       `json:"games"`
 	Score         *estimate `json:"score"`
 	MeanRank      float64   `json:"rank"`
@@ -169,7 +181,7 @@ func (p *page) name(bot string) string {
 
 func (p *page) addRatings(ratings []standings.Rating) {
 	for _, r := range ratings {
-		shown := rating{Bot: p.name(r.Bot), Place: r.Place, luck: p.newLuck(r.Lead, r.UnclearAbove)}
+		shown := rating{Bot: p.name(r.Bot), Place: r.Place, Places: [2]int{r.Places.Best, r.Places.Worst}, luck: p.newLuck(r.Lead, r.UnclearAbove)}
 		if r.Place > 0 {
 			shown.Rating = newEstimate(r.Estimate)
 		}
@@ -232,8 +244,18 @@ func (p *page) addCells(cells []standings.Cell, spec game.Spec) {
 				shown.Pairs = pairs
 			}
 		}
+		if met := p.newVersus(c.Standings, standings); len(met) > 0 {
+			shown.Versus = encode(met)
+			if pairsRoom -= len(shown.Versus); pairsRoom < 0 {
+				shown.Versus = encode(nil)
+			}
+		}
 		p.Cells = append(p.Cells, shown)
 	}
+	if note := tables.RepeatsNote(cells); note != "" {
+		p.Notices = append(p.Notices, note)
+	}
+	p.RangeNote = tables.RangeNote(cells)
 	if omitted > 0 {
 		p.Notices = append(p.Notices, fmt.Sprintf("To stay small, this page leaves out the last %s of the grid. The ratings cover them, and the CSV files hold them.", text.Count(omitted, "cell")))
 	}
@@ -245,8 +267,8 @@ func (p *page) newStandings(all []standings.Standing) (rows []standing) {
 		if s.Games > 0 {
 			rows = append(rows, standing{
 				Bot: p.name(s.Bot), Place: s.Place, Games: s.Games, Score: newEstimate(s.Score), MeanRank: rounded(s.MeanRank),
-				Outcomes: [3]int{s.Wins, s.Draws, s.Losses},
-				Faults:   s.Faults, Fouls: s.Fouls, MostlyRetired: s.MostlyRetired, luck: p.newLuck(s.Lead, s.UnclearAbove),
+				Outcomes: [3]int{s.Wins, s.Draws, s.Losses}, Places: [2]int{s.Places.Best, s.Places.Worst},
+				Faults: s.Faults, Fouls: s.Fouls, MostlyRetired: s.MostlyRetired, luck: p.newLuck(s.Lead, s.UnclearAbove),
 			})
 		}
 	}
@@ -269,6 +291,22 @@ func (p *page) newPairs(all []standings.Pair, shown []standing) []pair {
 	})
 	slices.SortFunc(pairs, func(a, b pair) int { return slices.Compare(a.Rows[:], b.Rows[:]) })
 	return pairs
+}
+
+// newVersus goes by the rows of the standings, and then by the opponents' names as shown.
+func (p *page) newVersus(all []standings.Standing, shown []standing) (rows []versus) {
+	byBot := map[string][]versus{}
+	for _, s := range all {
+		bot := p.name(s.Bot)
+		byBot[bot] = each(s.Versus, func(v standings.Versus) versus {
+			return versus{bot, p.name(v.Opponent), [3]int{v.Wins, v.Draws, v.Losses}, newEstimate(v.Score)}
+		})
+		slices.SortFunc(byBot[bot], func(a, b versus) int { return cmp.Compare(a.Opponent, b.Opponent) })
+	}
+	for _, s := range shown {
+		rows = append(rows, byBot[s.Bot]...)
+	}
+	return rows
 }
 
 // newBot holds a bot's faults, timings and stats; on a team's page, its own words too.
@@ -294,10 +332,13 @@ func (p *page) newBot(b standings.Bot) bot {
 }
 
 func newEstimate(e stats.Estimate) *estimate {
-	if !e.Bounded {
-		return &estimate{Mean: rounded(e.Value)}
+	low, high := e.Ends()
+	for _, end := range []*float64{low, high} {
+		if end != nil {
+			*end = rounded(*end)
+		}
 	}
-	return &estimate{rounded(e.Value), new(rounded(e.Low)), new(rounded(e.High))}
+	return &estimate{rounded(e.Value), low, high}
 }
 
 // rounded keeps the three decimals that the CSV files have.

@@ -102,7 +102,7 @@ func WriteGame(w io.Writer, r *replay.Replay, from int) error {
 }
 
 // WriteTeam writes a page for one bot's authors, with some of its games as it
-// saw them. It holds the bot's own words, and names no other bot.
+// saw them. It holds the bot's own words, and names no other bot but a gauntlet's opponents.
 func WriteTeam(w io.Writer, summary *tables.Summary, bot standings.Bot, replays []*replay.Replay) error {
 	run := summary.Run
 	p := newPage(run.Setup, "team", "Feedback for "+text.Line(tables.Label(bot.Name, bot.Guest)))
@@ -110,7 +110,7 @@ func WriteTeam(w io.Writer, summary *tables.Summary, bot standings.Bot, replays 
 	p.addRatings(slices.DeleteFunc(slices.Clone(summary.Ratings), func(r standings.Rating) bool { return r.Bot != bot.Name }))
 	cells := make([]standings.Cell, len(summary.Cells))
 	for i, cell := range summary.Cells {
-		cells[i] = standings.Cell{Params: cell.Params, HasWins: cell.HasWins, Deals: cell.Deals, Games: cell.Games - cell.GuestGames}
+		cells[i] = standings.Cell{Params: cell.Params, HasWins: cell.HasWins, HasRange: cell.HasRange, Deals: cell.Deals, Games: cell.Games - cell.GuestGames}
 		for _, standing := range cell.Standings {
 			if standing.Bot == bot.Name {
 				cells[i].Standings = append(cells[i].Standings, standing)

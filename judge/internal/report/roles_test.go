@@ -18,7 +18,8 @@ func TestAPageMarksGuestsAndOpponents(t *testing.T) {
 	if !strings.Contains(tab.text("#trend"), "late (guest)") {
 		t.Errorf("the chart has %q", tab.text("#trend"))
 	}
-	tab.expectCount(".matrix td small", 4) // the members' two, and the guest's row
+	tab.expectCount(".matrix", 0)
+	tab.expectCount("#opponents tbody tr", 6)
 	tab.expect("#faults td.name .bot", "crasher (opponent)")
 	tab.press("#faults", "Watch")
 	tab.await(".seat-fault", "It ended without replying")

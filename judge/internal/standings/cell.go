@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/games"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/stats"
@@ -19,11 +21,15 @@ type cellTally struct {
 	guestGames   int
 	bots         []standingTally
 	pairs        map[[2]int]*pairTally
+	listsPairs   bool
 	seats        []stats.Mean
+	seatPlays    stats.Plays
+	extremes     stats.Extremes // of the members' games
 
 	// The rest is about the current deal.
 	dealNumber int
 	luck       stats.Deal
+	play       stats.Play // of the members' games
 	seatGames  []int
 	seatTotals []float64
 	met        []*pairTally
@@ -31,56 +37,89 @@ type cellTally struct {
 }
 
 type standingTally struct {
-	samples              []stats.Sample
+	samples              samples
+	scores               stats.Span
+	versus               map[string]*versusTally // by opponent
 	ranks, faults, fouls int
 	outcomes             Outcomes
 	wins                 map[int]int // by the number of rivals that shared the win
 }
 
-type pairTally struct {
-	bots                 [2]int
-	ahead, level, behind int
-	lead                 stats.Mean
-	untiedDeals          int
-	deal                 meetings
-}
+// samples gathers games that come a deal at a time.
+type samples []stats.Sample
 
-type meetings struct {
-	ahead, level, behind int
-	lead                 float64
+func (s *samples) add(game stats.Sample) {
+	if last := len(*s) - 1; last >= 0 && (*s)[last].Deal == game.Deal {
+		(*s)[last].Add(game)
+	} else {
+		*s = append(*s, game)
+	}
 }
 
 func newCellTally(s *setup.Setup, params game.Params, raters *raters) *cellTally {
 	seats := s.Game.SeatsIn(params)
+	solo := schedule.ShapeOf(s, params).Bots == 1
 	return &cellTally{
 		setup: s, params: params, raters: raters, bots: make([]standingTally, len(s.Bots)), pairs: map[[2]int]*pairTally{},
 		seats: make([]stats.Mean, seats), seatTotals: make([]float64, seats),
 		seatGames: make([]int, seats), solos: map[string][]finish{},
+		listsPairs: !s.IsGauntlet() && (!solo || len(s.Members()) <= MostSoloPairs),
+		extremes:   stats.Extremes{Possible: spanOf(games.RangeIn(s.Game, params))},
 	}
+}
+
+func spanOf(r *game.Range) stats.Span {
+	if r == nil {
+		return stats.Span{}
+	}
+	return stats.Span{}.With(r.Min, r.Max)
+}
+
+// playOf tells repeated games. The judge's own games deal by luck, so there
+// a repeat is evidence of how common a deal is.
+func (c *cellTally) playOf(g schedule.Result) stats.Play {
+	if c.setup.Referee == nil {
+		return 0
+	}
+	return stats.Play(record.DigestOf(g.Seats))
 }
 
 func (c *cellTally) add(g schedule.Result, finishes []finish) {
 	if deal := g.Deal; c.deals == 0 || deal.Number != c.dealNumber {
 		c.finishDeal()
-		c.dealNumber, c.luck = deal.Number, Luck(deal)
+		c.dealNumber, c.luck, c.play = deal.Number, Luck(deal), 1
 		c.deals++
 	}
 	c.games++
+	play := c.playOf(g)
+	for i := range finishes {
+		finishes[i].play = play
+	}
 	for i, f := range finishes {
 		if !f.counts {
 			continue
 		}
-		c.bots[f.bot].add(c.luck, f)
+		played := stats.Sample{Deal: c.luck, Games: 1, Total: f.score, Play: play}
+		c.bots[f.bot].add(played, f)
+		if c.setup.IsGauntlet() {
+			c.bots[f.bot].addVersus(g, finishes, f, played)
+		}
 		if c.isGuest(f.bot) {
 			c.guestGames++
 		} else {
+			c.play = c.play.And(play)
+			for _, seat := range g.Seats {
+				c.extremes.Seen = c.extremes.Seen.With(seat.Score)
+				c.extremes.Possible = c.extremes.Possible.Join(spanOf(seat.Range))
+			}
 			for _, seat := range f.seats {
 				c.seatGames[seat]++
 				c.seatTotals[seat] += g.Seats[seat].Score
 			}
 		}
 		if len(finishes) == 1 || c.setup.IsGauntlet() {
-			c.addSolo(g.Opposition(), f)
+			opposition := g.Opposition()
+			c.solos[opposition] = append(c.solos[opposition], f)
 			continue
 		}
 		for j, other := range finishes {
@@ -93,13 +132,9 @@ func (c *cellTally) add(g schedule.Result, finishes []finish) {
 
 func (c *cellTally) isGuest(bot int) bool { return c.setup.Bots[bot].Guest }
 
-func (s *standingTally) add(luck stats.Deal, f finish) {
-	if len(s.samples) == 0 || s.samples[len(s.samples)-1].Deal != luck {
-		s.samples = append(s.samples, stats.Sample{Deal: luck})
-	}
-	sample := &s.samples[len(s.samples)-1]
-	sample.Games++
-	sample.Total += f.score
+func (s *standingTally) add(played stats.Sample, f finish) {
+	s.samples.add(played)
+	s.scores = s.scores.With(f.score)
 	s.ranks += f.rank
 	s.outcomes.Add(f.outcome())
 	s.fouls += f.fouls
@@ -114,58 +149,20 @@ func (s *standingTally) add(luck stats.Deal, f finish) {
 	}
 }
 
-// addSolo ranks a finish against the others on its deal with the same
-// opposition, as if they had been seats of one game.
-func (c *cellTally) addSolo(opposition string, f finish) {
-	for _, other := range c.solos[opposition] {
-		c.meet(f, other)
-	}
-	c.solos[opposition] = append(c.solos[opposition], f)
-}
-
-func (c *cellTally) meet(a, b finish) {
-	aGuest, bGuest := c.isGuest(a.bot), c.isGuest(b.bot)
-	if aGuest && bGuest {
-		return // neither may change the other's results
-	}
-	if bGuest || !aGuest && a.bot > b.bot {
-		a, b = b, a
-	}
-	bots := [2]int{a.bot, b.bot}
-	pair := c.pairs[bots]
-	if pair == nil {
-		pair = &pairTally{bots: bots}
-		c.pairs[bots] = pair
-	}
-	if pair.deal == (meetings{}) {
-		c.met = append(c.met, pair)
-	}
-	pair.deal.lead += a.score - b.score
-	switch order := a.compare(b); {
-	case order > 0:
-		pair.deal.ahead++
-	case order < 0:
-		pair.deal.behind++
-	default:
-		pair.deal.level++
-	}
-}
-
 func (c *cellTally) finishDeal() {
+	if slices.Max(c.seatGames) > 0 {
+		c.seatPlays.Add(c.play)
+	}
 	for seat, total := range c.seatTotals {
 		c.seats[seat].Add(c.seatGames[seat], total)
 	}
+	// In a fixed order, so that sums round alike in every run.
+	for _, opposition := range slices.Sorted(maps.Keys(c.solos)) {
+		c.meetSolos(c.solos[opposition])
+	}
 	for _, pair := range c.met {
-		deal := pair.deal
-		c.raters.add(c.luck, pair.bots, deal)
-		pair.lead.Add(deal.ahead+deal.level+deal.behind, deal.lead)
-		if !stats.Equal(deal.lead, 0) {
-			pair.untiedDeals++
-		}
-		pair.ahead += deal.ahead
-		pair.level += deal.level
-		pair.behind += deal.behind
-		pair.deal = meetings{}
+		c.raters.add(c.luck, pair.bots, pair.deal)
+		pair.finishDeal()
 	}
 	clear(c.seatTotals)
 	clear(c.seatGames)
@@ -177,28 +174,29 @@ func (c *cellTally) finish() Cell {
 	c.finishDeal()
 	hasWins := schedule.ShapeOf(c.setup, c.params).Bots > 1 && len(c.setup.Game.Teams) != 1
 	cell := Cell{Params: c.params, HasWins: hasWins, Deals: c.deals, Games: c.games, GuestGames: c.guestGames}
+	cell.HasRange = c.extremes.Possible.Known
 	for i, bot := range c.bots {
-		cell.Standings = append(cell.Standings, bot.finish(c.setup.Bots[i].Name))
+		extremes := c.extremes
+		extremes.Seen = extremes.Seen.Join(bot.scores) // a guest's own
+		cell.Standings = append(cell.Standings, bot.finish(c.setup.Bots[i].Name, extremes))
 		cell.Standings[i].Guest = c.isGuest(i)
 	}
-	Place(cell.Standings)
-	for _, bots := range slices.SortedFunc(maps.Keys(c.pairs), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
-		pair := c.pairs[bots]
-		lead := pair.lead.Estimate()
-		isClear := pair.untiedDeals >= stats.FewestUntied && lead.Bounded && (lead.Low > 0 || lead.High < 0)
-		cell.HeadToHead = append(cell.HeadToHead,
-			Pair{c.setup.Bots[bots[0]].Name, c.setup.Bots[bots[1]].Name, pair.ahead, pair.level, pair.behind, lead, isClear, c.isGuest(bots[0])})
+	if c.listsPairs {
+		cell.HeadToHead = c.headToHead(cell.Standings)
 	}
+	Place(cell.Standings)
 	if c.games > c.guestGames {
+		repeats := c.seatPlays.Repeats()
 		for _, seat := range c.seats {
-			cell.Seats = append(cell.Seats, seat.Estimate())
+			seat.Repeats = repeats
+			cell.Seats = append(cell.Seats, seat.Within(c.extremes))
 		}
 	}
 	return cell
 }
 
-func (s standingTally) finish(bot string) Standing {
-	standing := NewStanding(bot, stats.NewSeries(s.samples), s.faults)
+func (s standingTally) finish(bot string, extremes stats.Extremes) Standing {
+	standing := NewStanding(bot, stats.NewSeries(s.samples), extremes, s.faults)
 	if standing.Games == 0 {
 		return standing
 	}
@@ -206,6 +204,7 @@ func (s standingTally) finish(bot string) Standing {
 		standing.WinRate += float64(s.wins[winners]) / float64(winners)
 	}
 	standing.Fouls, standing.Outcomes = s.fouls, s.outcomes
+	standing.Versus = s.finishVersus(extremes)
 	standing.WinRate /= float64(standing.Games)
 	standing.MeanRank = float64(s.ranks) / float64(standing.Games)
 	return standing

@@ -19,6 +19,7 @@ type finish struct {
 	retired bool
 	fouls   int
 	rank    int
+	play    stats.Play // of its game
 	// winningRivals counts the rivals in first place.
 	winningRivals int
 }

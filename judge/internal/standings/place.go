@@ -8,12 +8,15 @@ import (
 )
 
 // NewStanding holds as much of a standing as Place needs.
-func NewStanding(bot string, series stats.Series, faults int) Standing {
+func NewStanding(bot string, series stats.Series, extremes stats.Extremes, faults int) Standing {
 	mean := series.Mean()
-	return Standing{Bot: bot, Games: mean.Games, Score: mean.Estimate(), Faults: faults, MostlyRetired: 2*faults > mean.Games, Series: series}
+	return Standing{
+		Bot: bot, Games: mean.Games, Score: mean.Within(extremes), Faults: faults, MostlyRetired: 2*faults > mean.Games,
+		Deals: mean.Deals, Repeats: mean.Repeats, Series: series, Extremes: extremes,
+	}
 }
 
-// Place sorts standings, and sets their places and leads.
+// Place sorts standings, and sets their places, leads and ranges of places.
 func Place(standings []Standing) {
 	slices.SortFunc(standings, func(a, b Standing) int {
 		return cmp.Or(falseFirst(a.Games == 0, b.Games == 0), falseFirst(a.MostlyRetired, b.MostlyRetired),
@@ -43,9 +46,11 @@ func Place(standings []Standing) {
 	})
 	neighbours(len(played), func(i int) bool { return played[i].Guest }, func(i, j int) {
 		if above, below := &played[i], &played[j]; above.MostlyRetired == below.MostlyRetired {
-			link(stats.Subtract(above.Series, below.Series), &above.Lead, &below.UnclearAbove, above.Guest, below.Guest)
+			gap := stats.Subtract(above.Series, below.Series, above.Extremes.Join(below.Extremes))
+			link(gap, &above.Lead, &below.UnclearAbove, above.Guest, below.Guest)
 		}
 	})
+	placeRanges(played)
 }
 
 // neighbours visits each member with the next, and each guest with the members on

@@ -39,14 +39,38 @@ func (r *raters) add(luck stats.Deal, bots [2]int, m meetings) {
 	}
 }
 
-func (r *raters) ratings() []Rating {
-	field := r.members.Ratings()
+// addRound counts a meeting of every two members, if each has a finish.
+func (r *raters) addRound(luck stats.Deal, finishes []finish) bool {
+	if len(finishes) != len(r.member) || len(finishes) < 2 {
+		return false
+	}
+	slices.SortFunc(finishes, finish.compare)
+	won := make([]float64, len(finishes))
+	for from, to := 0, 0; from < len(finishes); from = to {
+		for to < len(finishes) && finishes[to].compare(finishes[from]) == 0 {
+			to++
+		}
+		for _, f := range finishes[from:to] {
+			won[r.member[f.bot]] = float64(from+to-1) / 2
+		}
+	}
+	r.members.AddRound(luck, won)
+	return true
+}
+
+// ratings is given each bot's scores.
+func (r *raters) ratings(scores []stats.Series) []Rating {
+	ofMembers := make([]stats.Series, len(r.member))
+	for bot, member := range r.member {
+		ofMembers[member] = scores[bot]
+	}
+	field := r.members.Ratings(ofMembers...)
 	var rated, unrated []Rating
 	fitted := map[string]*stats.Rating{}
 	for i, bot := range r.bots {
 		var estimate *stats.Rating
 		if bot.Guest {
-			estimate = r.members.RateGuest(r.guests[i], field)
+			estimate = r.members.RateGuest(r.guests[i], field, scores[i])
 		} else {
 			estimate = field[r.member[i]]
 		}
@@ -74,5 +98,10 @@ func (r *raters) ratings() []Rating {
 		above, below := &rated[i], &rated[j]
 		link(fitted[above.Bot].Minus(fitted[below.Bot]), &above.Lead, &below.UnclearAbove, above.Guest, below.Guest)
 	})
+	rows := make([]contender, len(rated))
+	for i, r := range rated {
+		rows[i] = contender{r.Estimate, r.Guest, r.Place, !r.UnclearAbove, !r.Unclear(), &rated[i].Places}
+	}
+	setPlaces(rows, 0)
 	return append(rated, unrated...)
 }

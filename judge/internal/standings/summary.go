@@ -30,10 +30,12 @@ type Cell struct {
 	GuestGames   int // of Games
 	// HasWins is false where a game has no rivals, so that WinRate and Outcomes mean nothing.
 	HasWins bool
+	// HasRange is false where the game does not say which scores are possible.
+	HasRange bool
 	// Standings has every bot, by place and then name; those without games last.
 	Standings []Standing
 	// HeadToHead has each pair that met once, with Bot before Other, by name,
-	// except that a guest is always Bot.
+	// except that a guest is always Bot. It is empty in a gauntlet, and in a one-seat game of more than MostSoloPairs.
 	HeadToHead []Pair
 	// Seats is the mean score in each seat, of the results that count for members. It is empty without games.
 	Seats []stats.Estimate
@@ -46,12 +48,15 @@ type Standing struct {
 	Bot string
 	// Guest gives it the place that it would take among the members, whose own
 	// places and leads ignore it.
-	Guest    bool
-	Place    int
-	Games    int
-	Score    stats.Estimate // the mean
-	MeanRank float64
-	WinRate  float64 // from 0 to 1
+	Guest  bool
+	Place  int
+	Places Places
+	Games  int
+	// Repeats are those of its Deals on which its games went as on an earlier one.
+	Deals, Repeats int
+	Score          stats.Estimate // the mean
+	MeanRank       float64
+	WinRate        float64 // from 0 to 1
 	Outcomes
 	Faults int
 	Fouls  int
@@ -63,7 +68,10 @@ type Standing struct {
 	// UnclearAbove is set if the run can't tell it from the member before it.
 	UnclearAbove bool
 	// Series is the scores deal by deal. It derives from the seed: don't publish it.
-	Series stats.Series `json:"-"`
+	Series   stats.Series   `json:"-"`
+	Extremes stats.Extremes `json:"-"`
+	// Versus is by the name of a gauntlet's opponent.
+	Versus []Versus
 }
 
 // A Lead is the gap between neighbours in the standings.
@@ -80,7 +88,7 @@ type Lead struct {
 func (s Standing) Unclear() bool { return s.Lead != nil && !s.Lead.Clear }
 
 // A Pair is how two bots did in the games that they played together or, in a
-// gauntlet or a one-seat game, on the same deal, seat and opponents.
+// one-seat game, on the same deal.
 type Pair struct {
 	Bot, Other           string
 	Ahead, Level, Behind int            // how often Bot finished so, by rank
@@ -103,7 +111,8 @@ type Rating struct {
 	Bot   string
 	Guest bool // as in Standing
 	// Place is 0, and the estimate is zero, for a bot that has met no other.
-	Place int
+	Place  int
+	Places Places
 	stats.Estimate
 	// Lead is over the next member, and nil for the last that is rated.
 	Lead         *Lead

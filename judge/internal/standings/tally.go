@@ -61,7 +61,7 @@ func (t *Tally) finishCellsBefore(cell int) {
 // Summary ends the tally.
 func (t *Tally) Summary() *Summary {
 	t.finishCellsBefore(len(t.setup.Cells))
-	summary := &Summary{Members: len(t.setup.Members()), Cells: t.cells, Ratings: t.raters.ratings()}
+	summary := &Summary{Members: len(t.setup.Members()), Cells: t.cells, Ratings: t.raters.ratings(t.scores())}
 	for _, cell := range t.cells {
 		summary.Games += cell.Games
 	}
@@ -72,6 +72,20 @@ func (t *Tally) Summary() *Summary {
 		summary.Opponents = append(summary.Opponents, t.opponents[bot.Name].finish())
 	}
 	return summary
+}
+
+// scores has each bot's, over all cells.
+func (t *Tally) scores() []stats.Series {
+	scores := make([]stats.Series, len(t.bots))
+	for _, cell := range t.cells {
+		for _, s := range cell.Standings {
+			scores[t.index[s.Bot]] = append(scores[t.index[s.Bot]], s.Series...)
+		}
+	}
+	for i := range scores {
+		scores[i] = stats.NewSeries(scores[i])
+	}
+	return scores
 }
 
 // Luck names a deal's luck. It is the same in cells that differ only by

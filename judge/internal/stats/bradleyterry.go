@@ -16,10 +16,18 @@ type contest struct {
 	won, lost float64
 }
 
+// An evidence is all that ratings are fitted to. In a round, every bot meets every
+// other once, and all that matters of it is how many meetings each bot won.
+type evidence struct {
+	contests []contest
+	rounds   float64
+	surplus  []float64 // each bot's wins in rounds, less half its meetings there
+}
+
 // fit finds the likeliest Bradley-Terry strengths, as log-odds that add up to
 // 0, by Newton's method from start. Its cost grows with the contests and the
 // bots, and not with the pairs that never met.
-func fit(contests []contest, ties float64, start []float64) []float64 {
+func fit(e evidence, ties float64, start []float64) []float64 {
 	const (
 		settled   = 1e-8 // the next step would be thousands of times shorter
 		mostSteps = 500
@@ -29,7 +37,7 @@ func fit(contests []contest, ties float64, start []float64) []float64 {
 	)
 	n := len(start)
 	strengths := slices.Clone(start)
-	l := likelihood{contests: contests, imagined: ties / float64(n-1), weights: make([]float64, len(contests))}
+	l := likelihood{evidence: e, imagined: e.rounds + ties/float64(n-1), weights: make([]float64, len(e.contests))}
 	for range mostSteps {
 		l.derive(strengths)
 		step := solve(l.curve, l.diagonal, l.slope)
@@ -50,8 +58,8 @@ func fit(contests []contest, ties float64, start []float64) []float64 {
 // A likelihood is the log-likelihood's slope and curvature at some strengths.
 // The curvature has its sign turned.
 type likelihood struct {
-	contests []contest
-	imagined float64 // ties between each two bots
+	evidence
+	imagined float64 // ties between each two bots; a round is one more, and its surplus
 
 	slope, diagonal []float64
 	weights         []float64 // each contest's part in the curvature
@@ -64,6 +72,9 @@ func (l *likelihood) derive(strengths []float64) {
 	l.slope, l.diagonal = l.field.place(strengths, odds)
 	for i := range n {
 		l.slope[i], l.diagonal[i] = float64(l.imagined*l.slope[i]), float64(l.imagined*l.diagonal[i])
+	}
+	for i, surplus := range l.surplus {
+		l.slope[i] += surplus
 	}
 	for i, c := range l.contests {
 		p, q := odds[c.a]/(odds[c.a]+odds[c.b]), odds[c.b]/(odds[c.a]+odds[c.b])

@@ -17,7 +17,7 @@ func (g *Guest) Add(deal Deal, bot, ahead, level, behind int) {
 }
 
 // RateGuest is given r's Ratings. It is nil if the guest met no rated bot.
-func (r *Rater) RateGuest(g *Guest, field []*Rating) *Rating {
+func (r *Rater) RateGuest(g *Guest, field []*Rating, scores Series) *Rating {
 	rating, all, groups := r.newRating(), make([]meetings, len(field)), make([][]guestDeal, r.groups())
 	for _, d := range g.deals {
 		if field[d.bot] == nil {
@@ -43,8 +43,9 @@ func (r *Rater) RateGuest(g *Guest, field []*Rating) *Rating {
 			all[d.bot].add(d.won, d.played)
 		}
 	}
+	rating.countDeals(scores)
 	rating.finish(fitOne(field, func(r *Rating) float64 { return r.strength }, all, imaginedTies),
-		fitOne(field, func(r *Rating) float64 { return r.bolder }, all, imaginedTies/2))
+		fitOne(field, func(r *Rating) float64 { return r.bolder }, all, imaginedTies/2), 1)
 	return rating
 }
 

@@ -23,7 +23,8 @@ const (
 // An Estimate is a figure and its 95% interval.
 type Estimate struct {
 	Value float64
-	// Low and High mean nothing unless Bounded, which takes two deals.
+	// Low and High mean nothing unless Bounded, which takes two different deals.
+	// One end of a rating's may be infinite.
 	Low, High float64
 	Bounded   bool
 }
@@ -31,17 +32,22 @@ type Estimate struct {
 // Negated is the estimate of minus the figure.
 func (e Estimate) Negated() Estimate { return Estimate{-e.Value, -e.High, -e.Low, e.Bounded} }
 
-// Ends are the interval's ends for JSON, where they are null if it has none.
+// Ends are the interval's ends for JSON, where they are null if it has none or is open there.
 func (e Estimate) Ends() (low, high *float64) {
-	if !e.Bounded {
-		return nil, nil
+	if e.Bounded && finite(e.Low) {
+		low = &e.Low
 	}
-	return &e.Low, &e.High
+	if e.Bounded && finite(e.High) {
+		high = &e.High
+	}
+	return low, high
 }
 
 // A Mean averages a figure over games, a deal at a time, in constant space.
 type Mean struct {
 	Deals, Games int
+	Repeats      int  // of the Deals
+	span         Span // of their means
 	total        float64
 	// The sums are of g, a deal's games, and y, its total less g times origin.
 	// Measuring from the first deal keeps large scores from cancelling.
@@ -59,6 +65,7 @@ func (m *Mean) Add(games int, total float64) {
 		m.origin = total / g
 	}
 	y := float64(g * (total/g - m.origin))
+	m.span = m.span.With(total / g)
 	m.Deals++
 	m.Games += games
 	m.total += total
@@ -83,16 +90,39 @@ func (m *Mean) Variance() float64 {
 	return max(0, m.yy-m.y*m.y/float64(m.Deals)) / float64(m.Deals-1)
 }
 
-// Estimate is the mean with its interval.
+// Different counts the deals that are not repeats.
+func (m *Mean) Different() int { return m.Deals - m.Repeats }
+
+// Estimate is the mean with an interval that goes by the spread alone.
 func (m *Mean) Estimate() Estimate {
-	if m.Deals < 2 {
-		return Estimate{Value: m.Value()}
+	e, _ := m.estimate()
+	return e
+}
+
+// Within is the mean with an interval that also allows for rare deals with extreme scores.
+func (m *Mean) Within(x Extremes) Estimate {
+	e, sample := m.estimate()
+	return x.Clip(sample.widen(e, x.losses()))
+}
+
+// Lead is Within for a Mean of the differences between two bots, whose own means are a and b.
+func (m *Mean) Lead(x Extremes, a, b float64) Estimate {
+	e, sample := m.estimate()
+	return x.clipLead(sample.widen(e, x.lead(a, b)))
+}
+
+func (m *Mean) estimate() (Estimate, summary) {
+	different := m.Different()
+	if different < 2 {
+		return Estimate{Value: m.Value()}, summary{}
 	}
 	n, r := float64(m.Deals), m.y/float64(m.Games)
 	// The sums of (y - rg)² and (y - rg)³, multiplied out.
 	squares := max(0, m.yy-float64(2*r*m.yg)+float64(r*r*m.gg))
 	cubes := m.yyy - float64(3*r*m.yyg) + float64(3*r*r*m.ygg) - float64(r*r*r*m.ggg)
-	return interval(m.Value(), math.Sqrt(squares*n/(n-1))/float64(m.Games), skew(squares, cubes), m.Deals-1)
+	standardError := math.Sqrt(squares*n/(n-1)) / float64(m.Games) * withoutRepeats(m.Deals, different)
+	e := interval(m.Value(), standardError, skew(squares, cubes), different-1)
+	return e, summary{different, e.Value, standardError, m.span}
 }
 
 // skew is the skewness of a sum, given the sums of its terms' squared and

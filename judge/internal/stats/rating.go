@@ -26,7 +26,14 @@ type Rater struct {
 	deals map[Deal]int32 // each deal's group
 	most  int
 	// pairs has the pairs that met, the lower bot first, with their groups in order.
-	pairs map[[2]int32][]groupWins
+	pairs  map[[2]int32][]groupWins
+	rounds map[int32]*rounds // by group
+}
+
+// rounds are meetings of all bots with all others.
+type rounds struct {
+	count float64
+	won   []float64 // by bot
 }
 
 // groupWins are a pair's meetings in a group of deals, in halves.
@@ -34,17 +41,50 @@ type groupWins struct{ group, won, lost int32 }
 
 // NewRater makes a Rater for bots numbered from 0.
 func NewRater(bots int) *Rater {
-	return &Rater{bots, map[Deal]int32{}, min(max(groupCells/(bots*bots+1), fewestGroups), mostGroups), map[[2]int32][]groupWins{}}
+	most := min(max(groupCells/(bots*bots+1), fewestGroups), mostGroups)
+	return &Rater{bots, map[Deal]int32{}, most, map[[2]int32][]groupWins{}, map[int32]*rounds{}}
 }
 
-// Add counts meetings of two bots on a deal: those in which a finished ahead
-// of b, level with it and behind it.
-func (r *Rater) Add(deal Deal, a, b, ahead, level, behind int) {
+func (r *Rater) group(deal Deal) int32 {
 	group, known := r.deals[deal]
 	if !known {
 		group = int32(len(r.deals) % r.most)
 		r.deals[deal] = group
 	}
+	return group
+}
+
+// AddRound counts a meeting of every two bots on a deal, given how many each bot won.
+// It has the effect of Add for each pair, at a cost that grows with the bots alone.
+func (r *Rater) AddRound(deal Deal, won []float64) {
+	group := r.group(deal)
+	if r.rounds[group] == nil {
+		r.rounds[group] = &rounds{won: make([]float64, r.bots)}
+	}
+	sum := r.rounds[group]
+	sum.count++
+	for bot := range won {
+		sum.won[bot] += won[bot]
+	}
+}
+
+// with is e with some rounds added, or taken away if sign is -1.
+func (e evidence) with(r *rounds, sign float64) evidence {
+	if r == nil {
+		return e
+	}
+	surplus := make([]float64, len(r.won))
+	copy(surplus, e.surplus)
+	for bot, won := range r.won {
+		surplus[bot] += float64(sign * (won - float64(r.count*float64(len(r.won)-1)/2)))
+	}
+	return evidence{e.contests, e.rounds + float64(sign*r.count), surplus}
+}
+
+// Add counts meetings of two bots on a deal: those in which a finished ahead
+// of b, level with it and behind it.
+func (r *Rater) Add(deal Deal, a, b, ahead, level, behind int) {
+	group := r.group(deal)
 	if a > b {
 		a, b, ahead, behind = b, a, behind, ahead
 	}
@@ -75,6 +115,7 @@ type Rating struct {
 	refits           []float64 // without each group of deals
 	groups           []meetings
 	deals            int // of the run
+	played, repeats  int // of the bot's own deals
 }
 
 type meetings struct{ won, played float64 }
@@ -83,22 +124,34 @@ func (m *meetings) add(won, played float64) { m.won, m.played = m.won+won, m.pla
 
 // Ratings returns each bot's rating, or nil for one that met nobody. Intervals
 // come from the jackknife: fitting again with each deal left out in turn.
-func (r *Rater) Ratings() []*Rating {
+//
+// Each bot's scores, if given, say which of its deals are repeats.
+func (r *Rater) Ratings(scores ...Series) []*Rating {
 	ratings := make([]*Rating, r.bots)
-	if len(r.pairs) == 0 {
+	if len(r.pairs)+len(r.rounds) == 0 {
 		return ratings
 	}
 	var rated []*Rating
 	index := make([]int, r.bots) // into rated
+	rate := func(bot int) {
+		if ratings[bot] == nil {
+			ratings[bot], index[bot] = r.newRating(), len(rated)
+			rated = append(rated, ratings[bot])
+		}
+	}
+	var whole evidence
+	for group, rounds := range r.rounds {
+		whole = whole.with(rounds, 1)
+		for bot, won := range rounds.won {
+			rate(bot)
+			ratings[bot].groups[group].add(won, rounds.count*float64(r.bots-1))
+		}
+	}
 	pairs := slices.SortedFunc(maps.Keys(r.pairs), func(a, b [2]int32) int { return slices.Compare(a[:], b[:]) })
 	all, wins := make([]contest, len(pairs)), make([][]groupWins, len(pairs))
 	for i, pair := range pairs {
-		for _, bot := range pair {
-			if ratings[bot] == nil {
-				ratings[bot], index[bot] = r.newRating(), len(rated)
-				rated = append(rated, ratings[bot])
-			}
-		}
+		rate(int(pair[0]))
+		rate(int(pair[1]))
 		all[i], wins[i] = contest{a: index[pair[0]], b: index[pair[1]]}, r.pairs[pair]
 		for _, w := range wins[i] {
 			won, lost := float64(w.won)/2, float64(w.lost)/2
@@ -108,7 +161,8 @@ func (r *Rater) Ratings() []*Rating {
 			ratings[pair[1]].groups[w.group].add(lost, won+lost)
 		}
 	}
-	strengths := fit(all, imaginedTies, make([]float64, len(rated)))
+	whole.contests = all
+	strengths := fit(whole, imaginedTies, make([]float64, len(rated)))
 	rest := make([]contest, len(all))
 	for group := range r.groups() {
 		for i := range all {
@@ -118,26 +172,56 @@ func (r *Rater) Ratings() []*Rating {
 				rest[i].lost -= float64(wins[i][at].lost) / 2
 			}
 		}
-		for i, strength := range fit(rest, imaginedTies, strengths) {
+		without := whole.with(r.rounds[int32(group)], -1)
+		without.contests = rest
+		for i, strength := range fit(without, imaginedTies, strengths) {
 			rated[i].refits[group] = strength
 		}
 	}
-	for i, bolder := range fit(all, imaginedTies/2, strengths) {
-		rated[i].finish(strengths[i], bolder)
+	for bot, series := range scores {
+		if ratings[bot] != nil {
+			ratings[bot].countDeals(series)
+		}
+	}
+	for i, bolder := range fit(whole, imaginedTies/2, strengths) {
+		rated[i].finish(strengths[i], bolder, 1-1/float64(len(rated)))
 	}
 	return ratings
 }
 
 func (r *Rater) newRating() *Rating {
-	return &Rating{refits: make([]float64, r.groups()), groups: make([]meetings, r.groups()), deals: len(r.deals)}
+	return &Rating{refits: make([]float64, r.groups()), groups: make([]meetings, r.groups()), deals: len(r.deals), played: len(r.deals)}
 }
 
-func (r *Rating) finish(strength, bolder float64) {
+func (r *Rating) countDeals(scores Series) { r.played, r.repeats = len(scores), scores.repeats() }
+
+// finish is told what share of a move against the others shows in the rating, since their average stays put.
+func (r *Rating) finish(strength, bolder, share float64) {
 	r.strength, r.bolder = strength, bolder
 	r.Value = AverageRating + float64(pointsPerLogOdds*strength)
-	if appearances := r.appearances(); appearances >= 2 {
-		r.Estimate = interval(r.Value, spread(r.refits, bolder-strength), 0, appearances-1)
+	different := r.played - r.repeats
+	groups := min(r.appearances(), different)
+	if groups < 2 {
+		return
 	}
+	r.Estimate = interval(r.Value, spread(r.refits, bolder-strength)*withoutRepeats(r.played, different), 0, groups-1)
+	var all meetings
+	for _, group := range r.groups {
+		all.add(group.won, group.played)
+	}
+	// The deals that were not seen may all have gone one way.
+	unseen, rate := unseenShare(different), (all.won+imaginedTies/2)/(all.played+imaginedTies)
+	moved := func(to float64) float64 { return r.Value + float64(share*pointsPerLogOdds*(logOdds(to)-logOdds(rate))) }
+	r.Low, r.High = min(r.Low, moved(rate*(1-unseen))), max(r.High, moved(1-float64((1-rate)*(1-unseen))))
+	if all.won == 0 {
+		r.Low = math.Inf(-1)
+	} else if all.won == all.played {
+		r.High = math.Inf(1)
+	}
+}
+
+func logOdds(p float64) float64 {
+	return math.Log(p / (1 - p))
 }
 
 // appearances counts the groups of deals in which the bot met another.
@@ -164,8 +248,9 @@ func spread(refits []float64, doubt float64) float64 {
 // the luck that they share cancels.
 func (r *Rating) Minus(other *Rating) Difference {
 	const level = 0.0005 // a fit is not exact, and ratings are written to three decimals
-	groups := min(r.appearances(), other.appearances())
-	d := Difference{P: 1, deals: r.deals}
+	all, repeats := min(r.played, other.played), min(r.repeats, other.repeats)
+	groups := min(r.appearances(), other.appearances(), all-repeats)
+	d := Difference{P: 1, summary: summary{deals: r.deals}, repeats: repeats}
 	if gap := r.Value - other.Value; math.Abs(gap) >= level {
 		d.Value = gap
 	}
@@ -181,6 +266,7 @@ func (r *Rating) Minus(other *Rating) Difference {
 	}
 	untied = min(untied, groups)
 	d.telling, d.standardError = untied*r.deals/len(gaps), spread(gaps, r.bolder-r.strength-(other.bolder-other.strength))
+	d.standardError *= withoutRepeats(all, all-repeats)
 	if d.Estimate = interval(d.Value, d.standardError, 0, groups-1); d.Value != 0 && d.Bounded {
 		d.P = min(1, max(2*student(groups-1).Survival(math.Abs(d.Value)/d.standardError), leastP(untied, 0, 0)))
 	}

@@ -22,7 +22,7 @@ func near(t *testing.T, what string, got, want, within float64) {
 func series(first Deal, scores ...float64) Series {
 	var samples []Sample
 	for i, score := range scores {
-		samples = append(samples, Sample{first + Deal(i), 1, score})
+		samples = append(samples, Sample{Deal: first + Deal(i), Games: 1, Total: score})
 	}
 	return NewSeries(samples)
 }
@@ -57,10 +57,10 @@ func TestStreamingAgreesWithTwoPassesOnUnevenDeals(t *testing.T) {
 		var a, zero Series
 		for deal := range Deal(rapid.IntRange(2, 20).Draw(t, "deals")) {
 			games := rapid.IntRange(1, 6).Draw(t, "games")
-			a = append(a, Sample{deal, games, offset*float64(games) + float64(rapid.IntRange(-20, 60).Draw(t, "total"))})
-			zero = append(zero, Sample{deal, 1, 0})
+			a = append(a, Sample{Deal: deal, Games: games, Total: offset*float64(games) + float64(rapid.IntRange(-20, 60).Draw(t, "total"))})
+			zero = append(zero, Sample{Deal: deal, Games: 1})
 		}
-		got, want := a.Mean().Estimate(), Subtract(a, zero)
+		got, want := a.Mean().Estimate(), Subtract(a, zero, Extremes{})
 		if math.Abs(got.Low-want.Low)+math.Abs(got.High-want.High) > 1e-4 {
 			t.Fatalf("streamed %+v, in two passes %+v", got, want.Estimate)
 		}
@@ -72,7 +72,7 @@ func TestNoIntervalWithoutTwoDealsOrFiniteSpread(t *testing.T) {
 		if e := s.Mean().Estimate(); e.Bounded || !finite(e.Value) {
 			t.Errorf("%v: %+v", s, e)
 		}
-		if d := Subtract(s, series(0, 1, 2)); d.Bounded || d.Clear() || d.MoreDeals() != 0 {
+		if d := Subtract(s, series(0, 1, 2), Extremes{}); d.Bounded || d.Clear() || d.MoreDeals() != 0 {
 			t.Errorf("%v: %+v", s, d)
 		}
 	}
@@ -81,17 +81,17 @@ func TestNoIntervalWithoutTwoDealsOrFiniteSpread(t *testing.T) {
 func TestSharedDealsCancelTheirLuck(t *testing.T) {
 	a := []float64{11, 52, 31, 92, 71, 22, 61, 82}
 	b := []float64{10, 50, 30, 90, 70, 20, 60, 80}
-	if d := Subtract(series(0, a...), series(0, b...)); !d.Clear() || d.Value != 1.5 {
+	if d := Subtract(series(0, a...), series(0, b...), Extremes{}); !d.Clear() || d.Value != 1.5 {
 		t.Errorf("paired: %+v", d)
 	}
-	if d := Subtract(series(0, a...), series(100, b...)); d.Clear() || d.P < 0.9 {
+	if d := Subtract(series(0, a...), series(100, b...), Extremes{}); d.Clear() || d.P < 0.9 {
 		t.Errorf("unpaired: %+v", d)
 	}
 }
 
 func TestPairedPValueIsStudents(t *testing.T) {
 	// Student's own sleep data: t = 4.0621 on 9 degrees of freedom.
-	d := Subtract(series(0, 1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4), series(0, 0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2))
+	d := Subtract(series(0, 1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4), series(0, 0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2), Extremes{})
 	near(t, "t", d.Value/d.standardError, 4.0621, 1e-4)
 	near(t, "p, held up by nine untied deals", d.P, 1.0/256, 1e-12)
 }
@@ -100,8 +100,8 @@ func TestNothingIsClearWhoseIntervalHoldsZero(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		gaps := rapid.SliceOfN(rapid.SampledFrom([]float64{-9, 0, 1, 2, 2, 3, 3, 3}), 6, 30).Draw(t, "gaps")
 		a, b := series(0, gaps...), series(0, make([]float64, len(gaps))...)
-		d := Subtract(a, b)
-		if want := d.telling >= FewestUntied && (d.Low > 0 || d.High < 0); d.Clear() != want || Subtract(b, a).Clear() != want {
+		d := Subtract(a, b, Extremes{})
+		if want := d.telling >= FewestUntied && (d.Low > 0 || d.High < 0); d.Clear() != want || Subtract(b, a, Extremes{}).Clear() != want {
 			t.Fatalf("%+v", d)
 		}
 	})
@@ -110,11 +110,11 @@ func TestNothingIsClearWhoseIntervalHoldsZero(t *testing.T) {
 func TestAFewEqualGapsAreNotProof(t *testing.T) {
 	for deals := 2; deals <= 7; deals++ {
 		ones, zeros := slices.Repeat([]float64{1}, deals), make([]float64, deals)
-		d := Subtract(series(0, ones...), series(0, zeros...))
+		d := Subtract(series(0, ones...), series(0, zeros...), Extremes{})
 		if d.Clear() != (deals >= 6) || d.MoreDeals() != max(6-deals, 0) {
 			t.Errorf("%d shared deals: clear %v, %d more", deals, d.Clear(), d.MoreDeals())
 		}
-		if d := Subtract(series(0, ones...), series(100, zeros...)); d.Clear() != (deals >= 4) {
+		if d := Subtract(series(0, ones...), series(100, zeros...), Extremes{}); d.Clear() != (deals >= 4) {
 			t.Errorf("%d deals each: clear %v", deals, d.Clear())
 		}
 	}
@@ -126,7 +126,7 @@ func TestMoreDealsGivesThePowerPromised(t *testing.T) {
 	for i := range 20 {
 		gaps = append(gaps, 0.25+float64(i%2*2-1)*math.Sqrt(19.0/20))
 	}
-	if more := Subtract(series(0, gaps...), series(0, make([]float64, 20)...)).MoreDeals(); more != 110 {
+	if more := Subtract(series(0, gaps...), series(0, make([]float64, 20)...), Extremes{}).MoreDeals(); more != 110 {
 		t.Errorf("got %d more deals, want 108 rounded up", more)
 	}
 }
@@ -169,7 +169,7 @@ func TestExtremeRatingsAreFiniteAndUncertain(t *testing.T) {
 			t.Errorf("bot %d: %+v", bot, rating)
 		}
 	}
-	if ratings[0].High-ratings[0].Low < 200 {
+	if !math.IsInf(ratings[0].High, 1) || !math.IsInf(ratings[bots-1].Low, -1) || !finite(ratings[0].Low) {
 		t.Errorf("the unbeaten bot's rating is too sure: %+v", ratings[0])
 	}
 }

@@ -68,12 +68,18 @@ func eitherWay(a, b *pool, random *rand.Rand) (deal, deal) {
 
 func anyClearLead(p *pool, random *rand.Rand, bots, deals int) bool {
 	var table []standings.Standing
-	for bot := range bots {
+	var extremes stats.Extremes
+	var all []stats.Series
+	for range bots {
 		var samples []stats.Sample
 		for i, d := range p.draw(random, deals) {
 			samples = append(samples, stats.Sample{Deal: stats.Deal(i), Games: len(d.scores()), Total: floats.Sum(d.scores())})
+			extremes.Seen = extremes.Seen.With(d.scores()...)
 		}
-		table = append(table, standings.NewStanding(strconv.Itoa(bot), samples, 0))
+		all = append(all, samples)
+	}
+	for bot, series := range all {
+		table = append(table, standings.NewStanding(strconv.Itoa(bot), series, extremes, 0))
 	}
 	standings.Place(table)
 	return slices.ContainsFunc(table, func(s standings.Standing) bool { return isClear(s.Lead) })

@@ -12,12 +12,18 @@ import (
 const coverageTrials = 5000
 
 // figures picks the subject's mean score, its head-to-head lead and its rating.
-// The first two are of the last cell.
+// In a gauntlet, its score against an opponent stands for the lead. The first two are of the last cell.
 func figures(summary *standings.Summary) [3]stats.Estimate {
 	cell := summary.Cells[len(summary.Cells)-1]
+	own := cell.Standings[slices.IndexFunc(cell.Standings, func(s standings.Standing) bool { return s.Bot == subject })]
+	var against stats.Estimate
+	if len(own.Versus) > 0 {
+		against = own.Versus[0].Score
+	} else {
+		against = cell.HeadToHead[slices.IndexFunc(cell.HeadToHead, func(p standings.Pair) bool { return p.Other == subject || p.Bot == subject })].Lead
+	}
 	return [3]stats.Estimate{
-		cell.Standings[slices.IndexFunc(cell.Standings, func(s standings.Standing) bool { return s.Bot == subject })].Score,
-		cell.HeadToHead[slices.IndexFunc(cell.HeadToHead, func(p standings.Pair) bool { return p.Other == subject || p.Bot == subject })].Lead,
+		own.Score, against,
 		summary.Ratings[slices.IndexFunc(summary.Ratings, func(r standings.Rating) bool { return r.Bot == subject })].Estimate,
 	}
 }

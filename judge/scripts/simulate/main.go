@@ -20,6 +20,7 @@ var variants = []string{"steered-65", "blind-35", "keeps-8", "keeps-6"}
 
 func main() {
 	log.SetFlags(0)
+	hardTables()
 	calibrateShapes()
 	if len(os.Args) < 2 {
 		return

@@ -83,7 +83,7 @@ func cellScores(a, b standings.Cell, pool bool) (rows []Score) {
 		order = nil
 		for _, is := range b.Standings {
 			was := before[is.Bot]
-			pooled := standings.NewStanding(is.Bot, stats.Pool(was.Series, is.Series), was.Faults+is.Faults)
+			pooled := standings.NewStanding(is.Bot, stats.Pool(was.Series, is.Series), was.Extremes.Join(is.Extremes), was.Faults+is.Faults)
 			pooled.Guest = is.Guest
 			order = append(order, pooled)
 		}
@@ -94,7 +94,7 @@ func cellScores(a, b standings.Cell, pool bool) (rows []Score) {
 		if was.Games == 0 || is.Games == 0 {
 			continue
 		}
-		change := stats.Subtract(is.Series, was.Series)
+		change := stats.Subtract(is.Series, was.Series, is.Extremes.Join(was.Extremes))
 		row := Score{Cell: b.Params, Bot: bot.Bot, Guest: is.Guest, A: standing(was), B: standing(is), Change: change.Value, P: change.P}
 		row.Low, row.High = change.Ends()
 		if pool {

@@ -1,5 +1,5 @@
 // Package feedback writes a folder for each bot's team. Whatever goes into one
-// is that bot's own, or was sent to it in a game.
+// is that bot's own, was sent to it in a game, or names a gauntlet's opponent.
 package feedback
 
 import (
@@ -146,7 +146,7 @@ func removeEarlier(dir string) error {
 
 // narrow makes a summary for each bot with its own results alone, so that
 // the time for a team does not grow with the class.
-func narrow(summary *tables.Summary) map[string]*tables.Summary {
+func narrow(summary *tables.Summary, class *roster.Class) map[string]*tables.Summary {
 	own := map[string]*tables.Summary{}
 	for _, bot := range summary.Bots {
 		s := *summary.Summary
@@ -161,6 +161,11 @@ func narrow(summary *tables.Summary) map[string]*tables.Summary {
 	}
 	for i, cell := range summary.Cells {
 		for _, standing := range cell.Standings {
+			standing.Versus = slices.Clone(standing.Versus)
+			for j := range standing.Versus {
+				standing.Versus[j].Opponent = class.Alias(standing.Versus[j].Opponent) // it may be a classmate's
+			}
+			slices.SortFunc(standing.Versus, func(a, b standings.Versus) int { return cmp.Compare(a.Opponent, b.Opponent) })
 			own[standing.Bot].Cells[i].Standings = []standings.Standing{standing}
 		}
 	}
@@ -168,7 +173,7 @@ func narrow(summary *tables.Summary) map[string]*tables.Summary {
 }
 
 func newTeams(summary *tables.Summary, class *roster.Class, dirOf func(bot string) string) (map[string]*team, error) {
-	teams, own := map[string]*team{}, narrow(summary)
+	teams, own := map[string]*team{}, narrow(summary, class)
 	for _, bot := range summary.Bots {
 		t := &team{Bot: bot, summary: own[bot.Name], alias: class.Alias(bot.Name), dir: dirOf(bot.Name), selection: replay.Highlights(bot)}
 		if err := removeEarlier(t.dir); err != nil {

@@ -36,7 +36,10 @@ func (t *team) writeReadme(w io.Writer) error {
 	if t.alias != t.Name {
 		fmt.Fprintf(&out, "In the class's report, this bot is called %s.\n\n", text.Line(t.alias))
 	}
-	out.WriteString(t.places())
+	out.WriteString(t.places() + t.byOpponent())
+	if note := tables.RepeatsNote(t.summary.Cells); note != "" {
+		fmt.Fprintf(&out, "\n%s\n", note)
+	}
 	for _, kind := range t.FaultKinds {
 		id := kind.First.Game.ID
 		fmt.Fprintf(&out, "\nRetired in %s, first in %s\n%s", text.Count(kind.Count, "game"), id, kind.Fault.Describe())
@@ -101,14 +104,34 @@ func (t *team) places() string {
 		return places + fmt.Sprintf("\nIts rating is %.0f, where 1500 is average.\n%s", rating.Value, meaning)
 	}
 	places += fmt.Sprintf("\nOver all settings, its rating of %.0f is in place %d of %d.\n", rating.Value, rating.Place, entrants)
+	if could := tables.Places(rating.Places); could != "" {
+		places += "Its true place could be " + could + ".\n"
+	}
 	if rating.Unclear() || rating.UnclearAbove {
 		places += "That place may be luck: it is too close to the next bot to tell.\n"
 	}
 	return places + meaning
 }
 
+// byOpponent is empty except in a gauntlet.
+func (t *team) byOpponent() string {
+	grid := text.NewGrid("<", "<opponent", "mean score", "95% interval", "games", tables.OutcomesHeading)
+	title := ""
+	for _, cell := range t.summary.Cells {
+		for _, v := range cell.Standings[0].Versus {
+			title = "\nAgainst each opponent, where a win is a finish ahead of it:\n\n"
+			grid.Add(t.summary.Run.Setup.Game.Describe(cell.Params), v.Opponent, text.Decimal(v.Score.Value),
+				tables.Intervals([]stats.Estimate{v.Score}, text.Decimal)[0], text.Number(v.Games), tables.Outcomes(v.Outcomes))
+		}
+	}
+	if title == "" {
+		return ""
+	}
+	return title + grid.String()
+}
+
 func (t *team) standings() string {
-	grid := text.NewGrid("<", "place", "mean score", "95% interval", "games", tables.OutcomesHeading, "faults", "<")
+	grid := text.NewGrid("<", "place", tables.PlacesHeading, "mean score", "95% interval", "games", tables.OutcomesHeading, "faults", "<")
 	for _, cell := range t.summary.Cells {
 		s, remark := cell.Standings[0], ""
 		switch {
@@ -123,7 +146,7 @@ func (t *team) standings() string {
 		if cell.HasWins {
 			outcomes = tables.Outcomes(s.Outcomes)
 		}
-		grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), text.Decimal(s.Score.Value),
+		grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), tables.Places(s.Places), text.Decimal(s.Score.Value),
 			tables.Intervals([]stats.Estimate{s.Score}, text.Decimal)[0], text.Number(s.Games), outcomes, text.Number(s.Faults), remark)
 	}
 	return grid.String()

@@ -40,7 +40,7 @@ func (s *Summary) Print(w io.Writer) error {
 		sections = append(sections, s.overview(played))
 	default:
 		for _, cell := range played {
-			sections = append(sections, s.cellTable(cell))
+			sections = append(sections, s.cellTable(cell), byOpponent(cell))
 		}
 		var ratings []standings.Rating
 		if len(played) > 1 && s.Ratings[0].Place > 0 {
@@ -49,6 +49,7 @@ func (s *Summary) Print(w io.Writer) error {
 		}
 		sections = append(sections, legend(played, ratings))
 	}
+	sections = append(sections, paragraph(RepeatsNote(played)), paragraph(RangeNote(played)))
 	if len(played) > 0 && len(s.Run.Setup.Guests()) > 0 {
 		sections = append(sections, "A guest has the place that it would take. Its games count for it alone, and\nthe other bots' places and marks ignore it.\n")
 	}
@@ -65,6 +66,22 @@ func (s *Summary) Print(w io.Writer) error {
 	sections = slices.DeleteFunc(sections, func(section string) bool { return section == "" })
 	_, err := io.WriteString(w, strings.Join(sections, "\n"))
 	return err
+}
+
+// paragraph breaks a note into lines.
+func paragraph(note string) (lines string) {
+	const width = 80
+	line := ""
+	for word := range strings.FieldsSeq(note) {
+		if line != "" && len(line)+len(word) >= width {
+			lines, line = lines+line+"\n", ""
+		}
+		line = strings.TrimSpace(line + " " + word)
+	}
+	if line == "" {
+		return ""
+	}
+	return lines + line + "\n"
 }
 
 func (s *Summary) notice() (notice string) {
@@ -84,17 +101,18 @@ func (s *Summary) cellTable(cell standings.Cell) string {
 		scores[i] = standing.Score
 	}
 	intervals := Intervals(scores, text.Decimal)
-	grid := text.NewGrid("place", "<bot", "mean score", "95% interval", OutcomesHeading, "faults", "fouls", "<")
+	grid := text.NewGrid("place", "<bot", "mean score", "95% interval", OutcomesHeading, "faults", "fouls", PlacesHeading, "<")
 	for i, standing := range cell.Standings {
 		if standing.Games == 0 {
-			grid.Add("", Label(standing.Bot, standing.Guest), "", "", "", "", "", "no games")
+			grid.Add("", Label(standing.Bot, standing.Guest), "", "", "", "", "", "", "no games")
 			continue
 		}
 		wins := ""
 		if cell.HasWins {
 			wins = Outcomes(standing.Outcomes)
 		}
-		grid.Add(strconv.Itoa(standing.Place), Label(standing.Bot, standing.Guest), text.Decimal(standing.Score.Value), intervals[i], wins, unlessZero(standing.Faults), unlessZero(standing.Fouls), remark(standing))
+		grid.Add(strconv.Itoa(standing.Place), Label(standing.Bot, standing.Guest), text.Decimal(standing.Score.Value), intervals[i],
+			wins, unlessZero(standing.Faults), unlessZero(standing.Fouls), Places(standing.Places), remark(standing))
 	}
 	title := strings.TrimSpace(spec.Name + " " + spec.Describe(cell.Params))
 	return fmt.Sprintf("%s: %s, %s\n%s", text.Line(title), text.Count(cell.Deals, "deal"), text.Count(cell.Games, "game"), grid)
@@ -105,6 +123,17 @@ const OutcomesHeading = "win-draw-loss"
 
 // Outcomes writes wins, draws and losses in one narrow column.
 func Outcomes(o standings.Outcomes) string { return fmt.Sprintf("%d-%d-%d", o.Wins, o.Draws, o.Losses) }
+
+// PlacesHeading stands over a column of Places.
+const PlacesHeading = "could be"
+
+// Places writes a range of places, unless it is a single one.
+func Places(p standings.Places) string {
+	if p.Best == p.Worst {
+		return ""
+	}
+	return fmt.Sprintf("%d to %d", p.Best, p.Worst)
+}
 
 // remark is terse, so that a usual row fits 100 columns. The legend explains it.
 func remark(s standings.Standing) string {
@@ -126,9 +155,11 @@ func remark(s standings.Standing) string {
 
 func legend(cells []standings.Cell, ratings []standings.Rating) (legend string) {
 	var unclear, counted, retired bool
+	ranged := slices.ContainsFunc(ratings, func(r standings.Rating) bool { return Places(r.Places) != "" })
 	for _, cell := range cells {
 		for _, s := range cell.Standings {
 			unclear, counted, retired = unclear || s.Unclear(), counted || s.Unclear() && s.Lead.MoreDeals > 0, retired || s.MostlyRetired
+			ranged = ranged || Places(s.Places) != ""
 		}
 	}
 	if unclear || slices.ContainsFunc(ratings, standings.Rating.Unclear) {
@@ -136,6 +167,9 @@ func legend(cells []standings.Cell, ratings []standings.Rating) (legend string) 
 	}
 	if counted {
 		legend += "  The number is about how many more deals would settle it.\n"
+	}
+	if ranged {
+		legend += `"` + PlacesHeading + `" is a 95% range for the bot's true place.` + "\n"
 	}
 	if retired {
 		legend += retiredMark + " It was retired in most games, so it comes after the bots that were not.\n"
@@ -180,7 +214,7 @@ func (s *Summary) varied() []string {
 
 // ratings lists the bots by rating, with their places in the cells given.
 func (s *Summary) ratings(cells []standings.Cell) *text.Grid {
-	headings := []string{"place", "<bot", "rating", "95% interval", "<"}
+	headings := []string{"place", "<bot", "rating", "95% interval", PlacesHeading, "<"}
 	places, varied := map[string][]string{}, s.varied()
 	for _, cell := range cells {
 		var values []string
@@ -203,7 +237,8 @@ func (s *Summary) ratings(cells []standings.Cell) *text.Grid {
 		if rating.Place > 0 {
 			value = whole(rating.Value)
 		}
-		grid.Add(append([]string{unlessZero(rating.Place), Label(rating.Bot, rating.Guest), value, interval, mark(rating.Unclear())}, places[rating.Bot]...)...)
+		row := []string{unlessZero(rating.Place), Label(rating.Bot, rating.Guest), value, interval, Places(rating.Places)}
+		grid.Add(append(append(row, mark(rating.Unclear())), places[rating.Bot]...)...)
 	}
 	return grid
 }
@@ -280,14 +315,20 @@ func unlessZero(n int) string {
 func Intervals(estimates []stats.Estimate, format func(float64) string) []string {
 	width := 0
 	for _, e := range estimates {
-		if e.Bounded {
+		if _, high := e.Ends(); high != nil {
 			width = max(width, len(format(e.High)))
 		}
 	}
 	cells := make([]string, len(estimates))
 	for i, e := range estimates {
-		if high := format(e.High); e.Bounded {
-			cells[i] = format(e.Low) + " to " + strings.Repeat(" ", width-len(high)) + high
+		low, high := e.Ends()
+		switch {
+		case low != nil && high != nil:
+			cells[i] = fmt.Sprintf("%s to %*s", format(*low), width, format(*high))
+		case low != nil:
+			cells[i] = "above " + format(*low)
+		case high != nil:
+			cells[i] = "below " + format(*high)
 		}
 	}
 	return cells

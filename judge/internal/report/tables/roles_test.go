@@ -61,10 +61,10 @@ func TestAGauntletPairsItsBots(t *testing.T) {
 	})
 	summary, _ := write(t, runtest.Run(t, s, schedule.Shard{}, rule.Record))
 	cell := summary.Cells[0]
-	if pair := cell.HeadToHead[0]; len(cell.HeadToHead) != 1 || pair.Behind != 180 || pair.Games() != 180 || pair.Lead.Value != -1 || !pair.Clear {
-		t.Errorf("head to head: %+v", cell.HeadToHead)
+	if len(cell.HeadToHead) != 0 {
+		t.Errorf("bots that never met are head to head: %+v", cell.HeadToHead)
 	}
-	if len(cell.Standings) != 2 || cell.Standings[0].Unclear() || cell.Standings[1].Games != 180 || summary.Ratings[0].Bot != "b" {
+	if best := summary.Ratings[0]; len(cell.Standings) != 2 || cell.Standings[1].Games != 180 || best.Bot != "b" || best.Unclear() {
 		t.Errorf("standings %+v, ratings %+v", cell.Standings, summary.Ratings)
 	}
 }

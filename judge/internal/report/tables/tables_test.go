@@ -39,7 +39,11 @@ func write(t *testing.T, run *store.Run) (*Summary, written) {
 		t.Fatal(err)
 	}
 	w := written{"": strings.ReplaceAll(printed.String(), run.Dir, "DIR")}
-	for _, name := range files {
+	names := files
+	if run.Setup.IsGauntlet() {
+		names = append([]string{opponentsName}, files...)
+	}
+	for _, name := range names {
 		data, err := os.ReadFile(run.Path(name))
 		if err != nil {
 			t.Fatal(err)
@@ -275,6 +279,9 @@ func TestFixedColumnsAreReserved(t *testing.T) {
 	for _, file := range files[:6] { // the rest have no parameters, and came after a release
 		header, _, _ := strings.Cut(w[file], "\n")
 		for name := range strings.SplitSeq(header, ",") {
+			if slices.Contains(columns.Places, name) {
+				continue // it gives way instead
+			}
 			if isParam := name == "size" || name == "mode"; columns.Reserved(strings.ToUpper(name)) == isParam {
 				t.Errorf("%s in %s: reserved is %v", name, file, isParam)
 			}

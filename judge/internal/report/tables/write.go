@@ -3,7 +3,10 @@ package tables
 import (
 	"cmp"
 	"encoding/csv"
+	"errors"
 	"io"
+	"io/fs"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -31,17 +34,25 @@ func Write(run *store.Run) (summary *Summary, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, table := range []struct {
+	type table struct {
 		name   string
 		header []string
 		write  func(*csv.Writer, lastColumn) error
-	}{
+	}
+	all := []table{
 		{"standings.csv", summary.standingsHeader(), summary.writeStandings},
 		{"head-to-head.csv", slices.Concat(params, columns.HeadToHead), summary.writeHeadToHead},
-		{"ratings.csv", columns.Ratings, summary.writeRatings},
+		{"ratings.csv", slices.Concat(columns.Ratings, columns.Places), summary.writeRatings},
 		{"timings.csv", columns.Timings, summary.writeTimings},
 		{"stats.csv", columns.Stats, summary.writeStats},
-	} {
+	}
+	if run.Setup.IsGauntlet() {
+		header := slices.Concat(params, freeNames(spec, columns.Opponents))
+		all = append(all, table{opponentsName, header, summary.writeOpponents})
+	} else if err := os.Remove(run.Path(opponentsName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, table := range all {
 		if err := writeCSV(run, table.name, guests.header(table.header), func(w *csv.Writer) error { return table.write(w, guests) }); err != nil {
 			return nil, err
 		}
@@ -118,7 +129,25 @@ func (s *Summary) standingsHeader() []string {
 	if s.hasWins() {
 		later = append(later, columns.Outcomes...)
 	}
-	return s.foulsColumn().header(textCells(paramNames(spec)), columns.Standings, freeNames(spec, later))
+	return s.foulsColumn().header(textCells(paramNames(spec)), columns.Standings, freeNames(spec, append(later, columns.Places...)))
+}
+
+func byName(all []standings.Standing) []standings.Standing {
+	return slices.SortedFunc(slices.Values(all), func(a, b standings.Standing) int { return cmp.Compare(a.Bot, b.Bot) })
+}
+
+func placesCells(p standings.Places) []string {
+	if p.Best == 0 {
+		return []string{"", ""}
+	}
+	return []string{strconv.Itoa(p.Best), strconv.Itoa(p.Worst)}
+}
+
+func clearCell(lead *standings.Lead) string {
+	if lead == nil {
+		return ""
+	}
+	return strconv.FormatBool(lead.Clear)
 }
 
 func outcomeCells(o standings.Outcomes, hasWins bool) []string {
@@ -131,13 +160,12 @@ func outcomeCells(o standings.Outcomes, hasWins bool) []string {
 func (s *Summary) writeStandings(w *csv.Writer, guests lastColumn) error {
 	spec, fouls, hasWins := s.Run.Setup.Game, s.foulsColumn(), s.hasWins()
 	for _, cell := range s.Cells {
-		byName := slices.SortedFunc(slices.Values(cell.Standings), func(a, b standings.Standing) int { return cmp.Compare(a.Bot, b.Bot) })
-		for _, standing := range byName {
+		for _, standing := range byName(cell.Standings) {
 			row := append(paramCells(spec, cell.Params), standingCells(standing, cell.HasWins)...)
 			if hasWins {
 				row = append(row, outcomeCells(standing.Outcomes, cell.HasWins)...)
 			}
-			row = fouls.add(row, strconv.Itoa(standing.Fouls))
+			row = fouls.add(append(row, placesCells(standing.Places)...), strconv.Itoa(standing.Fouls))
 			if err := w.Write(guests.addBool(row, standing.Guest)); err != nil {
 				return err
 			}
@@ -150,18 +178,15 @@ func standingCells(s standings.Standing, hasWins bool) []string {
 	if s.Games == 0 {
 		return []string{text.Cell(s.Bot), "", "0", "", "", "", "", "", "0", "", ""}
 	}
-	var winRate, isClear, moreDeals string
+	var winRate, moreDeals string
 	if hasWins {
 		winRate = text.Decimal(s.WinRate)
 	}
-	if s.Lead != nil {
-		isClear = strconv.FormatBool(s.Lead.Clear)
-		if s.Lead.MoreDeals > 0 {
-			moreDeals = strconv.Itoa(s.Lead.MoreDeals)
-		}
+	if s.Lead != nil && s.Lead.MoreDeals > 0 {
+		moreDeals = strconv.Itoa(s.Lead.MoreDeals)
 	}
 	return slices.Concat([]string{text.Cell(s.Bot), strconv.Itoa(s.Place), strconv.Itoa(s.Games)}, estimateCells(s.Score),
-		[]string{text.Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults), isClear, moreDeals})
+		[]string{text.Decimal(s.MeanRank), winRate, strconv.Itoa(s.Faults), clearCell(s.Lead), moreDeals})
 }
 
 func (s *Summary) writeHeadToHead(w *csv.Writer, guests lastColumn) error {
@@ -191,6 +216,7 @@ func (s *Summary) writeRatings(w *csv.Writer, guests lastColumn) error {
 		if rating.Place > 0 {
 			row = append(append(row[:1], strconv.Itoa(rating.Place)), estimateCells(rating.Estimate)...)
 		}
+		row = append(append(row, clearCell(rating.Lead)), placesCells(rating.Places)...)
 		if err := w.Write(guests.addBool(row, rating.Guest)); err != nil {
 			return err
 		}
@@ -229,10 +255,14 @@ func (s *Summary) writeStats(w *csv.Writer, guests lastColumn) error {
 }
 
 func estimateCells(e stats.Estimate) []string {
-	if !e.Bounded {
-		return []string{text.Decimal(e.Value), "", ""}
+	cells := []string{text.Decimal(e.Value), "", ""}
+	low, high := e.Ends()
+	for i, end := range []*float64{low, high} {
+		if end != nil {
+			cells[1+i] = text.Decimal(*end)
+		}
 	}
-	return []string{text.Decimal(e.Value), text.Decimal(e.Low), text.Decimal(e.High)}
+	return cells
 }
 
 func paramNames(spec game.Spec) []string {

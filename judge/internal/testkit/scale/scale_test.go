@@ -107,7 +107,7 @@ func measure(b *testing.B, job string, run *store.Run) (seconds, megabytes float
 
 // BenchmarkMillion needs 2 GB of disk.
 func BenchmarkMillion(b *testing.B) {
-	for _, c := range []class{{3, 60, 10, 334, 100}, {3, 3, 1, 333_334, 0}, {1, 2, 1, 500_000, 0}} {
+	for _, c := range []class{{3, 60, 10, 334, 100, 0}, {3, 3, 1, 333_334, 0, 0}, {1, 2, 1, 500_000, 0, 0}} {
 		b.Run(fmt.Sprint("bots=", c.bots), func(b *testing.B) {
 			run := c.run(b)
 			for b.Loop() {
@@ -122,25 +122,37 @@ func BenchmarkMillion(b *testing.B) {
 // BenchmarkTenfold sets a class against one with ten times its bots and games.
 func BenchmarkTenfold(b *testing.B) {
 	for _, bots := range []int{200, 300} {
-		small, large := class{3, bots, 1, 5, bots / 2}.run(b), class{3, 10 * bots, 1, 5, 5 * bots}.run(b)
-		for _, job := range []string{"resume", "report", "diff", "feedback"} {
-			b.Run(fmt.Sprintf("%s/bots=%d", job, bots), func(b *testing.B) {
-				var seconds, megabytes [2]float64
-				for b.Loop() {
-					for i, run := range []*store.Run{small, large} {
-						s, m := measure(b, job, run)
-						seconds[i], megabytes[i] = seconds[i]+s, max(megabytes[i], m)
-					}
-				}
-				b.ReportMetric(seconds[1]/float64(b.N), "cpu-s")
-				b.ReportMetric(seconds[1]/seconds[0], "×time")
-				b.ReportMetric(megabytes[1]/megabytes[0], "×memory")
-			})
-		}
+		tenfold(b, fmt.Sprint("bots=", bots), class{3, bots, 1, 5, bots / 2, 0}.run(b), class{3, 10 * bots, 1, 5, 5 * bots, 0}.run(b))
 	}
 }
 
-type class struct{ seats, bots, cells, deals, lineups int }
+func tenfold(b *testing.B, name string, small, large *store.Run) {
+	for _, job := range []string{"resume", "report", "diff", "feedback"} {
+		b.Run(job+"/"+name, func(b *testing.B) {
+			var seconds, megabytes [2]float64
+			for b.Loop() {
+				for i, run := range []*store.Run{small, large} {
+					s, m := measure(b, job, run)
+					seconds[i], megabytes[i] = seconds[i]+s, max(megabytes[i], m)
+				}
+			}
+			b.ReportMetric(seconds[1]/float64(b.N), "cpu-s")
+			b.ReportMetric(seconds[1]/seconds[0], "×time")
+			b.ReportMetric(megabytes[1]/megabytes[0], "×memory")
+		})
+	}
+}
+
+// BenchmarkUnmet sets 1,000 bots against 100, where bots do not meet each other.
+func BenchmarkUnmet(b *testing.B) {
+	for _, c := range []class{{seats: 1, cells: 1, deals: 30}, {seats: 2, cells: 1, deals: 5, opponents: 3}} {
+		small, large := c, c
+		small.bots, large.bots = 100, 1000
+		tenfold(b, fmt.Sprint("opponents=", c.opponents), small.run(b), large.run(b))
+	}
+}
+
+type class struct{ seats, bots, cells, deals, lineups, opponents int }
 
 // run stores games with invented scores, and as many moves as Clock's.
 func (c class) run(b *testing.B) *store.Run {
@@ -150,7 +162,7 @@ func (c class) run(b *testing.B) *store.Run {
 	}
 	s := runtest.Setup(c.seats, c.deals, names...)
 	s.Lineups, s.Seatings, s.Cells, s.Game.Details = c.lineups, setup.Rotate, nil, []string{"kept", "met"}
-	s.Referee = &setup.Referee{}
+	s.Referee, s.Opponents = &setup.Referee{}, runtest.Setup(1, 1, "x", "y", "z").Bots[:c.opponents]
 	for size := range c.cells {
 		s.Cells = append(s.Cells, game.Params{"size": game.Int(size), "mode": game.Text("a")})
 	}

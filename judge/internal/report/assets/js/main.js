@@ -2,9 +2,9 @@
 // {id, label, title, content}, or false if it has nothing to say.
 
 const layouts = {
-  run: () => [standingsSection(), trendSection(), sweepsSection(), headToHeadSection(), seatsSection(), faultsSection(), timeSection(), statsSection(), replaysSection()],
+  run: () => [standingsSection(), trendSection(), sweepsSection(), opponentsSection(), headToHeadSection(), seatsSection(), faultsSection(), timeSection(), statsSection(), replaysSection()],
   running: () => [standingsSection(), faultsSection()],
-  team: () => [teamSection(), faultsSection(), timeSection(), statsSection(), replaysSection()],
+  team: () => [teamSection(), opponentsSection(), faultsSection(), timeSection(), statsSection(), replaysSection()],
   game: () => [{ id: "replays", content: linkedViewer(page.replays) }],
   charts: () => (page.sections ?? []).map((section, i) => chartsSection(section, `section-${i + 1}`)),
 };

@@ -59,18 +59,15 @@ function opponents(standings, met, chosen) {
 }
 
 function headToHeadSection() {
-  if (page.cells.every((cell) => cell.pairs?.length === 0)) return false;
+  if (page.gauntlet || page.cells.every((cell) => cell.pairs?.length === 0)) return false;
   return {
     id: "head-to-head", label: "Head to head",
     content: byCell((cell) => {
       if (!cell.pairs) return note("Left out, to keep the page small. The run’s head-to-head.csv holds it.");
       const met = meetings(cell);
-      return [
-        cell.standings.length <= mostInMatrix
-          ? matrix(cell.standings, met)
-          : chooser("Bot", cell.standings.map(({ bot }) => botLabel(bot)), (i) => opponents(cell.standings, met[i], i)),
-        page.gauntlet && note("The bots never met. Two are compared by their scores on the same deal, in the same seat, against the same opponents."),
-      ];
+      return cell.standings.length <= mostInMatrix
+        ? matrix(cell.standings, met)
+        : chooser("Bot", cell.standings.map(({ bot }) => botLabel(bot)), (i) => opponents(cell.standings, met[i], i));
     }),
   };
 }

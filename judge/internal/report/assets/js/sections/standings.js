@@ -8,6 +8,10 @@ function placeOf({ place, unclear, moreDeals }) {
 }
 
 const placeColumn = { title: "#", hint: "Place", class: "place", value: (row) => row.place, show: placeOf };
+const isRange = ({ places }) => places[0] !== places[1];
+const placesLabel = ({ places: [best, worst] }) => (best === worst ? decimal(best || null) : `${decimal(best)} to ${decimal(worst)}`);
+const placesColumn = (rows) => rows.some(isRange) &&
+  numberColumn("Could be", (row) => row.places[0], null, { hint: "A 95% range for its true place", show: placesLabel });
 const faultsColumn = numberColumn("Faults", (row) => row.faults, (n) => (n ? html("span", { class: "badge bad" }, decimal(n)) : "0"));
 const unclearNote = "≈ marks a bot that the run can’t tell from the next one: their order may be luck.";
 const retiredNote = "A bot that was retired in most games of a cell is placed after all that were not, whatever its mean score. ";
@@ -18,6 +22,7 @@ const outcomeColumns = [["Wins", "First place, alone"], ["Draws", "First place, 
 
 function resultColumns(rows, hasWins) {
   return [
+    placesColumn(rows),
     ...(hasWins ? outcomeColumns : []),
     hasWins && numberColumn("Mean rank", (row) => row.rank, (rank) => decimal(rank, 2)),
     numberColumn("Games", (row) => row.games),
@@ -35,6 +40,7 @@ function cellStandings(cell) {
     table("standings", [placeColumn, { ...botColumn, show: named }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns(rows, cell.hasWins)], rows),
     note(`${count(cell.games, "game")} on ${count(cell.deals, "deal")}. `,
       cell.deals > 1 ? "Bars are 95% intervals, with the deal as the sample. " : "Intervals need two deals. ",
+      page.rangeNote && `${page.rangeNote} `,
       page.guests && guestNote,
       rows.some((row) => row.retired) && retiredNote,
       rows.some((row) => row.unclear) && unclearNote),
@@ -54,7 +60,7 @@ function overallStandings() {
   };
   return [
     table("standings", [
-      placeColumn, botColumn, ...estimateColumns("Rating", rows, (row) => row.rating ?? {}, 0), ...cells.map(placeIn),
+      placeColumn, botColumn, ...estimateColumns("Rating", rows, (row) => row.rating ?? {}, 0), placesColumn(rows), ...cells.map(placeIn),
       numberColumn("Games", (row) => row.games), faultsColumn,
     ], rows),
     note("Ratings are on an Elo-like scale, fitted to who finished ahead of whom in every game. Bars are 95% intervals. ",
@@ -83,7 +89,7 @@ function teamSection() {
   const [overall] = page.ratings, { place, rating } = overall;
   const rows = page.cells.map((cell, order) => ({ ...cell.standings[0], order, label: cellLabel(cell) }));
   const figure = (label, value, detail) => html("div", { class: "figure panel" }, html("small", {}, label), html("b", {}, value), html("small", {}, detail));
-  const placeFigure = (label, row) => figure(label, placeOf(row), [`of ${count(page.entrants, "bot")}`, row.unclear && ", and may be luck"]);
+  const placeFigure = (label, row) => figure(label, placeOf(row), [`of ${count(page.entrants, "bot")}`, row.unclear && ", and may be luck", isRange(row) && `: it could be ${placesLabel(row)}`]);
   const [{ games, faults }] = page.bots;
   const retired = (row) => row.retired && html("small", { class: "below" }, "retired in most games");
   return {
@@ -91,7 +97,7 @@ function teamSection() {
     content: [
       html("div", { class: "figures" },
         rows.length === 1 ? placeFigure(rows[0].retired ? "Place, as retired in most games" : "Place by mean score", rows[0]) : place && placeFigure("Place by rating", overall),
-        place && figure("Rating", decimal(rating.mean), rating.low != null && `${decimal(rating.low)} to ${decimal(rating.high)}`),
+        place && figure("Rating", decimal(rating.mean), (rating.low ?? rating.high) != null && intervalLabel(rating)),
         figure("Faults", decimal(faults), `in ${count(games, "game")}`)),
       table("standings", [
         variedParams().length > 0 && { title: paramsTitle(), value: (row) => row.order, show: (row) => html("b", {}, row.label) },
@@ -100,7 +106,7 @@ function teamSection() {
       ], rows, { filtered: rows.length > 10 }),
       note(rows.some((row) => row.retired) ? [retiredNote, "Within each group, places go by mean score. "] : "The table’s places go by mean score. ",
         place && "The rating counts who finished ahead of whom, by however little, so it can put bots in another order. ",
-        "Ranges and bars are 95% intervals. ",
+        "Ranges and bars are 95% intervals. ", page.rangeNote && `${page.rangeNote} `,
         [overall, ...rows].some((row) => row.unclear) && "≈ marks a place that may be luck: the run can’t tell this bot from the one above or below it."),
     ],
   };

@@ -1,0 +1,172 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+// SeenEnough is the number of deals that all miss a case of 1 in 100 with a chance of Alpha/2.
+const SeenEnough = 368
+
+// A Span is the lowest and highest of some scores. The zero Span is empty.
+type Span struct {
+	Min, Max float64
+	Known    bool
+}
+
+// With is the least span that holds s and these scores.
+func (s Span) With(scores ...float64) Span {
+	for _, score := range scores {
+		if !s.Known {
+			s = Span{score, score, true}
+		}
+		s.Min, s.Max = min(s.Min, score), max(s.Max, score)
+	}
+	return s
+}
+
+// Join is the least span that holds both.
+func (s Span) Join(other Span) Span {
+	if !other.Known {
+		return s
+	}
+	return s.With(other.Min, other.Max)
+}
+
+// Extremes say how far out a score may lie on a deal that was not played.
+type Extremes struct {
+	Seen     Span // by any bot
+	Possible Span // if the game says
+}
+
+// Join covers both. What is Possible stays known only if both know it.
+func (x Extremes) Join(other Extremes) Extremes {
+	joined := Extremes{Seen: x.Seen.Join(other.Seen)}
+	if x.Possible.Known && other.Possible.Known {
+		joined.Possible = x.Possible.Join(other.Possible)
+	}
+	return joined
+}
+
+// losses drops the possible scores above those seen, if any differ. A bug can cost
+// a bot everything at once, but a game's best score is often out of anyone's reach.
+func (x Extremes) losses() Extremes {
+	if x.Seen.Max > x.Seen.Min {
+		x.Possible.Max = x.Seen.Max
+	}
+	return x
+}
+
+// lead is the extremes of a's score less b's, where one of the two has an
+// extreme score and the other its mean.
+func (x Extremes) lead(a, b float64) Extremes {
+	lead := func(s Span) Span {
+		if !s.Known {
+			return s
+		}
+		return Span{}.With(s.Min-b, s.Max-b, a-s.Min, a-s.Max)
+	}
+	return Extremes{Seen: lead(x.Seen), Possible: lead(x.losses().Possible)}
+}
+
+// feared is what to allow for after so many deals.
+func (x Extremes) feared(deals int) Span {
+	if deals < SeenEnough {
+		return x.Seen.Join(x.Possible)
+	}
+	return x.Seen
+}
+
+// Clip keeps an interval inside the possible scores.
+func (x Extremes) Clip(e Estimate) Estimate {
+	if span := x.Possible.Join(x.Seen); x.Possible.Known && e.Bounded {
+		e.Low, e.High = max(e.Low, span.Min), min(e.High, span.Max)
+	}
+	return e
+}
+
+func (x Extremes) clipLead(e Estimate) Estimate {
+	span := x.Possible.Join(x.Seen)
+	return Extremes{Possible: Span{span.Min - span.Max, span.Max - span.Min, x.Possible.Known}}.Clip(e)
+}
+
+// A summary is what the allowance for unseen deals needs of a sample.
+type summary struct {
+	deals               int // that differ
+	mean, standardError float64
+	span                Span // of the deals
+}
+
+func (s summary) negated() summary {
+	return summary{s.deals, -s.mean, s.standardError, Span{-s.span.Max, -s.span.Min, s.span.Known}}
+}
+
+// A doubt is the distribution of the mean under random weights, once one more deal has
+// had the worst score: Gaffke's bound. It is taken as the beta distribution of the same
+// mean and variance, so for scores of 0 and 1 it gives Clopper and Pearson's interval.
+type doubt struct{ worst, width, a, b float64 }
+
+func (s summary) doubt(worst float64) (d doubt, ok bool) {
+	n, worst := float64(s.deals), min(worst, s.span.Min)
+	width := s.span.Max - worst
+	if Equal(s.mean, worst) || !(width > 0) || !finite(width) {
+		return d, false
+	}
+	along, noise := min((s.mean-worst)/width, 1), s.standardError/width
+	mean := n * along / (n + 1)
+	variance := (float64(n*(n-1)*noise*noise) + float64(mean*along)) / (n + 1) / (n + 2)
+	size := max(mean*(1-mean)/variance-1, n+1)
+	return doubt{worst, width, mean * size, (1 - mean) * size}, mean > 0 && finite(size)
+}
+
+// low is the lower end of the mean, if a deal could score as little as worst.
+func (s summary) low(worst float64) float64 {
+	d, ok := s.doubt(worst)
+	if !ok {
+		return s.mean
+	}
+	return d.worst + float64(d.width*mathext.InvRegIncBeta(d.a, d.b, Alpha/2))
+}
+
+// widen makes an interval allow for deals that the sample lacks.
+func (s summary) widen(e Estimate, x Extremes) Estimate {
+	if feared := x.feared(s.deals); e.Bounded && feared.Known {
+		e.Low, e.High = min(e.Low, s.low(feared.Min)), max(e.High, -s.negated().low(-feared.Max))
+	}
+	return e
+}
+
+// upward turns a sample of differences so that its mean is positive, and says how low one could be.
+func (s summary) upward(feared Span) (turned summary, worst float64) {
+	if s.mean < 0 {
+		return s.negated(), -feared.Max
+	}
+	return s, feared.Min
+}
+
+// p is the least Alpha at which widen would keep 0 out.
+func (s summary) p(x Extremes) float64 {
+	feared := x.feared(s.deals)
+	s, worst := s.upward(feared)
+	d, ok := s.doubt(worst)
+	if !feared.Known || !ok || d.worst >= 0 {
+		return 0
+	}
+	return 2 * mathext.RegIncBeta(d.a, d.b, min(-d.worst/d.width, 1))
+}
+
+// dealsToOutweigh adds, to the deals that the spread calls for, those that outweigh an unseen one.
+func (s summary) dealsToOutweigh(x Extremes, forSpread float64) float64 {
+	needed := func(feared Span) float64 {
+		s, worst := s.upward(feared)
+		if !feared.Known || worst >= 0 {
+			return forSpread
+		}
+		return forSpread + math.Log(Alpha/2)/math.Log1p(-s.mean/(s.mean-worst))
+	}
+	return min(needed(x.feared(0)), max(SeenEnough, needed(x.feared(SeenEnough))))
+}
+
+// unseenShare is the most that a case may have of all deals, if none of so many showed it.
+func unseenShare(deals int) float64 { return 1 - math.Pow(Alpha/2, 1/float64(deals)) }
