@@ -16,7 +16,7 @@ func TestAFitIsTheLikeliest(t *testing.T) {
 				contests = append(contests, contest{a - 1, a, float64(1 + random.IntN(99)), float64(random.IntN(3))})
 			}
 		}
-		strengths, slope := fit(contests, 1, make([]float64, bots)), make([]float64, bots)
+		strengths, slope := fit(evidence{contests: contests}, 1, make([]float64, bots)), make([]float64, bots)
 		for a := range bots {
 			for b := range a {
 				contests = append(contests, contest{a, b, 0.5 / float64(bots-1), 0.5 / float64(bots-1)})

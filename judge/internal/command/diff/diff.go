@@ -4,6 +4,7 @@ package diff
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"botarena/judge/internal/report/tables"
 	"botarena/judge/internal/schedule"
@@ -94,7 +95,11 @@ func cellScores(a, b standings.Cell, pool bool) (rows []Score) {
 		if was.Games == 0 || is.Games == 0 {
 			continue
 		}
-		change := stats.Subtract(is.Series, was.Series, is.Extremes.Join(was.Extremes))
+		extremes := is.Extremes.Join(was.Extremes)
+		if !extremes.Possible.Known || slices.Equal(is.Series, was.Series) {
+			extremes = stats.Extremes{} // the scores seen are mostly luck that both runs share
+		}
+		change := stats.Subtract(is.Series, was.Series, extremes)
 		row := Score{Cell: b.Params, Bot: bot.Bot, Guest: is.Guest, A: standing(was), B: standing(is), Change: change.Value, P: change.P}
 		row.Low, row.High = change.Ends()
 		if pool {

@@ -22,6 +22,8 @@ const (
 	// are folded into one table, and mostCellColumns how many cells that shows.
 	mostRows        = 60
 	mostCellColumns = 10
+	// mostCellsBesideIntervals keeps that table within 100 columns.
+	mostCellsBesideIntervals = 8
 	// unclearMark flags a bot that the run can't tell from the next.
 	unclearMark = "~"
 	// retiredMark flags a bot that is MostlyRetired.
@@ -236,6 +238,9 @@ func (s *Summary) ratings(cells []standings.Cell) *text.Grid {
 		rating, value := s.Ratings[i], "unrated"
 		if rating.Place > 0 {
 			value = whole(rating.Value)
+		}
+		if len(cells) > mostCellsBesideIntervals {
+			interval = ""
 		}
 		row := []string{unlessZero(rating.Place), Label(rating.Bot, rating.Guest), value, interval, Places(rating.Places)}
 		grid.Add(append(append(row, mark(rating.Unclear())), places[rating.Bot]...)...)

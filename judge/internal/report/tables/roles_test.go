@@ -36,6 +36,9 @@ func TestGuestsChangeNoRowOfAMember(t *testing.T) {
 		}
 		alone, visited := tables(), tables("c-late", "z-late")
 		for _, name := range []string{"standings.csv", "ratings.csv", "head-to-head.csv", "timings.csv"} {
+			if name == "head-to-head.csv" && c.opponents > 0 {
+				name = opponentsName
+			}
 			members := ""
 			for line := range strings.Lines(visited[name]) {
 				if !strings.HasSuffix(line, ",true\n") {
