@@ -21,7 +21,7 @@ var layers = map[string][]string{
 	"record":         {"setup"},
 	"games":          {"record"},
 	"schedule":       {"record"},
-	"standings":      {"schedule", "stats"},
+	"standings":      {"schedule", "games", "stats"},
 	"store":          {"schedule", "games"},
 	"report":         {"class", "store", "standings"},
 	"sandbox":        {"setup"},

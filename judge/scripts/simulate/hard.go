@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strconv"
 
-	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/standings"
+	"botarena/judge/internal/stats"
 	"botarena/judge/internal/testkit/runtest"
 )
 
@@ -19,12 +19,9 @@ const hardTrials = 400
 
 // A hardCase is invented scores whose true figures are known, and hard to see in a few deals.
 type hardCase struct {
-	name        string
-	seats, bots int
-	scores      *game.Range
-	seat        func(random *rand.Rand, g schedule.Game, seat int) record.Seat
+	name string
 	// right reports whether a run's tables claim nothing false.
-	right func(*standings.Summary) bool
+	right func(random *rand.Rand, deals int) bool
 }
 
 // hardTables measures the tables on rare losses, repeated games, bots that never win, and a class.
@@ -36,112 +33,109 @@ func hardTables() {
 	}
 	table(fmt.Sprintf("Tables that claim nothing false, of %d each", hardTrials), headings...)
 	cases := slices.Concat(rareLosses(20), rareLosses(50), rareLosses(100))
-	for _, c := range append(cases, repeatedGames(), seldomWins(), closeClass()) {
+	for _, c := range append(cases, closeClass(), repeatedGames(), seldomWins()) {
 		cells := []string{c.name}
 		for _, size := range sizes {
-			cells = append(cells, c.measure(size))
+			random := stream(c.name, size)
+			cells = append(cells, rate(hardTrials, func() bool { return c.right(random, size) }))
 		}
 		row(cells...)
 	}
 }
 
-func (c hardCase) measure(deals int) string {
-	names := []string{subject}
-	for len(names) < c.bots {
-		names = append(names, fmt.Sprintf("other-%02d", len(names)))
-	}
-	s := runtest.Setup(c.seats, deals, names...)
-	s.Game.Range, s.Referee = c.scores, &setup.Referee{}
-	games, random := slices.Collect(schedule.Games(s, schedule.Shard{})), stream(c.name, deals)
-	return rate(hardTrials, func() bool {
-		tally := standings.NewTally(s)
-		for _, g := range games {
-			seats := make([]record.Seat, len(g.Bots))
-			for seat := range seats {
-				seats[seat] = c.seat(random, g, seat)
-			}
-			tally.Add(schedule.Result{Game: g, Seats: seats})
+// firstOf places bots that play one game a deal, and returns the standing of bot 0.
+func firstOf(bots, deals int, possible stats.Span, score func(bot, deal int) float64) standings.Standing {
+	extremes, all := stats.Extremes{Possible: possible}, make([]stats.Series, bots)
+	for bot := range all {
+		for deal := range deals {
+			sample := stats.Sample{Deal: stats.Deal(deal), Games: 1, Total: score(bot, deal)}
+			all[bot], extremes.Seen = append(all[bot], sample), extremes.Seen.With(sample.Total)
 		}
-		return c.right(tally.Summary())
-	})
+	}
+	var placed []standings.Standing
+	for bot, series := range all {
+		placed = append(placed, standings.NewStanding(strconv.Itoa(bot), series, extremes, 0))
+	}
+	standings.Place(placed)
+	return placed[slices.IndexFunc(placed, func(s standings.Standing) bool { return s.Bot == "0" })]
 }
 
-func subjectIn(summary *standings.Summary) standings.Standing {
-	all := summary.Cells[0].Standings
-	return all[slices.IndexFunc(all, func(s standings.Standing) bool { return s.Bot == subject })]
-}
-
-// rareLosses has a subject that usually leads by 1, but loses so much on one deal in
-// so many that it is just the worse bot.
+// rareLosses has a bot that usually leads by 1, but loses so much on one deal in
+// so many that it is just the worse of the two.
 func rareLosses(oneIn int) []hardCase {
-	n := float64(oneIn)
-	truth, worst := -0.01, 1-1.01*n
-	c := hardCase{seats: 1, bots: 2, scores: &game.Range{Min: worst, Max: 2}}
-	c.seat = func(random *rand.Rand, g schedule.Game, _ int) record.Seat {
-		noise := 2*random.Float64() - 1
-		switch {
-		case g.Bots[0].Name != subject:
-			return record.Seat{Score: noise}
-		case random.IntN(oneIn) == 0:
-			return record.Seat{Score: worst}
+	truth, worst := -0.01, 1-1.01*float64(oneIn)
+	play := func(random *rand.Rand, deals int) standings.Standing {
+		return firstOf(2, deals, stats.Span{}.With(worst, 2), func(bot, _ int) float64 {
+			if bot == 0 && random.IntN(oneIn) == 0 {
+				return worst
+			}
+			return 2*random.Float64() - float64(bot)
+		})
+	}
+	name := fmt.Sprintf("a loss on 1 deal in %d: ", oneIn)
+	return []hardCase{
+		{name + "the interval", func(random *rand.Rand, deals int) bool {
+			score := play(random, deals).Score
+			return score.Low <= truth && truth <= score.High
+		}},
+		{name + "the mark and places", func(random *rand.Rand, deals int) bool {
+			s := play(random, deals)
+			return !isClear(s.Lead) && s.Places.Worst == 2
+		}},
+	}
+}
+
+// closeClass takes one of equal bots for the best by next to nothing, the hardest place to keep in a range.
+func closeClass() hardCase {
+	return hardCase{"25 bots that are all but equal: the places", func(random *rand.Rand, deals int) bool {
+		score := func(_, deal int) float64 { return float64(deal%4) + random.NormFloat64() }
+		return firstOf(25, deals, stats.Span{}, score).Places.Best == 1
+	}}
+}
+
+// duel is a run of the subject and one other, in a referee's game.
+func duel(seats, deals int, rule func(isSubject bool) record.Seat) *standings.Summary {
+	s := runtest.Setup(seats, deals, subject, "other")
+	s.Referee = &setup.Referee{}
+	tally := standings.NewTally(s)
+	for g := range schedule.Games(s, schedule.Shard{}) {
+		result := schedule.Result{Game: g}
+		for _, bot := range g.Bots {
+			result.Seats = append(result.Seats, rule(bot.Name == subject))
 		}
-		return record.Seat{Score: 1 + noise}
+		tally.Add(result)
 	}
-	interval, mark := c, c
-	interval.name = fmt.Sprintf("a loss on 1 deal in %d: the interval", oneIn)
-	interval.right = func(summary *standings.Summary) bool {
-		score := subjectIn(summary).Score
-		return score.Low <= truth && truth <= score.High
-	}
-	mark.name = fmt.Sprintf("a loss on 1 deal in %d: the mark and places", oneIn)
-	mark.right = func(summary *standings.Summary) bool {
-		return !isClear(subjectIn(summary).Lead) && subjectIn(summary).Places.Worst == 2
-	}
-	return []hardCase{interval, mark}
+	return tally.Summary()
 }
 
 // repeatedGames has the subject win the one game that there is, from either seat.
 func repeatedGames() hardCase {
-	return hardCase{"two games, repeated: the marks", 2, 2, nil,
-		func(_ *rand.Rand, g schedule.Game, seat int) record.Seat {
-			if g.Bots[seat].Name == subject {
+	return hardCase{"two games, repeated: the marks", func(_ *rand.Rand, deals int) bool {
+		summary := duel(2, deals, func(isSubject bool) record.Seat {
+			if isSubject {
 				return record.Seat{Score: 1, Digest: 1}
 			}
 			return record.Seat{Digest: 2}
-		},
-		func(summary *standings.Summary) bool {
-			return !isClear(subjectIn(summary).Lead) && !isClear(summary.Ratings[0].Lead) && !summary.Cells[0].HeadToHead[0].Clear
-		},
-	}
+		})
+		cell := summary.Cells[0]
+		return !isClear(cell.Standings[0].Lead) && !isClear(summary.Ratings[0].Lead) && !cell.HeadToHead[0].Clear
+	}}
 }
 
 // seldomWins has a subject that most runs never see win.
 func seldomWins() hardCase {
 	const oneIn = 1000
-	truth := 1500 - 200*math.Log10(oneIn-1)
-	return hardCase{"a bot that wins 1 deal in 1,000: the rating", 1, 2, nil,
-		func(random *rand.Rand, g schedule.Game, _ int) record.Seat {
+	truth := stats.AverageRating - 200*math.Log10(oneIn-1)
+	return hardCase{"a bot that wins 1 deal in 1,000: the rating", func(random *rand.Rand, deals int) bool {
+		rating := duel(1, deals, func(isSubject bool) record.Seat {
 			switch {
-			case g.Bots[0].Name != subject:
+			case !isSubject:
 				return record.Seat{Score: 1}
 			case random.IntN(oneIn) == 0:
 				return record.Seat{Score: 2}
 			}
 			return record.Seat{}
-		},
-		func(summary *standings.Summary) bool {
-			rating := summary.Ratings[1]
-			return rating.Low <= truth && truth <= rating.High
-		},
-	}
-}
-
-// closeClass has a subject that is the best by next to nothing, the hardest place to keep in a range.
-func closeClass() hardCase {
-	return hardCase{"25 bots that are all but equal: the places", 1, 25, nil,
-		func(random *rand.Rand, g schedule.Game, _ int) record.Seat {
-			return record.Seat{Score: runtest.Luck(g, 4) + random.NormFloat64()}
-		},
-		func(summary *standings.Summary) bool { return subjectIn(summary).Places.Best == 1 },
-	}
+		}).Ratings[1]
+		return rating.Low <= truth && truth <= rating.High
+	}}
 }
