@@ -25,6 +25,5 @@ func (l Luck) Without(series Series, x Extremes) Estimate {
 	for _, s := range series {
 		mean.Add(s.Games, s.Total-float64(l[s.Deal]*float64(s.Games)))
 	}
-	e, sample := mean.estimate()
-	return sample.widen(e, x.losses())
+	return mean.Unclipped(x)
 }

@@ -100,9 +100,12 @@ func (m *Mean) Estimate() Estimate {
 }
 
 // Within is the mean with an interval that also allows for rare deals with extreme scores.
-func (m *Mean) Within(x Extremes) Estimate {
+func (m *Mean) Within(x Extremes) Estimate { return x.Clip(m.Unclipped(x)) }
+
+// Unclipped is Within for a figure that may lie outside the extremes.
+func (m *Mean) Unclipped(x Extremes) Estimate {
 	e, sample := m.estimate()
-	return x.Clip(sample.widen(e, x.losses()))
+	return sample.widen(e, x.losses())
 }
 
 // Lead is Within for a Mean of the differences between two bots, whose own means are a and b.

@@ -127,7 +127,7 @@ func (sc scale) points(all *tallies, name string) (estimate stats.Estimate, cell
 	if cells == 0 {
 		return mean.Estimate(), 0
 	}
-	estimate = mean.Estimate()
+	estimate = sc.allowFor(all, name, mean, sum/float64(cells))
 	shift := sum/float64(cells) - estimate.Value
 	estimate.Value, estimate.Low, estimate.High = estimate.Value+shift, estimate.Low+shift, estimate.High+shift
 	return estimate, cells

@@ -63,6 +63,7 @@ type tallies struct {
 	bots map[string][]tally // by cell
 	// opponents has the games of a head-to-head scale's anchors, in all cells.
 	opponents []series
+	evidence  map[string]evidence // by bot
 }
 
 // ofAnchor counts an anchor's games, and those in which it was retired.
@@ -96,6 +97,7 @@ func (sc scale) readTallies(ctx context.Context, run *store.Run) (*tallies, erro
 				value = float64(outcome.Wins) + float64(outcome.Draws)/2
 			}
 			t.add(standings.Luck(result.Deal), value, fault != nil)
+			all.addEvidence(run.Setup, result, seat)
 			if sc.headToHead {
 				sc.addMeetings(all, t, result, seat)
 			}
