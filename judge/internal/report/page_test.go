@@ -235,7 +235,7 @@ func TestRunsWithFewOrNoGames(t *testing.T) {
 }
 
 func TestATeamsPageSaysWhichPlaceItShows(t *testing.T) {
-	for want, cells := range map[string][]int{"Place, as retired in most games 3 of 3 bots": {2}, "Place by rating 2≈ of 3 bots, and may be luck": {2, 3}} {
+	for want, cells := range map[string][]int{"Place, as retired in most games 3 of 3 bots": {2}, "Place by rating 2≈ of 3 bots, and may be luck: it could be 1 to 3": {2, 3}} {
 		summary := replaytest.Run(t, replaytest.Setup("clock", cells, 1, "ada", "bo", "crasher"))
 		summary.Ratings[2].Place = 2 // the crasher, which is third in the standings
 		out := writeFeedback(t, summary)

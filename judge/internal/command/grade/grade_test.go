@@ -36,10 +36,10 @@ func TestGradesAreReadOffEachCellsLine(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := "\ufeff" + `student,id,team,grade,ci_low,ci_high,note
-Zoë,1,half,70,70,70,
-'=B,2,half,56,56,56,"2 days late, 70 before the penalty"
-C,3,quits,0,0,0,"retired in 8 of 8 games, which earn 0 or less"
-D,4,tries,40,40,40,
+Zoë,1,half,70,62.61,77.39,
+'=B,2,half,56,50.09,61.91,"2 days late, 70 before the penalty"
+C,3,quits,0,0,33.25,"retired in 8 of 8 games, which earn 0 or less"
+D,4,tries,40,40,58.47,
 E,5,best,100,100,100,
 F,6,broken,0,,,left out: it does not compile
 G,7,,0,,,missing: no submission
