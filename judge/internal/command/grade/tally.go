@@ -92,6 +92,9 @@ func (sc scale) readTallies(ctx context.Context, run *store.Run) (*tallies, erro
 			}
 			t := &all.bots[b.Name][result.Cell]
 			value, fault := result.Outcome(result.Seats, b.Name)
+			if result.Seats[seat].Void && fault == nil {
+				continue
+			}
 			if sc.byWins {
 				outcome := standings.OutcomeOf(run.Setup.Game, result, seat)
 				value = float64(outcome.Wins) + float64(outcome.Draws)/2
@@ -127,7 +130,7 @@ func (sc scale) addMeetings(all *tallies, t *tally, result schedule.Result, seat
 	score, fault := result.Outcome(result.Seats, result.Bots[seat].Name)
 	for other, b := range result.Bots {
 		i := slices.IndexFunc(sc.anchors, func(a Anchor) bool { return a.Bot == b.Name })
-		if i < 0 || result.Counts(other) || !areRivals(result, seat, other) {
+		if i < 0 || result.Game.Counts(other) || !areRivals(result, seat, other) {
 			continue
 		}
 		opponent := result.Seats[other]
@@ -137,6 +140,8 @@ func (sc scale) addMeetings(all *tallies, t *tally, result schedule.Result, seat
 		}
 		t.against[i].ahead.add(deal, ahead, fault != nil)
 		t.against[i].lead.add(deal, lead, fault != nil)
-		all.opponents[i].add(deal, opponent.Score, opponent.Fault != nil)
+		if !opponent.Void {
+			all.opponents[i].add(deal, opponent.Score, opponent.Fault != nil)
+		}
 	}
 }
