@@ -37,7 +37,7 @@ func checkReferee(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return errors.New("--referee needs one arena file, as in: judge check --referee arena.yaml")
 	}
-	passed, err := conformance.Run(c.Context, c.Args().First(), c.Bool("json"), c.App.Writer, console)
+	passed, err := conformance.Run(c.Context, c.Args().First(), c.Bool("json"), c.Bool("strict"), c.App.Writer, console)
 	if err == nil && !passed {
 		return errNegative
 	}

@@ -27,6 +27,14 @@ func (t *Trial) HasOpponents() bool {
 	return slices.ContainsFunc(t.setup.Cells, func(cell game.Params) bool { return shapeAgainstOpponents(t.setup, cell).Bots > 1 })
 }
 
+// HasTwoSides reports whether every game sets a candidate against one other bot.
+func (t *Trial) HasTwoSides() bool {
+	return !slices.ContainsFunc(t.setup.Cells, func(cell game.Params) bool {
+		shape := shapeAgainstOpponents(t.setup, cell)
+		return shape.Sides != 2 || shape.Bots != 2
+	})
+}
+
 // Size is each candidate's number of games in a round, from 1. It is 0 once a
 // deals file has run out.
 func (t *Trial) Size(round int) (size int) {

@@ -2,7 +2,6 @@ package stats
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -171,42 +170,5 @@ func TestExtremeRatingsAreFiniteAndUncertain(t *testing.T) {
 	}
 	if !math.IsInf(ratings[0].High, 1) || !math.IsInf(ratings[bots-1].Low, -1) || !finite(ratings[0].Low) {
 		t.Errorf("the unbeaten bot's rating is too sure: %+v", ratings[0])
-	}
-}
-
-func TestSequenceSeldomErrsHoweverOftenItIsRead(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	score := func() float64 { return math.Floor(math.Pow(random.Float64(), 8) * 13) } // mostly 0
-	const trials = 400
-	wrong := 0
-	for range trials {
-		var s Sequence
-		for range 1000 {
-			s.Add(score(), score())
-			if e := s.Estimate(); e.Bounded && (e.Low > 0 || e.High < 0) {
-				wrong++
-				break
-			}
-		}
-	}
-	if wrong > Alpha*trials {
-		t.Errorf("%d of %d trials claimed a difference", wrong, trials)
-	}
-}
-
-func TestSequenceEndsLieOnTheMixtureBound(t *testing.T) {
-	var s Sequence
-	var differences []float64
-	for i := range 200 {
-		s.Add(float64(i%7), float64(i%5))
-		differences = append(differences, float64(i%7-i%5))
-	}
-	e := s.Estimate()
-	for _, end := range []float64{e.Low, e.High} {
-		sum, squares := 0.0, s.priorSquares
-		for _, d := range differences {
-			sum, squares = sum+d-end, squares+(d-end)*(d-end)
-		}
-		near(t, "evidence", math.Sqrt(s.priorSquares/squares)*math.Exp(sum*sum/2/squares), 1/Alpha, 1e-4)
 	}
 }

@@ -22,6 +22,7 @@ func main() {
 	log.SetFlags(0)
 	hardTables()
 	calibrateShapes()
+	inventedVerdicts()
 	if len(os.Args) < 2 {
 		return
 	}

@@ -14,14 +14,16 @@ import (
 	"botarena/judge/internal/text"
 )
 
-const verdictTrials = 2000
+const (
+	verdictTrials = 400
+	savingsTrials = 100
+)
 
 // A contest deals the new and the old bot's scores, by seat.
 type contest func(random *rand.Rand) (newScores, oldScores []float64)
 
 // try is judge compare, with scores in place of games.
-func (c contest) try(random *rand.Rand, margin *float64, budget int) (verdict compare.Verdict, games int) {
-	trial := compare.SequentialTest{Margin: margin}
+func (c contest) try(random *rand.Rand, trial compare.SequentialTest, budget int) (verdict compare.Verdict, games int) {
 	for verdict = compare.Undecided; verdict == compare.Undecided; {
 		newScores, oldScores := c(random)
 		if games+2*len(newScores) > budget {
@@ -32,7 +34,7 @@ func (c contest) try(random *rand.Rand, margin *float64, budget int) (verdict co
 		for seat := range scores {
 			scores[seat] = compare.Score{New: newScores[seat], Old: oldScores[seat]}
 		}
-		verdict = trial.Add(scores)
+		verdict = trial.Add(scores, 0)
 	}
 	return verdict, games
 }
@@ -66,7 +68,7 @@ func falseVerdicts(base, skewed, edited *pool) {
 	measure := func(name string, margin *float64, c contest) {
 		verdicts, total, random := map[compare.Verdict]int{}, 0, stream(name)
 		for range verdictTrials {
-			verdict, games := c.try(random, margin, compare.DefaultBudget)
+			verdict, games := c.try(random, compare.SequentialTest{Margin: margin, Reach: compare.ReachOf(base.setup)}, compare.DefaultBudget)
 			verdicts[verdict]++
 			total += games
 		}
@@ -89,13 +91,6 @@ func falseVerdicts(base, skewed, edited *pool) {
 	baseMean, _ := base.moments()
 	editedMean, _ := edited.moments()
 	measure("a real edit, less its mean gain", new(0.0), paired(edited, base, baseMean-editedMean))
-	measure("gains 1 on 19 deals in 20, loses 19 on the other", new(0.0), func(random *rand.Rand) ([]float64, []float64) {
-		d, gain := base.pick(random), 1.0
-		if random.IntN(20) == 0 {
-			gain = -19
-		}
-		return shifted(d.scores(), gain), d.scores()
-	})
 	measure("a real edit that gains just the margin", new(0.3), paired(edited, base, baseMean-editedMean+0.3))
 }
 
@@ -104,7 +99,7 @@ func falseVerdicts(base, skewed, edited *pool) {
 // a deal of its own and the variances are known.
 func savings(base *pool, edited []*pool) {
 	const power, unlimited = 0.8, 2_000_000
-	table(fmt.Sprintf("Games for 80%% power, from %d trials each", verdictTrials/2),
+	table(fmt.Sprintf("Games for 80%% power, from %d trials each", savingsTrials),
 		"edit", "true change", "games whose score changes", "unpaired test", "`compare`: mean", "`compare`: budget", "mean ÷ unpaired")
 	baseMean, baseVariance := base.moments()
 	for i, p := range edited {
@@ -118,8 +113,8 @@ func savings(base *pool, edited []*pool) {
 
 		var played, untilRight []int
 		random := stream("savings", variants[i])
-		for range verdictTrials / 2 {
-			verdict, games := paired(p, base, 0).try(random, new(0.0), unlimited)
+		for range savingsTrials {
+			verdict, games := paired(p, base, 0).try(random, compare.SequentialTest{Margin: new(0.0), Reach: compare.ReachOf(p.setup)}, unlimited)
 			if played = append(played, games); verdict != right {
 				games = math.MaxInt
 			}

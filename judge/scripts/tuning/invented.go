@@ -23,7 +23,6 @@ const (
 type invented struct {
 	start  []float64
 	loss   func(x []float64) float64 // in points below the best
-	noise  func(*rand.Rand) float64
 	seed   seed.Seed
 	random *rand.Rand
 }
@@ -32,7 +31,7 @@ var shapes = []string{"bowl", "hill", "ridge", "half useless", "steps"}
 
 // invent draws a game's best setting, starting values and slopes.
 func invent(shape string, size, number int) *invented {
-	g := &invented{seed: seed.Derive(shape, fmt.Sprint(size, number)), noise: (*rand.Rand).NormFloat64}
+	g := &invented{seed: seed.Derive(shape, fmt.Sprint(size, number))}
 	g.random = rand.New(rand.NewChaCha8(g.seed.Sub("game")))
 	var best, slopes []float64
 	var axes [][]float64 // at right angles
@@ -82,7 +81,7 @@ func invent(shape string, size, number int) *invented {
 func (g *invented) play(settings ...[]float64) []float64 {
 	scores, luck := make([]float64, len(settings)), dealLuck*g.random.NormFloat64()
 	for i, x := range settings {
-		scores[i] = luck - g.loss(x) + noise*g.noise(g.random)
+		scores[i] = luck - g.loss(x) + noise*g.random.NormFloat64()
 	}
 	return scores
 }
@@ -91,7 +90,7 @@ func (g *invented) play(settings ...[]float64) []float64 {
 func (g *invented) closed(x []float64) float64 { return 1 - g.loss(x)/gap }
 
 // tune runs the judge's search, whose test comes out of the same games.
-func (g *invented) tune(games int) ([]float64, search.Test) {
+func (g *invented) tune(games int) []float64 {
 	p := search.Problem{Budget: games, Seed: g.seed.Sub("search")}
 	for _, x := range g.start {
 		p.Parameters = append(p.Parameters, search.NewParameter(setup.Range{Max: 1}, fmt.Sprint(x)))
@@ -123,5 +122,5 @@ func (g *invented) tune(games int) ([]float64, search.Test) {
 	}
 	result, err := search.Run(p)
 	must(err)
-	return numbers(result.Choice), result.Test
+	return numbers(result.Choice)
 }

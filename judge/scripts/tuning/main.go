@@ -1,22 +1,18 @@
 // Tuning measures judge tune, and prints the figures in docs/measurements.md.
 // Everything is seeded. Run it from the repository's root:
 //
-//	go run ./judge/scripts/tuning [-seeds N] [-first N] gaps|verdicts|greedy
+//	go run ./judge/scripts/tuning [-seeds N] [-first N] gaps|greedy
 package main
 
 import (
 	"flag"
 	"fmt"
 	"log"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-
-	"botarena/judge/internal/command/compare"
 )
 
 var (
@@ -27,9 +23,9 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	part := map[string]func(){"gaps": gaps, "verdicts": verdicts, "greedy": greedy}[flag.Arg(0)]
+	part := map[string]func(){"gaps": gaps, "greedy": greedy}[flag.Arg(0)]
 	if part == nil {
-		log.Fatal("say what to measure: gaps, verdicts or greedy")
+		log.Fatal("say what to measure: gaps or greedy")
 	}
 	part()
 }
@@ -58,10 +54,6 @@ func each(count int, measure func(seed int) float64) []float64 {
 // gaps prints the mean share of the gap that each method closes, with its standard error.
 func gaps() {
 	fmt.Println("| game | parameters | `judge tune` | SPSA | random search |\n| --- | --- | --- | --- | --- |")
-	tune := func(g *invented, games int) []float64 {
-		x, _ := g.tune(games)
-		return x
-	}
 	for _, shape := range shapes {
 		for _, size := range []int{2, 4, 8} {
 			measure := func(m method) (mean, standardError float64) {
@@ -73,7 +65,7 @@ func gaps() {
 			}
 			fmt.Printf("| %s | %d |", shape, size)
 			// A baseline gets whichever of its versions does best on these very games.
-			for _, versions := range [][]method{{tune}, spsas(), randomSearches()} {
+			for _, versions := range [][]method{{(*invented).tune}, spsas(), randomSearches()} {
 				var results [][2]float64
 				for _, m := range versions {
 					mean, standardError := measure(m)
@@ -84,28 +76,5 @@ func gaps() {
 			}
 			fmt.Println()
 		}
-	}
-}
-
-// verdicts prints how often the verdict is better where all settings are equal.
-func verdicts() {
-	for _, c := range []struct {
-		name         string
-		games, times int
-		noise        func(*rand.Rand) float64
-	}{
-		{"normal", 40, 50, (*rand.Rand).NormFloat64},
-		{"skewed", 100, 50, (*rand.Rand).ExpFloat64},
-		{"normal", 4000, 12, (*rand.Rand).NormFloat64},
-	} {
-		trials := each(c.times**seeds, func(number int) float64 {
-			g := invent("bowl", 2, number)
-			g.loss, g.noise = func([]float64) float64 { return 0 }, c.noise
-			if _, test := g.tune(c.games); test.Verdict == compare.Better {
-				return 1
-			}
-			return 0
-		})
-		fmt.Printf("%s noise, %d games: better in %.0f of %d\n", c.name, c.games, floats.Sum(trials), len(trials))
 	}
 }

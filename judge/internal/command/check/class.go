@@ -39,6 +39,9 @@ func (b *bench) checkClass(ctx context.Context) (report, error) {
 	}
 	b.showClass(r.Bots)
 	starters, err := b.starters(ctx)
+	if err == nil {
+		err = b.confirm(ctx, prints, starters)
+	}
 	if err != nil {
 		return r, err
 	}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -10,12 +11,17 @@ import (
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/games"
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
 )
+
+// alikeGames is how many games bots must agree in. A difference in one game of twenty is missed less than 5% of the time.
+const alikeGames = 60
 
 // A fingerprint is what two copies of a bot have in common. A hash is empty if it is not known.
 type fingerprint struct {
 	name           string
+	bot            *setup.Bot
 	files, replies string
 	games, asked   int
 }
@@ -27,29 +33,81 @@ type likeness struct {
 	Starters []string `json:"starters,omitempty"`
 	Games    int      `json:"games,omitempty"`
 	Replies  int      `json:"replies,omitempty"`
+
+	key string // the hash that they share
 }
 
 // fingerprint covers the games that the bot finished. Every bot is given the
 // same deals, seats and seeds, so the same play gives the same replies.
 func (c *checker) fingerprint() (fingerprint, error) {
-	f, sum := fingerprint{name: c.bot.Name, files: bot.Fingerprint(c.bot.Path), games: len(c.trials)}, sha256.New()
+	f := fingerprint{name: c.bot.Name, bot: c.bot, files: bot.Fingerprint(c.bot.Path)}
 	for _, t := range c.trials {
-		transcript, err := games.Replay(c.setup, t.game.Deal, t.Record)
-		if err != nil {
+		if err := f.add(c.setup, t); err != nil {
 			return f, err
 		}
-		for _, exchange := range transcript.Exchanges {
-			var reply any // decoded, so that spacing and the order of keys don't count
-			if exchange.Kind == record.Request && t.game.Bots[exchange.Seat] == c.bot && json.Unmarshal(exchange.Reply, &reply) == nil {
-				json.NewEncoder(sum).Encode(reply)
-				f.asked++
-			}
-		}
-	}
-	if f.asked > 0 {
-		f.replies = string(sum.Sum(nil))
 	}
 	return f, nil
+}
+
+func (f *fingerprint) add(s *setup.Setup, t *trial) error {
+	transcript, err := games.Replay(s, t.game.Deal, t.Record)
+	if err != nil {
+		return err
+	}
+	sum := sha256.New()
+	for _, exchange := range transcript.Exchanges {
+		var reply any // decoded, so that spacing and the order of keys don't count
+		if exchange.Kind == record.Request && t.game.Bots[exchange.Seat] == f.bot && json.Unmarshal(exchange.Reply, &reply) == nil {
+			json.NewEncoder(sum).Encode(reply)
+			f.asked++
+		}
+	}
+	if f.games++; f.asked > 0 {
+		sum.Write([]byte(f.replies))
+		f.replies = string(sum.Sum(nil))
+	}
+	return nil
+}
+
+// confirm gives more games to bots whose replies are alike, for as long as they stay so,
+// since different bots often agree in a few.
+func (b *bench) confirm(ctx context.Context, bots, starters []fingerprint) error {
+	defer b.Console.Watch(func(int) string { return "playing more games with bots that seem alike" })()
+	for {
+		var suspects []*fingerprint
+		for _, group := range alike(bots, starters) {
+			if group.Same != "replies" || group.Games >= alikeGames {
+				continue
+			}
+			for _, prints := range [][]fingerprint{bots, starters} {
+				for i := range prints {
+					if prints[i].replies == group.key {
+						suspects = append(suspects, &prints[i])
+					}
+				}
+			}
+		}
+		if suspects == nil {
+			return nil
+		}
+		err := b.each(ctx, len(suspects), func(ctx context.Context, i int) error {
+			f, c := suspects[i], b.checkerFor(suspects[i].bot)
+			defer b.session.Forget(f.bot)
+			for until := min(2*f.games, alikeGames); f.games < until; {
+				t, err := c.playDeal(ctx, b.sizes().usual, f.games, f.games+1)
+				if err == nil {
+					err = f.add(b.setup, t)
+				}
+				if err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
 }
 
 // alike groups the bots that have the same files, and then those that have the
@@ -64,7 +122,7 @@ func alike(bots, starters []fingerprint) []likeness {
 				continue
 			}
 			seen[key(first)] = true
-			group, texts := likeness{Same: same}, map[string]bool{}
+			group, texts := likeness{Same: same, key: key(first)}, map[string]bool{}
 			for _, f := range bots {
 				if key(f) == key(first) {
 					group.Bots, texts[cmp.Or(f.files, f.name)] = append(group.Bots, f.name), true

@@ -25,6 +25,10 @@ func (t *trial) log() string         { return string(t.Logs[t.seat]) }
 
 // play gives the bot a seat, or a team's seats, at a deal that it hasn't seen.
 func (c *checker) play(ctx context.Context, cell game.Params, side int) (*trial, error) {
+	return c.playDeal(ctx, cell, side, len(c.trials)+1)
+}
+
+func (c *checker) playDeal(ctx context.Context, cell game.Params, side, deal int) (*trial, error) {
 	shape := schedule.ShapeOf(c.setup, cell)
 	sides := slices.Repeat([]*setup.Bot{c.opponent}, shape.Sides)
 	sides[side%shape.Sides] = c.bot
@@ -33,7 +37,7 @@ func (c *checker) play(ctx context.Context, cell game.Params, side int) (*trial,
 	if c.opponent == c.bot {
 		seat = side % len(bots)
 	}
-	return c.repeat(ctx, &trial{game: schedule.GeneratedIn(c.setup, cell, len(c.trials)+1).Seat(bots), seat: seat})
+	return c.repeat(ctx, &trial{game: schedule.GeneratedIn(c.setup, cell, deal).Seat(bots), seat: seat})
 }
 
 // repeat plays an earlier trial's game.

@@ -18,11 +18,15 @@ import (
 	"botarena/judge/internal/text"
 )
 
-func (c *checker) steps() []step {
-	sizes := sizesOf(c.setup.Game)
-	if c.Arena != "" {
-		sizes = sizesAmong(c.setup.Cells)
+func (b *bench) sizes() sizes {
+	if b.Arena != "" {
+		return sizesAmong(b.setup.Cells)
 	}
+	return sizesOf(b.setup.Game)
+}
+
+func (c *checker) steps() []step {
+	sizes := c.sizes()
 	var first *trial
 	steps := []step{
 		{"launch", false, c.launch},

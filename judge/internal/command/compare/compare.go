@@ -12,8 +12,10 @@ import (
 
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/stats"
 	"botarena/judge/internal/text"
 )
 
@@ -41,6 +43,7 @@ type Comparison struct {
 	mutex   sync.Mutex
 	waiting map[int]*round // by number
 	test    SequentialTest
+	elo     stats.Elo
 	result  Result
 
 	// unreusable outlasts a restart, which a new bot in it calls for.
@@ -56,8 +59,10 @@ type round struct {
 
 // An outcome is a candidate's result, over all its seats in a game.
 type outcome struct {
-	score float64
-	fault *game.Fault
+	score  float64
+	fault  *game.Fault
+	points float64 // in a game of two sides
+	digest record.Digest
 }
 
 // New checks the options, and plays nothing yet.
@@ -69,7 +74,8 @@ func New(ctx context.Context, s *setup.Setup, options Options) (*Comparison, err
 	if least := f.size(1); options.Budget < least || options.Budget > schedule.MaxGames {
 		return nil, fmt.Errorf("--max-games must be from %s, which is one deal, to %s, not %d", text.Number(least), text.Number(schedule.MaxGames), options.Budget)
 	}
-	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, test: SequentialTest{Margin: options.Margin}, unreusable: schedule.Unreusable{}}
+	c := &Comparison{fixture: f, budget: options.Budget, waiting: map[int]*round{}, unreusable: schedule.Unreusable{}}
+	c.test = SequentialTest{Margin: options.Margin, Reach: ReachOf(s)}
 	c.result = Result{Format: format, Verdict: Undecided, New: Side{Bot: f.candidates[newSide].Name}, Old: Side{Bot: f.candidates[oldSide].Name}, Opponents: []string{}, spec: s.Game, opponentNoun: "other bot"}
 	if s.IsGauntlet() {
 		c.result.opponentNoun = "opponent"
@@ -92,7 +98,7 @@ func (c *Comparison) Run(ctx context.Context, player Player) error {
 		c.mutex.Lock()
 		again = c.restart
 		if again {
-			c.test, c.result, c.waiting, c.restart = test, result, map[int]*round{}, false
+			c.test, c.elo, c.result, c.waiting, c.restart = test, stats.Elo{}, result, map[int]*round{}, false
 		}
 		c.mutex.Unlock()
 	}
@@ -104,6 +110,8 @@ func (c *Comparison) Run(ctx context.Context, player Player) error {
 		return nil
 	case err != nil:
 		c.result.Verdict, c.result.Stopped = Undecided, byInterruption
+	case c.test.OnlyRepeats():
+		c.result.Stopped = byRepeats
 	case c.fixture.size(c.result.Deals+1) == 0:
 		c.result.Stopped = byDeals
 	default:
@@ -116,7 +124,7 @@ func (c *Comparison) add(g schedule.Game, played *engine.Result) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.restart = c.unreusable.Learn(schedule.Result{Game: g, Seats: played.Record.Seats}) || c.restart
-	if c.restart || c.result.Verdict != Undecided {
+	if c.restart || c.over() {
 		return engine.ErrEnough
 	}
 	number := g.Deal.Number
@@ -129,10 +137,10 @@ func (c *Comparison) add(g schedule.Game, played *engine.Result) error {
 		r.games[place] = new([sides]outcome)
 	}
 	score, fault := g.Outcome(played.Record.Seats, g.Bots[seat].Name)
-	r.games[place][side] = outcome{score, fault}
+	r.games[place][side] = outcome{score, fault, pointsOf(g, played.Record.Seats), record.DigestOf(played.Record.Seats)}
 	r.missing--
 
-	for c.result.Verdict == Undecided {
+	for !c.over() {
 		next := c.waiting[c.result.Deals+1]
 		if next == nil || next.missing > 0 {
 			return nil
@@ -143,18 +151,30 @@ func (c *Comparison) add(g schedule.Game, played *engine.Result) error {
 	return engine.ErrEnough
 }
 
+func (c *Comparison) over() bool { return c.result.Verdict != Undecided || c.test.OnlyRepeats() }
+
 func (c *Comparison) weigh(r *round) {
 	var scores []Score
+	var points [sides]stats.Mean
+	digest := record.Empty
 	for _, place := range slices.SortedFunc(maps.Keys(r.games), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		now, before := r.games[place][newSide], r.games[place][oldSide]
 		scores = append(scores, Score{place[0], now.score, before.score, now.fault != nil, before.fault != nil})
 		c.result.New.add(now)
 		c.result.Old.add(before)
+		points[newSide].Add(1, now.points)
+		points[oldSide].Add(1, before.points)
+		digest = digest.And(now.digest).And(before.digest)
 	}
 	c.result.Deals++
 	c.result.Games += sides * len(scores)
-	c.result.Verdict = c.test.Add(scores)
+	c.result.Verdict = c.test.Add(scores, digest)
 	c.result.ByFaults = c.test.ByFaults
+	oldPoints := points[oldSide].Value()
+	if c.fixture.headToHead() {
+		oldPoints = 0.5 // its games against itself would add only noise
+	}
+	c.elo.Add(points[newSide].Value(), oldPoints, c.test.repeats > 0)
 }
 
 // Result is how things stand. It may be called while Run is going on.
@@ -164,6 +184,11 @@ func (c *Comparison) Result() Result {
 	result, gain := c.result, c.test.Gain()
 	result.Difference, result.Margin, result.MaxGames = gain.Value, c.test.Margin, c.budget
 	result.Low, result.High = gain.Ends()
+	result.Distinct, result.ranged = c.test.Distinct(), c.test.Reach > 0
+	if c.fixture.trial.HasTwoSides() {
+		result.New.Tally, result.Old.Tally, result.Lead = new(result.New.tally), new(result.Old.tally), new(Lead)
+		result.Lead.Elo, result.Lead.Low, result.Lead.High = c.elo.Lead()
+	}
 	result.Cells = []Cell{}
 	for i, cell := range c.test.cells {
 		if cell[newSide].Games > 0 {

@@ -85,13 +85,14 @@ func TestVerdicts(t *testing.T) {
 		options Options
 		want    Verdict
 	}{
-		"a gain":             {skill(1, 5), Options{Budget: DefaultBudget}, Better},
-		"a loss":             {skill(-1, 5), Options{Budget: DefaultBudget}, Worse},
-		"a copy":             {skill(0, 0), Options{Budget: DefaultBudget}, Same},
-		"an equal":           {skill(0, 5), Options{Budget: DefaultBudget}, Same},
-		"no luck at all":     {constant, Options{Budget: DefaultBudget}, Same},
-		"no margin":          {skill(0, 5), Options{Budget: 3000, Margin: new(0.0)}, Undecided},
-		"within the warm-up": {skill(9, 0), Options{Budget: 6*stats.WarmUp - 1}, Undecided},
+		"a gain":                  {skill(1, 5), Options{Budget: DefaultBudget}, Better},
+		"a loss":                  {skill(-1, 5), Options{Budget: DefaultBudget}, Worse},
+		"a copy":                  {skill(0, 0), Options{Budget: DefaultBudget}, Same},
+		"an equal":                {skill(0, 5), Options{Budget: DefaultBudget}, Same},
+		"no luck at all":          {constant, Options{Budget: DefaultBudget}, Same},
+		"too few for a rare loss": {skill(9, 0), Options{Budget: 6*stats.EnoughDeals - 1}, Undecided},
+		"no margin":               {skill(0, 5), Options{Budget: 3000, Margin: new(0.0)}, Undecided},
+		"within the warm-up":      {skill(9, 0), Options{Budget: 6*stats.WarmUp - 1}, Undecided},
 	} {
 		result, out := run(t, class(), c.options, pretender{c.rule, 1})
 		if result.Verdict != c.want || result.Games > c.options.Budget || !strings.Contains(out, "verdict: "+string(c.want)) {
@@ -207,5 +208,62 @@ func TestACandidatesSeatsAreOneGame(t *testing.T) {
 		if result.Verdict != Better || !stats.Equal(result.Difference, 5) || result.Games != 2*games*result.Deals {
 			t.Error(out)
 		}
+	}
+}
+
+func TestARareLossIsNotMissed(t *testing.T) {
+	for seed := range 10 {
+		s := runtest.Setup(1, 1, "new", "old")
+		s.Seed, s.Game.Range = strconv.Itoa(seed), &game.Range{Min: -5001, Max: -50}
+		result, out := run(t, s, Options{Budget: DefaultBudget}, pretender{func(g schedule.Game, _ int) record.Seat {
+			switch {
+			case g.Bots[0].Name == "old":
+				return record.Seat{Score: -98}
+			case runtest.Luck(g, 49) == 0:
+				return record.Seat{Score: -5001}
+			}
+			return record.Seat{Score: -80}
+		}, 1})
+		if result.Verdict != Worse {
+			t.Error(out)
+		}
+	}
+}
+
+func TestRepeatedDealsCountOnce(t *testing.T) {
+	s := runtest.Setup(2, 1, "new", "old")
+	s.Game.Range = &game.Range{Max: 1}
+	for kinds, want := range map[int]string{1: "Every deal gave the same games", 5: "repeated earlier games", 1000: "verdict: better"} {
+		result, out := run(t, s, Options{Budget: DefaultBudget}, pretender{func(g schedule.Game, seat int) record.Seat {
+			played := record.Seat{Digest: 1 + record.Digest(runtest.Luck(g, kinds))}
+			if g.Bots[seat].Name == "new" {
+				played.Score = 1
+			}
+			return played
+		}, 4})
+		if stuck := kinds < stats.WarmUp; !strings.Contains(out, want) || stuck && (result.Stopped != byRepeats || result.Distinct != kinds || result.Low != nil) {
+			t.Errorf("%d kinds of deal:\n%s", kinds, out)
+		}
+	}
+}
+
+func TestTwoSidesGetWinsDrawsLossesAndElo(t *testing.T) {
+	// Of four deals, new wins two, draws one and loses one.
+	rule := func(g schedule.Game, seat int) record.Seat {
+		if g.Bots[seat].Name == "new" {
+			return record.Seat{Score: float64(g.Deal.Number%4 - 1)}
+		}
+		return record.Seat{}
+	}
+	teams := runtest.Setup(4, 1, "new", "old", "x")
+	teams.Game.Teams = [][]int{{0, 2}, {1, 3}}
+	for _, s := range []*setup.Setup{runtest.Setup(2, 1, "new", "old"), teams} {
+		result, out := run(t, s, Options{Budget: 400}, pretender{rule, 4})
+		if *result.New.Tally != (Tally{100, 50, 50}) || result.Old.Draws != 200 || !strings.Contains(out, "Elo: +88.7 (95%: +30.5 to +152.4)") {
+			t.Error(out)
+		}
+	}
+	if result, _ := run(t, class(), Options{Budget: 400}, pretender{rule, 4}); result.Lead != nil || result.New.Tally != nil {
+		t.Errorf("three sides gave %+v", result)
 	}
 }

@@ -42,6 +42,9 @@ func newFixture(ctx context.Context, s *setup.Setup, newWord, oldWord string) (*
 	return f, nil
 }
 
+// headToHead reports whether the old bot is the only opponent.
+func (f *fixture) headToHead() bool { return slices.Equal(f.trial.Opponents, f.candidates[oldSide:]) }
+
 // size is the number of games in a round.
 func (f *fixture) size(round int) int { return f.trial.Size(round) * sides }
 

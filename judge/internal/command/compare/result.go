@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"botarena/judge/internal/game"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/text"
 )
@@ -26,13 +27,16 @@ type Result struct {
 	High       *float64 `json:"ci_high"`
 	Margin     *float64 `json:"margin"`
 	Deals      int      `json:"deals"`
+	Distinct   int      `json:"distinct_deals"`
 	Games      int      `json:"games"`
 	MaxGames   int      `json:"max_games"`
 	New        Side     `json:"new"`
 	Old        Side     `json:"old"`
 	Opponents  []string `json:"opponents"`
 	Cells      []Cell   `json:"cells"`
+	*Lead
 
+	ranged       bool // the game's range is known
 	opponentNoun string
 	spec         game.Spec
 }
@@ -44,6 +48,7 @@ const (
 	byVerdict      stop = "verdict"
 	byBudget       stop = "budget"
 	byDeals        stop = "deals"
+	byRepeats      stop = "repeats"
 	byInterruption stop = "interruption"
 )
 
@@ -53,12 +58,15 @@ type Side struct {
 	MeanScore  float64 `json:"mean_score"`
 	Faults     int     `json:"faults"`
 	FirstFault string  `json:"first_fault,omitempty"`
+	*Tally
 
 	scores stats.Mean
+	tally  Tally
 }
 
 func (s *Side) add(o outcome) {
 	s.scores.Add(1, o.score)
+	s.tally.add(o.points)
 	s.MeanScore = s.scores.Value()
 	if o.fault != nil {
 		if s.Faults++; s.Faults == 1 {
@@ -98,15 +106,43 @@ func (r Result) Print(w io.Writer) error {
 		heading += ", against " + text.And(r.Opponents)
 	}
 	sections := []string{text.Line(heading) + "\n" + r.table()}
+	if r.Lead != nil && r.Games > 0 {
+		sections = append(sections, r.twoSides())
+	}
 	for _, side := range []Side{r.New, r.Old} {
 		if side.Faults > 0 {
 			sections = append(sections, fmt.Sprintf("%s was retired in %s of its %s; `judge check` helps to fix it\n  first: %s\n",
 				text.Line(side.Bot), text.Number(side.Faults), text.Count(r.Games/sides, "game"), text.Line(side.FirstFault)))
 		}
 	}
+	if notes := Notes(r.Deals, r.Distinct, r.ranged); notes != nil && !r.ByFaults {
+		sections = append(sections, strings.Join(notes, "\n")+"\n")
+	}
 	sections = append(sections, fmt.Sprintf("difference: %s\nverdict: %s. %s\n", r.estimate(), r.Verdict, text.Line(r.meaning())))
 	_, err := io.WriteString(w, strings.Join(sections, "\n"))
 	return err
+}
+
+// Notes say what a test on some deals assumes, and what it lacks.
+func Notes(deals, distinct int, ranged bool) (notes []string) {
+	switch {
+	case distinct == 1 && deals > 1:
+		notes = append(notes, "Every deal gave the same games, so they count as one. For variety, "+record.VarietyAdvice+".")
+	case distinct < deals:
+		notes = append(notes, fmt.Sprintf("%s of the %s repeated earlier games, which count once. For variety, %s.",
+			text.Number(deals-distinct), text.Count(deals, "deal"), record.VarietyAdvice))
+	}
+	switch {
+	case distinct >= stats.EnoughDeals:
+		notes = append(notes, fmt.Sprintf("This allows for a loss of any size that comes on 1 deal in %d or more often.", stats.RareLoss))
+	case !ranged:
+		notes = append(notes, fmt.Sprintf(`A rare large loss could hide in fewer than %d different deals. If the referee declares a "range", fewer may do.`,
+			stats.EnoughDeals))
+	case distinct >= stats.WarmUp:
+		notes = append(notes, fmt.Sprintf("This allows for any loss within the game's range of scores, so a small difference takes %d deals.",
+			stats.EnoughDeals))
+	}
+	return notes
 }
 
 func (r Result) table() string {
@@ -138,6 +174,10 @@ func (r Result) meaning() string {
 		return fmt.Sprintf("%s scores less than %s, beyond luck.", r.New.Bot, r.Old.Bot)
 	case r.Verdict == Same:
 		return fmt.Sprintf("Any difference is within the margin of %s a game, which --margin sets.", game.Float(*r.Margin))
+	case r.Stopped == byRepeats:
+		return "More deals would only repeat the same games."
+	case r.Stopped == byBudget && r.Distinct < stats.EnoughDeals:
+		return fmt.Sprintf("The budget of %s is spent: raise --max-games.", text.Count(r.MaxGames, "game"))
 	case r.Stopped == byBudget:
 		return fmt.Sprintf("The budget of %s is spent: raise --max-games, or accept a wider --margin.", text.Count(r.MaxGames, "game"))
 	case r.Stopped == byDeals:

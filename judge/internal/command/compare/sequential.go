@@ -4,6 +4,9 @@ import (
 	"math"
 	"strconv"
 
+	"botarena/judge/internal/games"
+	"botarena/judge/internal/record"
+	"botarena/judge/internal/setup"
 	"botarena/judge/internal/stats"
 )
 
@@ -35,22 +38,36 @@ type Score struct {
 	NewRetired, OldRetired bool
 }
 
+// ReachOf is the largest possible difference between two scores in an arena, or 0 if that is not known.
+func ReachOf(s *setup.Setup) (reach float64) {
+	for _, cell := range s.Cells {
+		if possible := games.RangeIn(s.Game, cell); possible != nil {
+			reach = max(reach, possible.Max-possible.Min)
+		}
+	}
+	return reach
+}
+
 // A SequentialTest weighs deals, in order, until it has a verdict.
 type SequentialTest struct {
 	// Margin is the difference in mean score that counts as none. If nil, it is
 	// set from the scores of the warm-up.
 	Margin *float64
+	// Reach is the largest possible difference on a deal, or 0 if that is not known.
+	Reach float64
 	// ByFaults says that faults gave the verdict, and not the scores.
 	ByFaults bool
 
 	sequence         stats.Sequence
 	faults           stats.Signs
+	met              map[record.Digest]bool
+	repeats          int // since the last new deal
 	games, oldFaults int
 	cells            [][sides]stats.Mean // taking each game by itself
 }
 
-// Add counts all games of a deal, in every cell, and returns the verdict so far.
-func (t *SequentialTest) Add(scores []Score) Verdict {
+// Add counts all games of a deal, in every cell, and returns the verdict so far. The digest covers them all.
+func (t *SequentialTest) Add(scores []Score, digest record.Digest) Verdict {
 	var totalNew, totalOld float64
 	var faultsNew, faultsOld int
 	for _, score := range scores {
@@ -68,17 +85,24 @@ func (t *SequentialTest) Add(scores []Score) Verdict {
 			faultsOld++
 		}
 	}
-	t.faults.Add(faultsNew, faultsOld)
+	if t.met == nil {
+		t.met, t.sequence.Reach = map[record.Digest]bool{}, t.Reach
+	}
+	if t.repeats++; !t.met[digest] {
+		t.repeats = 0
+		t.faults.Add(faultsNew, faultsOld)
+	}
+	t.met[digest] = digest != 0
 	t.games, t.oldFaults = t.games+len(scores), t.oldFaults+faultsOld
-	t.sequence.Add(totalNew/float64(len(scores)), totalOld/float64(len(scores)))
-	if t.Margin == nil && t.sequence.Deals() == stats.WarmUp {
+	t.sequence.Add(totalNew/float64(len(scores)), totalOld/float64(len(scores)), t.repeats > 0)
+	if t.Margin == nil && t.Distinct() == stats.WarmUp {
 		t.Margin = new(t.defaultMargin())
 	}
-	if t.sequence.Deals() < stats.WarmUp {
+	if t.Distinct() < stats.WarmUp {
 		return Undecided
 	}
 
-	verdict, leaning := t.byScores(), t.faults.Leaning()
+	verdict, leaning := t.ByScores(), t.faults.Leaning()
 	switch {
 	case leaning > 0 && verdict != Worse:
 		verdict = Worse
@@ -94,19 +118,26 @@ func (t *SequentialTest) Add(scores []Score) Verdict {
 	return Undecided
 }
 
-func (t *SequentialTest) byScores() Verdict {
-	switch gain := t.Gain(); {
-	case !gain.Bounded:
+// ByScores is the verdict so far, leaving faults aside.
+func (t *SequentialTest) ByScores() Verdict {
+	switch {
+	case t.Distinct() < stats.WarmUp:
 		return Undecided
-	case gain.Low > 0:
+	case t.sequence.Above(0):
 		return Better
-	case gain.High < 0:
+	case t.sequence.Below(0):
 		return Worse
-	case -*t.Margin <= gain.Low && gain.High <= *t.Margin:
+	case t.sequence.Within(*t.Margin):
 		return Same
 	}
 	return Undecided
 }
+
+// Distinct is the number of deals that did not repeat an earlier one.
+func (t *SequentialTest) Distinct() int { return t.sequence.Distinct() }
+
+// OnlyRepeats reports whether new deals have become too rare to wait for.
+func (t *SequentialTest) OnlyRepeats() bool { return t.repeats >= stats.RareLoss }
 
 // Gain is the new bot's mean score less the old one's.
 func (t *SequentialTest) Gain() stats.Estimate { return t.sequence.Estimate() }

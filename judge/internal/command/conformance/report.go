@@ -16,7 +16,9 @@ import (
 type report struct {
 	out    io.Writer
 	asJSON bool
+	strict bool // a warning does not pass
 	steps  []finding
+	warned bool
 	failed []string // their names, quoted
 }
 
@@ -39,6 +41,11 @@ func (r *report) add(s step, tried string, flaw error) {
 		rest += "\nFix: " + s.fix + "."
 	}
 	rest = strings.ReplaceAll(strings.TrimSpace(rest), "\n  ", "\n")
+	if _, mild := errors.AsType[warning](flaw); mild {
+		r.steps, r.warned = append(r.steps, finding{s.name, "warn", summary, []string{rest}}), true
+		r.printf("WARN  %-12s  %s\n\n      %s\n\n", s.name, summary, rest)
+		return
+	}
 	r.steps, r.failed = append(r.steps, finding{s.name, "fail", summary, []string{rest}}), append(r.failed, strconv.Quote(s.name))
 	r.printf("FAIL  %-12s  %s\n\n      %s\n\n", s.name, summary, strings.ReplaceAll(rest, "\n", "\n      "))
 }
@@ -46,9 +53,14 @@ func (r *report) add(s step, tried string, flaw error) {
 // finish reports whether every step passed. In JSON, the referee takes a bot's place.
 func (r *report) finish(game string) (passed bool, err error) {
 	verdict := "ok"
-	if passed = len(r.failed) == 0; passed {
+	passed = len(r.failed) == 0
+	switch {
+	case passed && r.warned:
+		verdict, passed = "warn", !r.strict
+		r.printf("\nThe referee works, with a warning.\n")
+	case passed:
 		r.printf("\nThe referee passed every step.\n")
-	} else {
+	default:
 		verdict = "fail"
 		r.printf("\nThe referee failed at %s. Fix that, and check again.\n", text.And(r.failed))
 	}

@@ -13,6 +13,7 @@ import (
 	"botarena/judge/internal/engine/proc"
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games/external"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/text"
@@ -24,6 +25,8 @@ const (
 	checkSeed = "judge check"
 	// cleanGames is how many games the arena's bots play for the steps to work on.
 	cleanGames = 6
+	// varietyDeals is how many must give one game before the check says so.
+	varietyDeals = 20
 	// stepRequests limits a step that tries bad replies, since a long game has too many
 	// to try. It is not a time, so that a busy machine gives the same verdict.
 	stepRequests = 100_000
@@ -50,9 +53,12 @@ type step struct {
 // An ownError is the judge's or the machine's, and not the referee's.
 type ownError struct{ error }
 
+// A warning is a flaw with which games can still be played.
+type warning struct{ error }
+
 // Run writes a line for each step to out, and reports whether all passed.
-func Run(ctx context.Context, path string, asJSON bool, out io.Writer, console *progress.Console) (passed bool, err error) {
-	c := &checker{ctx: ctx, report: report{out: out, asJSON: asJSON}}
+func Run(ctx context.Context, path string, asJSON, strict bool, out io.Writer, console *progress.Console) (passed bool, err error) {
+	c := &checker{ctx: ctx, report: report{out: out, asJSON: asJSON, strict: strict}}
 	if declared, err := c.load(path); err != nil {
 		return false, err
 	} else if !declared {
@@ -71,6 +77,7 @@ func Run(ctx context.Context, path string, asJSON bool, out io.Writer, console *
 	for _, s := range []step{
 		{"whole games", c.playGames, ""},
 		{"same seed", c.sameSeed, "take all luck from the seed in play, use no clock, and keep nothing from one game to the next"},
+		{"variety", c.variety, record.VarietyAdvice},
 		{"bad replies", c.badReplies, "check each reply before using it"},
 		{"no gain", c.noGain, "declare a \"range\", or give a retired seat no more than the worst that legal play can score (worst= in the Python kit)"},
 		{"secret seed", c.secretSeed, "send a seat only what it may know: the seed gives away the whole deal, and a bot has its own in start"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"botarena/judge/internal/game"
@@ -18,21 +19,26 @@ import (
 func (c *checker) plan() {
 	bots, cells := c.setup.AllBots(), len(c.setup.Cells)
 	for i := range cleanGames {
-		cell := i * (cells - 1) / (cleanGames - 1)
-		deal, taken := schedule.Generated(c.setup, cell, i+1), 0
-		if c.setup.FileDeals != nil {
-			for deal = range schedule.Deals(c.setup, cell) {
-				if taken++; taken > i {
-					break
-				}
-			}
-		}
+		deal := c.deal(i*(cells-1)/(cleanGames-1), i)
 		seated := make([]*setup.Bot, c.setup.Game.SeatsIn(deal.Params))
 		for seat := range seated {
 			seated[seat] = bots[(i+seat)%len(bots)]
 		}
 		c.planned = append(c.planned, deal.Seat(seated))
 	}
+}
+
+// deal is a cell's nth, from 0, or the last of a shorter deals file.
+func (c *checker) deal(cell, n int) schedule.Deal {
+	deal := schedule.Generated(c.setup, cell, n+1)
+	if c.setup.FileDeals != nil {
+		for deal = range schedule.Deals(c.setup, cell) {
+			if n--; n < 0 {
+				break
+			}
+		}
+	}
+	return deal
 }
 
 // tapped is rules that play through a Game, whose replies come from the real table.
@@ -108,6 +114,22 @@ func (c *checker) sameSeed() (string, error) {
 		}
 	}
 	return "each game came out the same in another order, in a new process and in a used one", nil
+}
+
+// variety seats the same bots at other deals, until a game differs.
+func (c *checker) variety() (string, error) {
+	fullest := slices.MinFunc(c.clean, func(a, b *Game) int { return len(a.Faults) - len(b.Faults) })
+	planned := c.planned[slices.Index(c.clean, fullest)]
+	for n := range varietyDeals {
+		g, err := c.live(c.deal(planned.Cell, n).Seat(planned.Bots), func(answer Answer) Answer { return answer })
+		if err != nil {
+			return "", err
+		}
+		if !reflect.DeepEqual(g.Exchanges, fullest.Exchanges) || !slices.Equal(g.Outcome.Scores, fullest.Outcome.Scores) {
+			return "the same bots played another game on another deal", nil
+		}
+	}
+	return "", warning{errors.New("every deal that was tried gave the same game, so a run's deals would count as one")}
 }
 
 // cost is the work of playing a game again, counted in short requests.

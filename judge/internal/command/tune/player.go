@@ -16,6 +16,7 @@ import (
 	"botarena/judge/internal/command/tune/search"
 	"botarena/judge/internal/engine"
 	"botarena/judge/internal/game/seed"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/store/journal"
@@ -131,7 +132,7 @@ func (p *player) play(ctx context.Context, settings []search.Setting, deals []in
 	outcomes := make([][]search.Outcome, len(variants))
 	for i, variant := range variants {
 		for _, deal := range deals {
-			var o search.Outcome
+			o := search.Outcome{Digest: record.Empty}
 			moves := fnv.New64()
 			for g := range p.trial.Games(deal, variant) {
 				game, err := p.journal.Game(g.Key)
@@ -140,6 +141,7 @@ func (p *player) play(ctx context.Context, settings []search.Setting, deals []in
 				}
 				score, fault := g.Outcome(game.Seats, variant.Name)
 				o.Scores, counted = append(o.Scores, score), counted+1
+				o.Digest = o.Digest.And(record.DigestOf(game.Seats))
 				fmt.Fprintf(moves, "%s", game.Play.Replies)
 				if fault != nil {
 					o.Faults++

@@ -13,6 +13,7 @@ import (
 	"botarena/judge/internal/command/compare"
 	"botarena/judge/internal/command/tune/search"
 	"botarena/judge/internal/report"
+	"botarena/judge/internal/stats"
 	"botarena/judge/internal/text"
 )
 
@@ -33,6 +34,7 @@ type Result struct {
 	Low         *float64        `json:"ci_low"`
 	High        *float64        `json:"ci_high"`
 	Deals       int             `json:"deals"`
+	Distinct    int             `json:"distinct_deals"`
 	Faults      int             `json:"faults"`
 	StartFaults int             `json:"start_faults"`
 
@@ -45,8 +47,10 @@ type Result struct {
 	Parameters []Parameter `json:"parameters"`
 	Page       string      `json:"page"`
 
-	env      map[string]string // the bot's whole env, with Best
-	rejected bool
+	env        map[string]string // the bot's whole env, with Best
+	rejected   bool
+	ranged     bool // the game's range is known
+	fullBudget int  // the games that give the test enough deals
 }
 
 // A Parameter is what one variable did.
@@ -55,6 +59,8 @@ type Parameter struct {
 	Effect  float64 `json:"effect"`
 	Matters bool    `json:"matters"`
 	Unread  bool    `json:"probably_unread"`
+	// AtEnd is "min" or "max" if the choice is that end of a range that matters.
+	AtEnd string `json:"at_end,omitempty"`
 
 	crashes bool
 	chart   report.Chart
@@ -90,6 +96,7 @@ func newResult(p *player, found *search.Result, budget int) *Result {
 		Verdict: test.Verdict, Difference: test.Gain.Value, Deals: test.Deals, Faults: test.Faults, StartFaults: test.StartFaults,
 		Games: int(p.games.Load()), MaxGames: budget, Settings: found.Tried, Crashed: found.Crashed, Fault: p.fault,
 		Opponents: []string{}, env: maps.Clone(p.env), rejected: test.Failed,
+		Distinct: test.Distinct, fullBudget: search.FullBudget * p.trial.Size(1),
 	}
 	r.Low, r.High = test.Gain.Ends()
 	for i, parameter := range p.parameters {
@@ -100,7 +107,10 @@ func newResult(p *player, found *search.Result, budget int) *Result {
 		if r.Tested[name] = value(parameter.Values[found.Choice[i]]); !r.rejected {
 			r.env[name] = string(r.Tested[name])
 		}
-		r.Parameters = append(r.Parameters, Parameter{name, effect.Size, effect.Matters, effect.Unread, effect.Crashes, newChart(parameter, effect, found.Choice[i])})
+		r.Parameters = append(r.Parameters, Parameter{
+			Name: name, Effect: effect.Size, Matters: effect.Matters, Unread: effect.Unread, AtEnd: effect.AtEnd,
+			crashes: effect.Crashes, chart: newChart(parameter, effect, found.Choice[i]),
+		})
 	}
 	if r.Best = r.Tested; r.rejected {
 		r.Best = r.Start
@@ -172,6 +182,15 @@ func (p Parameter) finding() string {
 }
 
 func (r *Result) notices() (notices []string) {
+	for _, p := range r.Parameters {
+		switch name := text.Line(p.Name); {
+		case p.Unread:
+			notices = append(notices, fmt.Sprintf("%s changed no move, so its value means nothing: check that the bot reads that variable.", name))
+		case p.AtEnd != "" && !r.rejected:
+			notices = append(notices, fmt.Sprintf("%s is best at or near its %s, and may be better beyond: if the bot allows, widen the range and tune again.",
+				name, p.AtEnd))
+		}
+	}
 	if r.Crashed > 0 {
 		notices = append(notices, fmt.Sprintf("The bot was retired with %s, which the search then avoided.", text.Count(r.Crashed, "setting")))
 	}
@@ -204,9 +223,17 @@ func (r *Result) conclusion() []string {
 		meaning = "The choice scores less than the starting values."
 	case r.Verdict == compare.Same:
 		meaning = "Any difference from the starting values is too small to count."
+	case r.rejected:
+		meaning = "The choice seems to score less than the starting values."
+	case r.Distinct < min(r.Deals, stats.WarmUp):
+		meaning = "The test's deals gave too few different games to tell."
+	case r.Deals < stats.EnoughDeals && r.MaxGames < r.fullBudget:
+		meaning = fmt.Sprintf("The test was too short to tell: check the choice with `judge compare`, or tune with --games %d.", r.fullBudget)
+	case r.Deals < stats.EnoughDeals:
+		meaning = "The test was too short to tell: add deals to the file, or use generated ones."
 	}
-	return []string{
+	return append(compare.Notes(r.Deals, r.Distinct, r.ranged),
 		fmt.Sprintf("difference on %s: %s a game (%s)", text.Count(r.Deals, "unseen deal"), text.Signed(r.Difference), interval),
 		fmt.Sprintf("verdict: %s. %s", r.Verdict, meaning),
-	}
+	)
 }

@@ -15,6 +15,7 @@ import (
 
 	"botarena/judge/internal/bot"
 	"botarena/judge/internal/command"
+	"botarena/judge/internal/command/compare"
 	"botarena/judge/internal/command/tune/search"
 	"botarena/judge/internal/game/seed"
 	"botarena/judge/internal/paths"
@@ -91,6 +92,7 @@ func Run(ctx context.Context, s *setup.Setup, word string, budget int, options c
 		return nil, err
 	}
 	result, page := newResult(p, found, budget), filepath.Join(dir, "tuning.html")
+	result.ranged = problem.Reach > 0
 	result.Page = shown(page)
 	return result, store.WriteFile(page, func(w io.Writer) error { return report.WriteCharts(w, result.charts()) })
 }
@@ -117,6 +119,7 @@ func newProblem(s *setup.Setup, b *setup.Bot, budget int) (p search.Problem, err
 		return p, fmt.Errorf("--games must be from %s to %s for this arena, where a setting takes %s a deal, not %d", text.Number(least), text.Number(MaxBudget), text.Count(size, "game"), budget)
 	}
 	p.Budget, p.Seed = budget/size, seed.Derive("tune", s.Seed)
+	p.Reach = compare.ReachOf(s)
 	for _, r := range b.Tune {
 		p.Parameters = append(p.Parameters, search.NewParameter(r, b.Variables()[r.Name]))
 	}

@@ -15,6 +15,8 @@ type Effect struct {
 	Matters bool
 	// Unread is set if changing the parameter alone never changed a move.
 	Unread bool
+	// AtEnd is "min" or "max" if it matters, and the choice is at or near that end of its range.
+	AtEnd string
 }
 
 // A Point is the model's score for one value, less that of the chosen one.
@@ -46,8 +48,21 @@ func (s *search) effect(parameter int, choice Setting) Effect {
 		e.Matters = e.Matters || math.Abs(gain) > 3*deviation // not 2, since any point may do it
 		lowest, highest = min(lowest, gain), max(highest, gain)
 	}
-	if e.Unread = s.compared[parameter] && !s.read[parameter] && !e.Matters; !e.Unread {
-		e.Size = highest - lowest
+	e.Unread = s.compared[parameter] && !s.read[parameter] && !e.Matters
+	if e.Unread { // the model's curve is then only noise
+		for i, point := range e.Curve {
+			e.Curve[i] = Point{Value: point.Value}
+		}
+		return e
+	}
+	e.Size = highest - lowest
+	near := count / 50
+	switch {
+	case !e.Matters || !s.space[parameter].Ordered:
+	case choice[parameter] <= near:
+		e.AtEnd = "min"
+	case choice[parameter] >= count-1-near:
+		e.AtEnd = "max"
 	}
 	return e
 }

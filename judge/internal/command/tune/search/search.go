@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/stats"
 )
 
@@ -18,6 +19,8 @@ const (
 	// MinBudget and MinDeals leave something for both the search and the test.
 	MinBudget = 20
 	MinDeals  = 4
+	// FullBudget can spare the test the deals that rule out a rare loss.
+	FullBudget = 5 * stats.EnoughDeals
 
 	mostBatches   = 12
 	spreadBatches = 2 // the first ones, which ignore the model
@@ -32,6 +35,8 @@ type Problem struct {
 	Budget int
 	// Deals is how many there are, or 0 if there is no end to them.
 	Deals int
+	// Reach is as for compare.SequentialTest.
+	Reach float64
 	Seed  [32]byte
 	// Play gives the outcome of each setting on each deal. Deals count from 1.
 	Play func(settings []Setting, deals []int) ([][]Outcome, error)
@@ -40,7 +45,8 @@ type Problem struct {
 // An Outcome is what a setting made of one deal, in all its cells and seats.
 type Outcome struct {
 	Scores []float64
-	Moves  uint64 // a hash of them
+	Moves  uint64        // a hash of them
+	Digest record.Digest // of its games
 	Faults int
 }
 
@@ -87,6 +93,9 @@ func Run(p Problem) (*Result, error) {
 		testDeals: max(p.Budget*3/40, min(stats.WarmUp, p.Budget/4)),
 		scores:    newModel(p.Parameters), crashes: newModel(p.Parameters), crashed: map[string]bool{},
 		compared: make([]bool, len(p.Parameters)), read: make([]bool, len(p.Parameters)),
+	}
+	if p.Budget >= FullBudget {
+		s.testDeals = max(s.testDeals, stats.EnoughDeals)
 	}
 	if p.Deals > 0 {
 		s.testDeals = min(s.testDeals, p.Deals/2)

@@ -70,7 +70,7 @@ func (g toy) run(t interface{ Fatalf(string, ...any) }) ([]float64, *Result, err
 func TestFindsTheTopInEachKindOfParameter(t *testing.T) {
 	g := toy{
 		ranges: []setup.Range{percent, {Min: 1e-5, Max: 1}, {Choices: []string{"7", "1", "3"}}, percent},
-		start:  []float64{10, 0.5, 7, 33}, noise: 1, budget: 2000,
+		start:  []float64{10, 0.5, 7, 33}, noise: 1, budget: 3000,
 		score: func(x []float64, _ int) float64 {
 			return -math.Pow((x[0]-70)/20, 2) - math.Pow(math.Log10(x[1])+3, 2)/2 - math.Abs(x[2]-3)
 		},
@@ -80,9 +80,12 @@ func TestFindsTheTopInEachKindOfParameter(t *testing.T) {
 		t.Errorf("chose %v: %+v", x, result.Test)
 	}
 	for i, e := range result.Effects {
-		if e.Matters != (i < 3) || e.Unread != (i == 3) {
+		if e.Matters != (i < 3) || e.Unread != (i == 3) || e.AtEnd != "" {
 			t.Errorf("parameter %d: matters %v, unread %v", i, e.Matters, e.Unread)
 		}
+	}
+	if slices.ContainsFunc(result.Effects[3].Curve, func(p Point) bool { return p.Low != 0 || p.High != 0 }) {
+		t.Error("an unread parameter's curve is not flat")
 	}
 	if _, again, _ := g.run(t); !reflect.DeepEqual(result, again) {
 		t.Error("a second search ended otherwise")
@@ -191,5 +194,14 @@ func TestValuesOfARange(t *testing.T) {
 		if got := fmt.Sprintf("%d: %s %s %s %s", len(v), v[0], v[1], v[len(v)/2], v[len(v)-1]); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestAShortTestClaimsNothingAndAnEndIsNamed(t *testing.T) {
+	_, result, _ := toy{ranges: []setup.Range{percent, percent}, start: []float64{50, 50}, noise: 1, budget: 600, score: func(x []float64, _ int) float64 {
+		return (x[0] - x[1]) / 5
+	}}.run(t)
+	if result.Test.Verdict != compare.Undecided || result.Test.Failed || result.Effects[0].AtEnd != "max" || result.Effects[1].AtEnd != "min" {
+		t.Errorf("chose %v: %+v", result.Choice, result.Test)
 	}
 }

@@ -1,8 +1,9 @@
 package search
 
 import (
-	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"botarena/judge/internal/command/compare"
 	"botarena/judge/internal/stats"
@@ -13,13 +14,13 @@ type Test struct {
 	Verdict compare.Verdict
 	Gain    stats.Estimate
 	// Deals is 0 if the choice is the starting values.
-	Deals               int
+	Deals, Distinct     int
 	Faults, StartFaults int
 	// Failed says to keep the starting values, for their scores or their fewer faults.
 	Failed bool
 }
 
-// test has a fixed length, which gives a narrower interval than one that may stop early.
+// test weighs the scores as compare does, but plays all its deals, for a closer estimate.
 func (s *search) test(choice Setting) (Test, error) {
 	if slices.Equal(choice, s.space.start()) {
 		return Test{Verdict: compare.Same, Gain: stats.Estimate{Bounded: true}}, nil
@@ -34,45 +35,35 @@ func (s *search) test(choice Setting) (Test, error) {
 	}
 	var gains stats.Mean
 	var moreFaults stats.Signs
-	seats := make([]stats.Mean, len(outcomes[1][0].Scores))
+	sequential := compare.SequentialTest{Reach: s.Reach}
 	for deal, start := range outcomes[1] {
-		gain := 0.0
+		chosen := outcomes[0][deal]
+		var scores []compare.Score
 		for seat, score := range start.Scores {
-			if chosen := outcomes[0][deal].Scores[seat]; !stats.Equal(chosen, score) {
-				gain += chosen - score
-			}
-			seats[seat].Add(1, score)
+			scores = append(scores, compare.Score{Cell: seat, New: chosen.Scores[seat], Old: score})
 		}
-		moreFaults.Add(outcomes[0][deal].Faults, start.Faults)
-		gains.Add(len(start.Scores), gain)
+		before := sequential.Distinct()
+		if sequential.Add(scores, chosen.Digest.And(start.Digest)); sequential.Distinct() > before {
+			moreFaults.Add(chosen.Faults, start.Faults)
+		}
+		gains.Add(len(scores), floats.Sum(chosen.Scores)-floats.Sum(start.Scores))
 	}
-	variance := 0.0
-	for _, seat := range seats {
-		variance += seat.Variance() / float64(len(seats))
-	}
-	margin := 0.05 * math.Sqrt(variance) // as compare's default
 
-	t := Test{Verdict: compare.Undecided, Gain: gains.Estimate(), Deals: len(deals), Faults: faults(outcomes[0]), StartFaults: faults(outcomes[1])}
-	if len(deals) < fewestDeals {
-		t.Gain = stats.Estimate{Value: t.Gain.Value}
+	t := Test{
+		Verdict: sequential.ByScores(), Gain: sequential.Gain(), Deals: len(deals), Distinct: sequential.Distinct(),
+		Faults: faults(outcomes[0]), StartFaults: faults(outcomes[1]),
 	}
-	switch gain := t.Gain; {
+	switch {
 	case moreFaults.Clear() && moreFaults.Leaning() > 0:
 		t.Verdict = compare.Worse
 	case t.Faults > 0: // a choice that crashes is never good
+		t.Verdict = compare.Undecided
 	case moreFaults.Clear() && 2*t.StartFaults > gains.Games: // a retired bot's 0 may be the higher score
 		t.Verdict = compare.Better
-	case !gain.Bounded:
-	case gain.High < 0:
-		t.Verdict = compare.Worse
-	case gain.Low > 0:
-		t.Verdict = compare.Better
-	case -margin <= gain.Low && gain.High <= margin && len(deals) >= stats.WarmUp:
-		t.Verdict = compare.Same
 	}
-	t.Failed = t.Faults > 0 && t.Faults >= t.StartFaults || t.Verdict == compare.Worse && t.StartFaults == 0
+	// Keeping the starting values claims nothing, so it takes less evidence than a verdict.
+	seen := gains.Estimate()
+	behind := t.Verdict == compare.Worse || seen.Bounded && seen.High < 0 && !stats.Equal(seen.Value, 0)
+	t.Failed = t.Faults > 0 && t.Faults >= t.StartFaults || behind && t.StartFaults == 0
 	return t, nil
 }
-
-// fewestDeals is needed for an interval: fewer all go one way by luck too often.
-const fewestDeals = 5
