@@ -147,6 +147,9 @@ func match(people []*person, grades []Row, byID map[string][]*Row, moodle bool) 
 		if shared := len(sameID) > 1; moodle || shared {
 			sameID = slices.DeleteFunc(sameID, func(g *Row) bool { return !slices.Contains(sameName, g) && (shared || listed[g] || len(sameName) > 0) })
 		}
+		if moodle {
+			sameID = slices.DeleteFunc(sameID, func(g *Row) bool { return isGroupOf(g, p, people) })
+		}
 		if len(sameID) == 1 {
 			p.grade = sameID[0]
 			claims[p.grade]++
@@ -171,3 +174,23 @@ func match(people []*person, grades []Row, byID map[string][]*Row, moodle bool) 
 		}
 	}
 }
+
+// isGroupOf reports whether a grade with p's number may be a group's, since Moodle counts groups apart from participants.
+// A participant's own has a word of the name or, under blind marking, of the identifier.
+func isGroupOf(g *Row, p *person, people []*person) bool {
+	key := roster.NameKey(g.Student)
+	if key == "" || slices.Contains(nameKeys(p.name), key) {
+		return false
+	}
+	for _, other := range people {
+		if slices.ContainsFunc(other.row.Cells(), func(cell string) bool { return roster.NameKey(cell) == key }) {
+			return true
+		}
+	}
+	words := append(strings.Fields(p.name), participantWord.FindString(p.row.Cell(0)))
+	return p.name != "" && !slices.ContainsFunc(words, func(word string) bool {
+		return roster.NameKey(word) != "" && strings.Contains(key, roster.NameKey(word))
+	})
+}
+
+var participantWord = regexp.MustCompile(`^\D*`)

@@ -7,7 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -83,20 +85,6 @@ func listFolder(folder string) (entries []entry, err error) {
 	return entries, err
 }
 
-func listZip(archive *zip.Reader) (entries []entry) {
-	for _, f := range archive.File {
-		e := entry{spell(f.Name), f.Mode(), int64(min(f.UncompressedSize64, 1<<60)), f.Modified, f.Open}
-		if strings.HasSuffix(f.Name, `\`) {
-			e.mode = fs.ModeDir
-		}
-		if f.Flags&1 != 0 {
-			e.open = func() (io.ReadCloser, error) { return nil, errors.New("it needs a password") }
-		}
-		entries = append(entries, e)
-	}
-	return entries
-}
-
 // spell writes a path the same way, whichever system packed it.
 func spell(path string) string {
 	if !utf8.ValidString(path) {
@@ -115,32 +103,51 @@ func escapes(path string) bool {
 	return strings.HasPrefix(path, "/") || strings.Index(path, ":/") == 1 || slices.Contains(strings.Split(path, "/"), "..")
 }
 
-var clutter = []string{
-	"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".github", ".idea", ".vscode",
-	".venv", "venv", "__pycache__", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".gradle",
-}
+var (
+	// litter is added to any folder, whoever wrote its files.
+	litter  = []string{"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", "__pycache__"}
+	clutter = []string{
+		".github", ".idea", ".vscode", ".venv", "venv", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".gradle",
+	}
+	// ofVirtualenv matches what Python puts beside pyvenv.cfg. The folder may be the project's own.
+	ofVirtualenv = regexp.MustCompile(`^(pyvenv\.cfg$|CACHEDIR\.TAG$|lib64$|(bin|Scripts|share|[iI]nclude)/|` +
+		`lib(64)?/(python|pypy)|Lib/site-packages/)`).MatchString
+)
 
 // isClutter reports whether a path is the work of some tool, and no part of a bot.
 func isClutter(path string) bool {
-	return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return slices.Contains(clutter, name) || strings.HasPrefix(name, "._") }) ||
-		strings.Contains(path, "node_modules/.bin/")
+	vendored := false
+	for name := range strings.SplitSeq(path, "/") {
+		if slices.Contains(litter, name) || strings.HasPrefix(name, "._") || !vendored && slices.Contains(clutter, name) {
+			return true
+		}
+		vendored = vendored || name == vendorName
+	}
+	return strings.Contains(path, "node_modules/.bin/")
 }
 
-// withoutClutter keeps the files that are neither clutter nor in a folder that
-// a tool has marked as its own, like a virtualenv or Cargo's target.
+// vendorName is a folder of libraries, whose files a build may check against their sums.
+const vendorName = "vendor"
+
+// withoutClutter keeps the files that are neither clutter nor marked by
+// a tool as its own, like those of a virtualenv or in Cargo's target.
 func withoutClutter(entries []entry) []entry {
-	marked := map[string]bool{}
+	virtualenvs, caches := map[string]bool{}, map[string]bool{}
 	for _, e := range entries {
-		if dir, name := filepath.Split(e.path); dir != "" && (name == "pyvenv.cfg" || name == "CACHEDIR.TAG") {
-			marked[dir] = true
+		dir, name := path.Split(e.path)
+		if name == "pyvenv.cfg" {
+			virtualenvs[dir] = true
+		} else if name == "CACHEDIR.TAG" && dir != "" {
+			caches[dir] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
 		if escapes(e.path) {
 			return false
 		}
-		for i, r := range e.path {
-			if r == '/' && marked[e.path[:i+1]] {
+		for i := range len(e.path) {
+			dir := e.path[:i]
+			if (i == 0 || e.path[i-1] == '/') && (virtualenvs[dir] && ofVirtualenv(e.path[i:]) || caches[dir] && !virtualenvs[dir]) {
 				return true
 			}
 		}
@@ -172,6 +179,9 @@ func (e entry) read(limit int64) ([]byte, error) {
 				err = errors.New("it grew while it was read")
 			}
 		}
+	}
+	if _, ok := errors.AsType[packingError](err); ok {
+		return nil, fmt.Errorf("%s can't be read, since %w: unpack the archive with 7-Zip, and use the files", clip(e.path), err)
 	}
 	return nil, fmt.Errorf("%s can't be read (%w): send it again", clip(e.path), textfile.Cause(err))
 }

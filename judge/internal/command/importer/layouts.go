@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -29,6 +30,7 @@ type person struct{ name, id string }
 type submission struct {
 	owner   string
 	people  []person
+	team    string // the name for a new team, if not its people's
 	uploads []upload
 	sent    time.Time // zero where the site doesn't say
 	commit  string    // where it comes from a repository
@@ -73,17 +75,21 @@ var layouts = []layout{
 	{name: "moodle", parse: parseMoodle, idsChange: true},
 	{name: "blackboard", parse: parseBlackboard, finish: readReceipts},
 	{name: "gradescope", parse: parseGradescope, finish: readMetadata, listsGroups: true},
-	{name: "canvas", parse: parseCanvas, groupsBorrowIDs: true, marksLate: true},
+	{name: "brightspace", parse: parseBrightspace, finish: readAttemptTimes},
+	{name: "canvas", parse: parseCanvas, finish: settleIDs, groupsBorrowIDs: true, marksLate: true},
+	{name: "classroom50", parse: parseClone, finish: readScores, marksLate: true},
 	{name: "github", parse: parseClone, finish: dropAssignment},
 	{name: "plain", parse: parsePlain, finish: dropDocuments},
 }
 
-const namedLayouts = 4
+const namedLayouts = 5
 
 var (
-	moodleName     = regexp.MustCompile(`(?s)^([^/]*)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_?/|_)(.+)$`)
-	blackboardName = regexp.MustCompile(`(?s)^([^/]+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$`)
-	gradescopeName = regexp.MustCompile(`(?s)^(submission_(\d+))/(.+)$`)
+	moodleName      = regexp.MustCompile(`(?s)^([^/]*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_?/|_)(.+)$`)
+	blackboardName  = regexp.MustCompile(`(?s)^([^/]+)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$`)
+	gradescopeName  = regexp.MustCompile(`(?s)^(submission_(\d+))/(.+)$`)
+	brightspaceName = regexp.MustCompile(
+		`(?s)^((\d+)-\d+ - ([^/]*?) ?- (\pL+\.? \d\d?, \d{4}) (\d{1,2}?)[_:]?(\d\d) ([AP]M))(?:/| - )(.+)$`)
 	// The first is tried first, since a group's name may end in a small number.
 	canvasNames = []*regexp.Regexp{canvasName(`\d{3,}`), canvasName(`\d+`)}
 	canvasAnon  = regexp.MustCompile(`(?s)^(LATE_)?(anon)(_LATE)?_([[:alnum:]]+)_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
@@ -103,7 +109,7 @@ func parseMoodle(path string) (upload, bool) {
 	if m == nil {
 		return upload{}, false
 	}
-	return upload{entry: entry{path: m[3]}, owner: m[1] + "_" + m[2], name: m[1], id: m[2]}, true
+	return upload{entry: entry{path: m[3]}, owner: strings.TrimSuffix(m[1]+"_"+m[2], "_"), name: m[1], id: m[2]}, true
 }
 
 func parseBlackboard(path string) (upload, bool) {
@@ -121,6 +127,19 @@ func parseGradescope(path string) (upload, bool) {
 	}
 	return upload{entry: entry{path: m[3]}, owner: m[1], number: number(m[2])}, true
 }
+
+func parseBrightspace(path string) (upload, bool) {
+	m := brightspaceName.FindStringSubmatch(path)
+	if m == nil {
+		return upload{}, false
+	}
+	sent, err := time.Parse("Jan 2, 2006 3:04 PM", fmt.Sprintf("%s %s:%s %s", m[4], m[5], m[6], m[7]))
+	up := upload{entry: entry{path: m[8]}, owner: m[1], name: m[3], id: m[2], number: number(sent.Format(attemptTime))}
+	return up, err == nil
+}
+
+// attemptTime makes a number of a time that a name gives without its zone.
+const attemptTime = "20060102150405"
 
 func parseCanvas(path string) (upload, bool) {
 	for _, pattern := range append([]*regexp.Regexp{canvasAnon}, canvasNames...) {

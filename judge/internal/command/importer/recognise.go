@@ -27,7 +27,7 @@ func readDownload(source string, entries []entry, layoutName string) (*download,
 	for range maxPathDepth {
 		inner := wrapper(entries)
 		d.layout = recognise(entries)
-		if d.name != "" || inner == "" {
+		if d.name != "" || inner == "" || classroom50Folder.MatchString(d.folder) {
 			break
 		}
 		inside, outside := enter(entries, inner)
@@ -36,7 +36,9 @@ func readDownload(source string, entries []entry, layoutName string) (*download,
 	}
 	if d.name == "" && layoutName == "" {
 		layoutName = "plain"
-		if allClones(entries, all, strings.HasSuffix(d.folder, "-submissions")) {
+		if classroom50Folder.MatchString(d.folder) || scoresOf(entries) != nil {
+			layoutName = "classroom50"
+		} else if allClones(entries, all, strings.HasSuffix(d.folder, "-submissions")) {
 			layoutName = "github"
 		}
 	}
@@ -144,7 +146,7 @@ func enter(entries []entry, folder string) (inside, outside []entry) {
 }
 
 func (d *download) group(entries []entry) {
-	byOwner := map[string]*submission{}
+	var uploads []upload
 	for _, e := range entries {
 		up, ok := d.parse(e.path)
 		if !ok {
@@ -153,6 +155,16 @@ func (d *download) group(entries []entry) {
 		}
 		e.path = up.path
 		up.entry = e
+		uploads = append(uploads, up)
+	}
+	d.gather(uploads)
+}
+
+// gather makes the download's submissions out of uploads.
+func (d *download) gather(uploads []upload) {
+	byOwner := map[string]*submission{}
+	d.submissions = nil
+	for _, up := range uploads {
 		if byOwner[up.owner] == nil {
 			byOwner[up.owner] = &submission{owner: up.owner, people: []person{{strings.TrimSpace(up.name), up.id}}}
 			d.submissions = append(d.submissions, byOwner[up.owner])

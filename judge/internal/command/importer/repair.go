@@ -69,9 +69,10 @@ var needsLineFeeds = regexp.MustCompile(`(?i)\.(sh|mk)$|(^|/)(gnu)?makefile$`).M
 func (u *unpacker) repair(t tree) {
 	for _, name := range t.paths() {
 		f := t[name]
+		vendored := slices.Contains(strings.Split(name, "/"), vendorName)
 		plain := bytes.TrimPrefix(f.data, []byte("\ufeff"))
 		// A script with a zero byte carries a binary payload.
-		if (bytes.HasPrefix(plain, []byte("#!")) || needsLineFeeds(name)) && bytes.IndexByte(plain, 0) < 0 {
+		if (bytes.HasPrefix(plain, []byte("#!")) || needsLineFeeds(name)) && bytes.IndexByte(plain, 0) < 0 && !vendored {
 			plain = bytes.ReplaceAll(plain, []byte("\r\n"), []byte("\n"))
 			if len(plain) != len(f.data) {
 				f.data = plain
@@ -87,10 +88,10 @@ func (u *unpacker) repair(t tree) {
 	}
 }
 
-var uploadNumber = regexp.MustCompile(`-\d{1,2}((\.tar)?\.\w+|)$`)
+var uploadNumber = regexp.MustCompile(`-(?:\d{1,2}|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})((\.tar)?\.\w+|)$`)
 
 // unnumber undoes Canvas's renaming of a main.py that is sent again to main-2.py.
-// Of several uploads of one file, it keeps the latest.
+// A download has one attempt, so two files that would get one name keep their own.
 func (u *unpacker) unnumber(uploads []upload) []upload {
 	var code []byte
 	for _, up := range uploads {
@@ -103,23 +104,22 @@ func (u *unpacker) unnumber(uploads []upload) []upload {
 		}
 	}
 	mentioned := func(name string) bool { return bytes.Contains(code, []byte(name)) }
-	uploads = slices.Clone(uploads)
-	slices.SortStableFunc(uploads, func(a, b upload) int { return -a.compare(b) })
-	var latest []upload
-	taken := map[string]bool{}
+	plain := func(up upload) string { return uploadNumber.ReplaceAllString(up.path, "$1") }
+	claims := map[string]int{}
 	for _, up := range uploads {
-		sent, name := up.path, uploadNumber.ReplaceAllString(up.path, "$1")
-		isCode := isSource(name) || isArchive(name) || slices.Contains([]string{"Makefile", "run", "go.mod", "Cargo.toml", "package.json", "requirements.txt"}, name)
-		if !mentioned(sent) && (isCode || mentioned(name)) {
-			up.path = name
-		}
-		if taken[up.path] {
-			u.note("skipped the earlier %s", clip(sent))
-			continue
-		} else if up.path != sent {
-			u.note("took %s as %s", clip(sent), clip(name))
-		}
-		latest, taken[up.path] = append(latest, up), true
+		claims[plain(up)]++
 	}
-	return latest
+	uploads = slices.Clone(uploads)
+	for i, up := range uploads {
+		name, stem := plain(up), strings.TrimSuffix(up.path, path.Ext(up.path))
+		isCode := isSource(name) || isArchive(name) || slices.Contains(buildFiles, name)
+		isUsed := mentioned(up.path) || mentioned(stem+`"`) || mentioned(stem+"'")
+		if name != up.path && claims[name] == 1 && !isUsed && (isCode || mentioned(name)) {
+			u.note("took %s as %s", clip(up.path), clip(name))
+			uploads[i].path = name
+		}
+	}
+	return uploads
 }
+
+var buildFiles = []string{"Makefile", "run", "go.mod", "Cargo.toml", "package.json", "requirements.txt"}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"botarena/judge/internal/text/csvfile"
 	"botarena/judge/internal/text/textfile"
 )
 
@@ -31,7 +33,6 @@ func readReceipts(d *download) error {
 	assignment := sharedPrefix(names, "_")
 	known := map[string]person{}
 	for _, s := range d.submissions {
-		s.sent, _ = time.ParseInLocation("20060102150405", strconv.FormatInt(s.latest().number, 10), time.Local)
 		named := s.people[0].name
 		for i, up := range s.uploads {
 			if up.path != receiptName {
@@ -52,6 +53,113 @@ func readReceipts(d *download) error {
 	for _, s := range d.submissions {
 		user := strings.TrimPrefix(s.people[0].name, assignment)
 		s.people[0] = cmp.Or(known[s.people[0].name], person{user, user})
+	}
+	return readAttemptTimes(d)
+}
+
+func readAttemptTimes(d *download) error {
+	for _, s := range d.submissions {
+		s.sent, _ = time.ParseInLocation(attemptTime, strconv.FormatInt(s.latest().number, 10), time.Local)
+	}
+	return nil
+}
+
+var numberedFile = regexp.MustCompile(`(?s)^(\d+)_(.+)$`)
+
+// settleIDs rereads Canvas's names that have three numbers in a row, as in team_2026_ID_UPLOAD_main.py. The first
+// belongs to the name if the third is nearer than the second to the numbers of the other uploads.
+func settleIDs(d *download) error {
+	var certain []int64
+	for _, s := range d.submissions {
+		for _, up := range s.uploads {
+			if up.number > 0 && (up.late || !numberedFile.MatchString(up.path)) {
+				certain = append(certain, up.number)
+			}
+		}
+	}
+	slices.Sort(certain)
+	isUpload := func(third, second int64) bool {
+		if len(certain) == 0 { // a site has more files than users
+			return third > second
+		}
+		usual := float64(certain[len(certain)/2])
+		return math.Abs(math.Log(float64(third)/usual)) < math.Abs(math.Log(float64(second)/usual))
+	}
+	var uploads []upload
+	for _, s := range d.submissions {
+		for _, up := range s.uploads {
+			m := numberedFile.FindStringSubmatch(up.path)
+			if m != nil && !up.late && up.name != "" && isUpload(number(m[1]), up.number) {
+				up.name, up.id = up.name+"_"+up.id, strconv.FormatInt(up.number, 10)
+				up.owner, up.number, up.path = up.name+"_"+up.id, number(m[1]), m[2]
+			}
+			uploads = append(uploads, up)
+		}
+	}
+	d.gather(uploads)
+	return nil
+}
+
+const scoresName = "scores.csv"
+
+var classroom50Folder = regexp.MustCompile(`^(.+)_submissions_\d{4}(_\d\d){2}_T(_\d\d){3}$`)
+
+// scoresOf is the list that Classroom 50 writes beside its clones, or nil.
+func scoresOf(entries []entry) *csvfile.File {
+	at := slices.IndexFunc(entries, func(e entry) bool { return e.path == scoresName })
+	if at < 0 {
+		return nil
+	}
+	data, _ := entries[at].read(csvfile.MaxBytes)
+	file, err := csvfile.Parse(data, func(cells []string) bool { return slices.Contains(cells, "username") })
+	if err != nil {
+		return nil
+	}
+	return file
+}
+
+// readScores takes Classroom 50's students and lateness from its list. A student's id is the user name.
+func readScores(d *download) error {
+	var owners []string
+	for _, s := range d.submissions {
+		owners = append(owners, s.owner)
+	}
+	file, rows := scoresOf(d.others), map[string]*csvfile.Row{}
+	cell := func(row *csvfile.Row, heading string) string {
+		return row.Cell(slices.Index(file.Header.Cells(), heading))
+	}
+	if file != nil {
+		d.others = slices.DeleteFunc(d.others, func(e entry) bool { return e.path == scoresName })
+		for _, row := range slices.Backward(file.Rows) { // a student's newest submission comes first
+			rows[strings.ToLower(cell(row, "username"))] = row
+		}
+	}
+	prefix := sharedPrefix(owners, "-")
+	if m := classroom50Folder.FindStringSubmatch(d.folder); m != nil {
+		prefix = m[1] + "-"
+	} else if len(rows) > 0 {
+		// User names may all start alike.
+		for prefix != "" && !slices.ContainsFunc(owners, func(owner string) bool { return rows[strings.ToLower(owner[len(prefix):])] != nil }) {
+			prefix = sharedPrefix([]string{prefix}, "-")
+		}
+	}
+	for _, s := range d.submissions {
+		user := strings.ToLower(cmp.Or(strings.TrimPrefix(s.owner, prefix), s.owner))
+		s.people[0], s.team = person{user, user}, user
+		// The download writes the autograder's results into each clone.
+		own := slices.DeleteFunc(slices.Clone(s.uploads), func(up upload) bool { return up.path == "result.json" || up.path == "results.json" })
+		if len(own) > 0 {
+			s.uploads = own
+		}
+		row := rows[user]
+		if row == nil {
+			continue
+		}
+		s.people[0].name = cmp.Or(strings.TrimSpace(cell(row, "first_name")+" "+cell(row, "last_name")), user)
+		s.sent, _ = time.Parse(time.RFC3339, cell(row, "datetime"))
+		for i := range s.uploads {
+			s.uploads[i].late = cell(row, "late") == "true"
+		}
 	}
 	return nil
 }

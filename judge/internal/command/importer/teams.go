@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -290,7 +291,7 @@ func (m *matcher) newTeam(s *submission, rows []*roster.Student, assigned map[st
 	for _, p := range s.people {
 		names = append(names, p.name)
 	}
-	base := slug(strings.Join(names, "_"))
+	base := slug(cmp.Or(s.team, strings.Join(names, "_")))
 	if strings.Join(names, "") == "" {
 		base = unnamed(s.people[0].id)
 	}

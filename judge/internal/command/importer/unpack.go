@@ -1,15 +1,8 @@
 package importer
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"bytes"
-	"compress/bzip2"
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -122,59 +115,4 @@ func (u *unpacker) unpack(entries []entry, depth int) (tree, error) {
 func (t tree) has(name string) bool {
 	_, ok := t[name]
 	return ok
-}
-
-// listArchive goes by the content, since names are often wrong.
-func (u *unpacker) listArchive(data []byte) ([]entry, error) {
-	errFormat := errors.New("it is damaged, or not a zip, tar, tar.gz or tar.bz2 archive: send a zip")
-	var stream io.Reader = bytes.NewReader(data)
-	switch {
-	case bytes.HasPrefix(data, []byte("PK")):
-		archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-		if archive == nil {
-			return nil, errFormat
-		}
-		return listZip(archive), nil
-	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
-		var err error
-		stream, err = gzip.NewReader(stream)
-		if err != nil {
-			return nil, errFormat
-		}
-	case bytes.HasPrefix(data, []byte("BZh")):
-		stream = bzip2.NewReader(stream)
-	}
-	// A tar has no index, so even what is skipped costs time, and counts.
-	left := &io.LimitedReader{R: stream, N: maxBytes - u.bytes}
-	var entries []entry
-	var kept int64
-	defer func() { u.bytes = maxBytes - left.N - kept }() // unpack counts those that it reads
-	for archive := tar.NewReader(left); ; {
-		header, err := archive.Next()
-		switch {
-		case left.N <= 0 || err == nil && header.Size > min(left.N, maxBytes-kept):
-			return nil, errTooLarge
-		case err == io.EOF:
-			return entries, nil
-		case err != nil:
-			return nil, errFormat
-		case header.Typeflag == tar.TypeXGlobalHeader:
-			continue
-		}
-		e := entry{path: spell(header.Name), mode: header.FileInfo().Mode()}
-		if header.Typeflag == tar.TypeLink {
-			e.mode = fs.ModeSymlink
-		}
-		if isClutter(e.path) && !escapes(e.path) {
-			continue
-		}
-		before := left.N
-		content, err := io.ReadAll(archive)
-		if err != nil {
-			return nil, errFormat
-		}
-		left.N = before - int64(len(content)) // a sparse file holds more than it takes
-		e.size, e.open = int64(len(content)), func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
-		entries, kept = append(entries, e), kept+e.size
-	}
 }

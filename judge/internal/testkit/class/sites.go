@@ -24,6 +24,8 @@ func Downloads(teams []Team, week int) map[string]Files {
 		}
 	}
 	metadata := "---\n"
+	classroom := fmt.Sprintf("ai-week-%d_submissions_2030_03_%02[1]d_T_09_00_00/", week)
+	scores := "username,first_name,last_name,email,section,score,max_score,datetime,submission_tag,submitted_by,review_url,late,override\n"
 	for i, team := range teams {
 		n, name, lower := i+1, "Team "+team.Name, "team-"+strings.ToLower(team.Name)
 		student, user := fmt.Sprintf("Student %02d", n), fmt.Sprintf("student%02d", n)
@@ -39,11 +41,14 @@ func Downloads(teams []Team, week int) map[string]Files {
 				if attachment++; attempt > 0 && team.Earlier != nil {
 					sent = strings.TrimSuffix(file, path.Ext(file)) + "-2" + path.Ext(file)
 				}
-				add("canvas", fmt.Sprintf("%s%s_%d_%d_", user, late, 4000+n, attachment), Files{sent: files[file]})
+				if attempt > 0 { // Canvas gives only the current one
+					add("canvas", fmt.Sprintf("%s%s_%d_%d_", user, late, 4000+n, attachment), Files{sent: files[file]})
+				}
 			}
 			if files != nil {
 				prefix := fmt.Sprintf("Week_%d_%s_attempt_%s-0%d-59-00", week, user, day, attempt)
 				add("blackboard", prefix+"_", files)
+				add("brightspace", fmt.Sprintf("%d-%d - %s - Mar %c, 2030 %d59 AM/", 7000+n, 500+week, student, day[9], 1+attempt), files)
 				add("blackboard", prefix, Files{".txt": fmt.Sprintf("Name: %s (%s)\r\nAssignment: Week_%d\r\n", student, user, week)})
 			}
 		}
@@ -56,6 +61,10 @@ func Downloads(teams []Team, week int) map[string]Files {
 		clone := fmt.Sprintf("week-%d-submissions/week-%[1]d-%s/", week, lower)
 		add("github", clone, team.Files)
 		add("github", clone, Files{".git/HEAD": "ref: refs/heads/main\n", "README.md": "# Clock\n"})
+		clone = fmt.Sprintf("%sai-week-%d-%s/", classroom, week, user)
+		add("classroom50", clone, team.Files)
+		add("classroom50", clone, Files{".git/HEAD": "ref: refs/heads/main\n", "result.json": "{}\n"})
+		scores += fmt.Sprintf("%s,Student,%02d,,,0,0,%sT01:59:00Z,,,,%t,\n", user, n, day, team.Late)
 		add("repository", fmt.Sprintf("players/player_%d/", n), team.Files)
 		if n%2 == 0 {
 			add("plain", name+".zip", Files{"": Zip(team.Files)})
@@ -64,6 +73,7 @@ func Downloads(teams []Team, week int) map[string]Files {
 		}
 	}
 	add("gradescope", "assignment_export/", Files{"submission_metadata.yml": metadata})
+	add("classroom50", classroom, Files{"scores.csv": scores})
 	add("repository", "", Files{"main.py": "print('the simulator')\n", "README.md": "# Simulator\n"})
 	return d
 }
