@@ -55,7 +55,6 @@ func (u *unpacker) listArchive(data []byte) (entries []entry, err error) {
 			return errTooManyFiles
 		case isClutter(e.path) && !escapes(e.path):
 			u.bytes += e.size // unpack counts those that it reads
-			return nil
 		case e.mode.IsRegular():
 			e.open = func() (io.ReadCloser, error) { return f.Open() }
 			content, err := e.read(maxBytes)

@@ -155,6 +155,28 @@ func withoutClutter(entries []entry) []entry {
 	})
 }
 
+// leftOut names what withoutClutter took from all, apart from litter, by its outermost folder.
+func leftOut(all, kept []entry) (names []string) {
+	used := map[string]bool{}
+	for _, e := range kept {
+		for name := e.path; !used[name]; name = path.Dir(name) {
+			used[name] = true
+		}
+	}
+	for _, e := range all {
+		name := e.path
+		for !used[path.Dir(name)] && path.Dir(name) != "." && path.Dir(name) != name {
+			name = path.Dir(name)
+		}
+		base := path.Base(name)
+		if !used[name] && (!e.mode.IsDir() || isClutter(e.path)) && !slices.Contains(litter, base) && !strings.HasPrefix(base, "._") {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // read returns an entry's content, if it is at most limit bytes.
 func (e entry) read(limit int64) ([]byte, error) {
 	switch {

@@ -227,6 +227,7 @@ func (u *unpacker) read(s *submission, numbered bool) (tree, error) {
 	if s.refusal != nil {
 		return nil, s.refusal
 	}
+	u.noteLeftOut(s.leftOut)
 	uploads := s.uploads
 	if numbered {
 		uploads = u.unnumber(uploads)

@@ -32,6 +32,7 @@ type submission struct {
 	people  []person
 	team    string // the name for a new team, if not its people's
 	uploads []upload
+	leftOut []string  // clutter
 	sent    time.Time // zero where the site doesn't say
 	commit  string    // where it comes from a repository
 	refusal error     // why its files could not be had; it still needs one upload

@@ -50,6 +50,12 @@ func readDownload(source string, entries []entry, layoutName string) (*download,
 		d.layout = layouts[i]
 	}
 	d.group(entries)
+	for _, name := range leftOut(all, entries) {
+		up, ok := d.parse(name)
+		if at := slices.IndexFunc(d.submissions, func(s *submission) bool { return s.owner == up.owner }); ok && at >= 0 {
+			d.submissions[at].leftOut = append(d.submissions[at].leftOut, up.path)
+		}
+	}
 	if d.finish != nil {
 		if err := d.finish(d); err != nil {
 			return nil, err

@@ -263,8 +263,8 @@ func (im *importer) checkOrder(teams map[string][]*submission) error {
 		})
 		// Where a site does not count, only a download with nothing new in it is known to be old.
 		before, now := im.change.Last().Teams[name].Latest, im.entry.Teams[name].Latest
-		s := teams[name][0]
-		if behind || len(im.entry.Submissions) == 0 && s.latest().number == 0 && now < before && im.sameSender(now, before) {
+		sameTeam := !slices.ContainsFunc(im.members(name), func(row *roster.Student) bool { return im.former[row] != name })
+		if behind || len(im.entry.Submissions) == 0 && teams[name][0].latest().number == 0 && now < before && sameTeam {
 			older = append(older, name)
 		}
 	}
@@ -274,9 +274,4 @@ func (im *importer) checkOrder(teams map[string][]*submission) error {
 	return fmt.Errorf("nothing was imported, since %s has older work of %s than %s has: "+
 		"import the latest download, or add --older to go back to this one",
 		text.Line(im.Source), text.And(text.AtMost(5, older)), text.Line(im.Into))
-}
-
-func (im *importer) sameSender(a, b int) bool {
-	first, second := im.change.Submission(a).People, im.change.Submission(b).People
-	return len(first) > 0 && len(second) > 0 && first[0].Name == second[0].Name
 }

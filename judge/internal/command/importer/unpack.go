@@ -54,9 +54,17 @@ func (u *unpacker) note(format string, args ...any) {
 	u.did = append(u.did, fmt.Sprintf(format, args...))
 }
 
+func (u *unpacker) noteLeftOut(names []string) {
+	if len(names) > 0 {
+		u.note("left out %s", clip(text.And(text.AtMost(3, names))))
+	}
+}
+
 // unpack reads entries that lie depth archives deep, and the archives among them.
 func (u *unpacker) unpack(entries []entry, depth int) (tree, error) {
-	entries = withoutClutter(entries)
+	all := entries
+	entries = withoutClutter(all)
+	u.noteLeftOut(leftOut(all, entries))
 	if u.files += len(entries); u.files > maxFiles {
 		return nil, errTooManyFiles
 	}

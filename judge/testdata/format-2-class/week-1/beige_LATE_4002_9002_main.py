@@ -1,0 +1,1 @@
+print('beige_LATE_4002_9002')
