@@ -17,8 +17,8 @@ func importCommand() *cli.Command {
 		Name:      "import",
 		Usage:     "turn a course site's download into a folder of bots, with a roster",
 		ArgsUsage: "SOURCE",
-		Description: `SOURCE is a zip file or a folder: from Canvas, Moodle, Blackboard, Gradescope or
-GitHub Classroom, a repository with players/, or plain files, folders and archives.
+		Description: `SOURCE is a zip file or a folder: from Canvas, Moodle, Blackboard, Gradescope,
+Brightspace or Classroom 50, a repository with players/, or plain files, folders and archives.
 It may also be a list of git repositories: a CSV file with team and url, or a URL a line.
 It is never changed. Importing again keeps your edits to roster.csv, and moves a
 folder that it replaces into .replaced/. A bad submission costs that team alone.
@@ -30,7 +30,7 @@ Example: judge import submissions.zip`,
 			switchFlag("older", "go back to a download that is older than the last one"),
 			&cli.StringFlag{Name: "check", Usage: "keep a team's bot if it passes judge check in `ARENA` and the new one fails", TakesFile: true},
 			&cli.StringFlag{Name: "except", Usage: "the same as --late --into `DIR`", TakesFile: true, Hidden: true},
-			&cli.StringFlag{Name: "due", Usage: "count days late from `TIME`, like '2026-03-01 23:59' (Blackboard, Gradescope and git)"},
+			&cli.StringFlag{Name: "due", Usage: "count days late from `TIME`, like '2026-03-01 23:59' (where the source gives times)"},
 			&cli.StringFlag{Name: "tag", Usage: "take each repository or clone at the tag `T`"},
 			&cli.StringFlag{Name: "layout", Usage: "read SOURCE as `NAME`: " + text.Or(importer.Layouts()), DefaultText: "recognised"},
 			jsonFlag(),
