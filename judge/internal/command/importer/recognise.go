@@ -26,7 +26,9 @@ func readDownload(source string, entries []entry, layoutName string) (*download,
 	entries = withoutClutter(entries)
 	for range maxPathDepth {
 		inner := wrapper(entries)
-		d.layout = recognise(entries)
+		if !classroom50Folder.MatchString(inner) { // whose time would pass for Canvas's numbers
+			d.layout = recognise(entries)
+		}
 		if d.name != "" || inner == "" || classroom50Folder.MatchString(d.folder) {
 			break
 		}

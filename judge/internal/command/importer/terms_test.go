@@ -142,7 +142,10 @@ func (m *term) importNow(late bool) string {
 		_, err = Import(m.Context(), options)
 	}
 	class.Rename = os.Rename
-	if err != nil && !errors.Is(err, errKilled) {
+	if errors.Is(err, errKilled) {
+		err = class.Settle("bots") // as every command does
+	}
+	if err != nil {
 		m.Fatal(err)
 	}
 	for student, team := range m.team {
@@ -196,9 +199,6 @@ func (m *term) newWeek() {
 // play makes a run of the folders as they are, named as an arena would.
 func (m *term) play() *store.Run {
 	bots, _ := filepath.Abs("bots")
-	if err := class.Settle(bots); err != nil {
-		m.Fatal(err)
-	}
 	scores, paths := map[string]float64{"low": 0, "high": 1000}, map[string]string{}
 	for _, pattern := range []string{"[^.]*/*.c", class.LateName + "/*/*.c"} {
 		found, _ := filepath.Glob(filepath.Join(bots, pattern))
@@ -246,7 +246,7 @@ func (m *term) check(event string, run *store.Run, want map[int]standing) {
 func TestEveryStudentHasTheRightGradeAllTerm(t *testing.T) {
 	terms := 2
 	if os.Getenv("JUDGE_SLOW_TESTS") != "" {
-		terms = 10
+		terms = 15
 	}
 	for i, site := range []string{"canvas", "moodle", "blackboard", "gradescope", "brightspace", "classroom50", "plain"} {
 		for seed := range terms {

@@ -109,8 +109,10 @@ func (r *Roster) FormerTeams(entry class.Import) map[*Student]string {
 				former[s] = cmp.Or(former[s], teams[key][0])
 			}
 		}
-		// Format 2 knew only those who sent something, and only by id.
-		if _, known := entry.Teams[s.Team]; known && entry.Number == 0 && former[s] == "" {
+		// The teacher may have changed a row's id. Format 2 knew only those who sent something, and only by id.
+		team, known := entry.Teams[s.Team]
+		named := slices.ContainsFunc(team.Members, func(p class.Person) bool { return p.Name == s.Name })
+		if former[s] == "" && (named || known && entry.Number == 0) {
 			former[s] = s.Team
 		}
 	}
