@@ -40,7 +40,7 @@ func checkRepeatable(s *subject) error {
 	}
 	untimed := func(result *engine.Result) string {
 		for seat := range result.Record.Seats {
-			result.Record.Seats[seat].Timing = record.Timing{}
+			result.Record.Seats[seat].Timing, result.Record.Seats[seat].ProcessGames = record.Timing{}, 0
 		}
 		result.Record.Play.Took, result.Record.Play.Logged = nil, nil
 		return string(must(json.Marshal(result.Record)))
