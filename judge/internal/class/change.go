@@ -118,7 +118,7 @@ func (c *Change) Commit(entry Import, rosterName string, roster []byte) error {
 	entry.Format, entry.Number = format, last.Number+1
 	old, _ := os.ReadFile(c.path(rosterName))
 	if len(c.moves)+len(entry.Submissions) == 0 && slices.Equal(old, roster) &&
-		slices.Equal(encode(entry.Teams), encode(last.Teams)) && entry.Due.Equal(last.Due) {
+		slices.Equal(encode(entry.Teams), encode(last.Teams)) && entry.Due.Equal(last.Due) && entry.Tag == last.Tag {
 		return nil
 	}
 	var err error

@@ -81,6 +81,7 @@ type Import struct {
 	Number      int             `json:"number"` // from 1; 0 is what format 2 left
 	Late        bool            `json:"late,omitempty"`
 	Due         time.Time       `json:"due,omitzero"`
+	Tag         string          `json:"tag,omitempty"`
 	Submissions []Submission    `json:"submissions"` // those that are new
 	Teams       map[string]Team `json:"teams"`       // all, by name
 }

@@ -39,13 +39,31 @@ type Options struct {
 
 // Except makes this an import of late work into folder. Into is left empty, since an arena may list it.
 func (o *Options) Except(folder string) error {
-	if detect.HasRoster(o.Into) {
+	into, _ := filepath.Abs(o.Into)
+	round, _ := filepath.Abs(folder)
+	if detect.HasRoster(into) && paths.Real(into) != paths.Real(round) {
 		return fmt.Errorf("late work now stays in %s: delete %s, remove it from the arena, and use --late",
 			text.Line(folder), text.Line(o.Into))
 	}
 	err := os.MkdirAll(o.Into, 0o777)
 	o.Into, o.Late = folder, true
 	return err
+}
+
+// inheritRound gives late work the tag and the deadline of the present round, unless it has its own.
+func (o *Options) inheritRound() error {
+	if !o.Late {
+		return nil
+	}
+	record, err := class.Read(o.Into)
+	if err != nil {
+		return err
+	}
+	o.Tag = cmp.Or(o.Tag, record.Last().Tag)
+	if o.Due.IsZero() {
+		o.Due = record.Last().Due
+	}
+	return nil
 }
 
 type importer struct {
@@ -62,6 +80,10 @@ type importer struct {
 // Import adds a download to the class's record, and writes a folder for each team.
 // It does all of that or nothing. Whatever it replaces, it moves aside.
 func Import(ctx context.Context, options Options) (*Result, error) {
+	given := options
+	if err := options.inheritRound(); err != nil {
+		return nil, err
+	}
 	if isList(options.Source) {
 		return importList(ctx, options)
 	}
@@ -82,10 +104,10 @@ func Import(ctx context.Context, options Options) (*Result, error) {
 	clones := clonesOf(d, source, entries)
 	if clones != nil && (options.Tag != "" || !options.Due.IsZero()) {
 		return importRepositories(ctx, d, clones, options)
-	} else if options.Tag != "" {
+	} else if given.Tag != "" {
 		return nil, fmt.Errorf("--tag needs a list of repositories or a folder of clones, and %s is neither", text.Line(options.Source))
 	}
-	if !options.Due.IsZero() && !slices.ContainsFunc(d.submissions, func(s *submission) bool { return !s.sent.IsZero() }) {
+	if !given.Due.IsZero() && !slices.ContainsFunc(d.submissions, func(s *submission) bool { return !s.sent.IsZero() }) {
 		return nil, fmt.Errorf("a %s download has no times to compare with --due: leave it out, and fill in the column late of %s", d.name, roster.FileName)
 	}
 	change, err := class.Begin(options.Into)
@@ -101,14 +123,12 @@ func importDownload(ctx context.Context, d *download, change *class.Change, opti
 	source, _ := filepath.Abs(options.Source)
 	im := &importer{
 		Options: options, change: change, byFiles: map[string][]class.Submission{},
-		entry:      class.Import{Late: options.Late, Due: options.Due, Teams: map[string]class.Team{}},
+		entry:      class.Import{Late: options.Late, Due: options.Due, Tag: options.Tag, Teams: map[string]class.Team{}},
 		sourceName: filepath.Base(source), now: time.Now().Truncate(time.Second),
 	}
 	if im.Late && len(change.Submissions) == 0 {
 		return nil, fmt.Errorf("nothing was imported into %s yet, so nothing is late: leave out --late, "+
 			"or name the class's folder with --into", text.Line(im.Into))
-	} else if im.Late && im.Due.IsZero() {
-		im.entry.Due = change.Last().Due
 	}
 	for _, s := range change.Submissions {
 		im.byFiles[s.Files] = append(im.byFiles[s.Files], s)

@@ -86,9 +86,6 @@ func importRepositories(ctx context.Context, d *download, repositories []git.Rep
 		return nil, err
 	}
 	defer change.Close()
-	if options.Late && options.Due.IsZero() {
-		options.Due = change.Last().Due
-	}
 	var done atomic.Int64
 	stop := options.Console.Watch(func(int) string {
 		return fmt.Sprintf("Fetched %d of %d repositories.", done.Load(), len(repositories))

@@ -95,10 +95,18 @@ func (im *importer) importTeam(ctx context.Context, team *Team, p *place, attemp
 	u := &unpacker{}
 	s := u.choose(attempts)
 	files, refusal := u.read(s, im.name == "canvas")
+	inRound := p.Plays != 0 && !p.Carried
+	if im.Late && s.refusal != nil && inRound {
+		// A repository that can't be fetched is no new work, so it leaves no mark on the team.
+		team.Status, team.Problem = refused, text.Line(s.refusal.Error())
+		team.Actions = append(team.Actions, "its earlier folder stays, and plays")
+		return nil
+	}
 	sent := im.enter(s, files)
 	name, folder, holds := team.Name, &p.folder, p.Plays
 	if im.Late {
-		if sent.Number == p.Latest || sent.Number == p.Plays && !p.Carried || im.wasSeen(sent) {
+		sentAgain := inRound && p.Guest == 0 && im.change.Has(p.folder) && im.change.Submission(p.Plays).Files == sent.Files
+		if sent.Number == p.Latest || sent.Number == p.Plays && inRound || sentAgain || im.wasSeen(sent) {
 			team.Status = unchanged
 			return nil
 		}
@@ -152,13 +160,18 @@ func (im *importer) importTeam(ctx context.Context, team *Team, p *place, attemp
 	if im.Late {
 		p.Guest, p.GuestDaysLate = sent.Number, im.daysLate(s)
 		team.Actions = append(team.Actions, "plays as a guest")
-	} else if p.Plays != sent.Number || p.Carried || !im.Due.IsZero() {
+	} else if !im.Due.IsZero() || im.fitsAnyRound(sent) {
+		p.Plays, p.Carried, p.DaysLate = sent.Number, false, im.daysLate(s)
+	} else if p.Plays != sent.Number || p.Carried {
 		p.Plays, p.Carried, p.DaysLate = sent.Number, false, sent.DaysLate
-		if !im.Due.IsZero() {
-			p.DaysLate = im.daysLate(s)
-		}
 	}
 	return nil
+}
+
+// fitsAnyRound reports whether a submission would look the same if it were handed in for another
+// assignment. The lateness that it once had then says nothing of the present round.
+func (im *importer) fitsAnyRound(sent class.Submission) bool {
+	return sent.Commit != "" || sent.Order == 0 && sent.Sent.IsZero() && !im.idsChange
 }
 
 // enter finds a submission in the record, or adds it.

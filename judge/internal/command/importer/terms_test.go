@@ -161,6 +161,9 @@ func (m *term) importNow(late bool) string {
 		} else if newest.version == 0 && known && !late {
 			m.want[student] = standing{version: before.version, carried: true}
 		}
+		if newest.version != 0 && m.site == "plain" && !late { // nothing in it says when it was sent, or what for
+			m.want[student] = standing{version: newest.version}
+		}
 	}
 	return options.Source
 }

@@ -71,12 +71,16 @@ func CheckRound(dir string, again bool, warn func(string)) error {
 			return err
 		}
 		i := slices.IndexFunc(record.Imports, func(entry class.Import) bool {
-			return entry.Number > p.Imports[folder] && !entry.Late && len(entry.Submissions) > 0
+			return entry.Number > p.Imports[folder] && !entry.Late &&
+				(len(entry.Submissions) > 0 || !sameBots(entry, record.Imports[p.Imports[folder]]))
 		})
 		if i < 0 {
 			continue
 		}
-		source := text.Line(record.Imports[i].Submissions[0].Source)
+		source := "another round"
+		if len(record.Imports[i].Submissions) > 0 {
+			source = text.Line(record.Imports[i].Submissions[0].Source)
+		}
 		if p.Graded || again {
 			return fmt.Errorf("%s holds the results of submissions from before %s was imported: "+
 				"choose another folder with --out, or add --fresh to move it aside", text.Line(dir), source)
@@ -85,6 +89,10 @@ func CheckRound(dir string, again bool, warn func(string)) error {
 			source, text.Line(dir)))
 	}
 	return nil
+}
+
+func sameBots(a, b class.Import) bool {
+	return maps.EqualFunc(a.Teams, b.Teams, func(a, b class.Team) bool { return a.Plays == b.Plays && a.Guest == b.Guest })
 }
 
 // FormerTeams finds the team that each row was in after an import.

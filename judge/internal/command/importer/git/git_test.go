@@ -151,7 +151,7 @@ func TestADateCountsOnlyIfItFitsWhatWasSeen(t *testing.T) {
 func TestLists(t *testing.T) {
 	for content, want := range map[string]string{
 		"Week 1\nURL;Team;student\nh:a.git;A;Ann\n;;\nh:a/;a;Al\n;B;\n": "[{A h:a.git false} {B  false}]",
-		"# forks\nh:a/bot.git\r\n\nh:b/bot\nh:c/own\n":                  "[{a-bot h:a/bot.git false} {b-bot h:b/bot false} {own h:c/own false}]",
+		"# forks\nh:a/bot.git\r\n\nh:b/bot\nh:c/own\n":                  "[{a-bot h:a/bot.git false} {b-bot h:b/bot false} {c-own h:c/own false}]",
 		"team,url\nA,h:a\nA,h:b\n":                                      "line 3 gives A a second repository",
 		"team,url\nA,https://h/a\nB,https://me:word@h/a.git\n":          "line 3 gives B the repository of A",
 		"team,url\n,h:a\n":                                              "line 2 has no team",

@@ -115,9 +115,9 @@ func gather(rows []row, dir string) (all []Repository, err error) {
 	if len(rows) == 0 || len(rows) > maxRepositories {
 		return nil, fmt.Errorf("it lists %s repositories: give from 1 to %s", text.Number(len(rows)), text.Number(maxRepositories))
 	}
-	nameByURL(rows)
 	teams, owners := map[string]int{}, map[string]string{}
 	for _, r := range rows {
+		r.team = cmp.Or(r.team, nameByURL(r.url))
 		next := Repository{Team: r.team, URL: r.url}
 		if r.url != "" && isLocal(r.url) && !filepath.IsAbs(r.url) {
 			next.URL, err = filepath.Abs(filepath.Join(dir, r.url))
@@ -143,29 +143,11 @@ func gather(rows []row, dir string) (all []Repository, err error) {
 	return all, nil
 }
 
-// nameByURL names a row without a team after its repository, and after the owner too if forks share that name.
-func nameByURL(rows []row) {
-	parts := func(r row) []string {
-		address := Repository{URL: r.url}.Address()
-		return append([]string{"", ""}, strings.FieldsFunc(address, func(c rune) bool { return c == '/' || c == ':' })...)
-	}
-	addresses := map[string]map[string]bool{}
-	for _, r := range rows {
-		p := parts(r)
-		name := strings.ToLower(p[len(p)-1])
-		if addresses[name] == nil {
-			addresses[name] = map[string]bool{}
-		}
-		addresses[name][strings.Join(p, "/")] = true
-	}
-	for i, r := range rows {
-		p := parts(r)
-		owner, name := p[len(p)-2], p[len(p)-1]
-		if len(addresses[strings.ToLower(name)]) > 1 {
-			name = owner + "-" + name
-		}
-		rows[i].team = cmp.Or(r.team, name)
-	}
+// nameByURL is OWNER-NAME even where NAME is unique, so that no name depends on the list's other lines.
+func nameByURL(url string) string {
+	parts := strings.FieldsFunc(Repository{URL: url}.Address(), func(c rune) bool { return c == '/' || c == ':' })
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "." || part == ".." })
+	return strings.Join(parts[max(0, len(parts)-2):], "-")
 }
 
 var remoteURL = regexp.MustCompile(`^((https?|ssh|git|file)://[^-]|[\w.][\w.@-]*:[^:/-]|[\w.][\w.@-]*:/[^/])`)
