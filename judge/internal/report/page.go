@@ -108,7 +108,7 @@ type standing struct {
 	Places        [2]int    `json:"places"`
 	Games         int       `json:"games"`
 	Score         *estimate `json:"score"`
-	MeanRank      float64   `json:"rank"`
+	MeanRank      float64   `json:"rank,omitempty"`
 	Outcomes      [3]int    `json:"outcomes"` // wins, draws, losses
 	Faults        int       `json:"faults"`
 	MostlyRetired bool      `json:"retired,omitempty"`
@@ -264,9 +264,9 @@ func (p *page) addCells(cells []standings.Cell, spec game.Spec) {
 // newStandings leaves out the bots without games.
 func (p *page) newStandings(all []standings.Standing) (rows []standing) {
 	for _, s := range all {
-		if s.Games > 0 {
+		if s.Played() {
 			rows = append(rows, standing{
-				Bot: p.name(s.Bot), Place: s.Place, Games: s.Games, Score: newEstimate(s.Score), MeanRank: rounded(s.MeanRank),
+				Bot: p.name(s.Bot), Place: s.Place, Games: s.Games, Score: newScore(s.Score, s.Games > 0), MeanRank: rounded(s.MeanRank),
 				Outcomes: [3]int{s.Wins, s.Draws, s.Losses}, Places: [2]int{s.Places.Best, s.Places.Worst},
 				Faults: s.Faults, Fouls: s.Fouls, MostlyRetired: s.MostlyRetired, luck: p.newLuck(s.Lead, s.UnclearAbove),
 			})
@@ -299,7 +299,7 @@ func (p *page) newVersus(all []standings.Standing, shown []standing) (rows []ver
 	for _, s := range all {
 		bot := p.name(s.Bot)
 		byBot[bot] = each(s.Versus, func(v standings.Versus) versus {
-			return versus{bot, p.name(v.Opponent), [3]int{v.Wins, v.Draws, v.Losses}, newEstimate(v.Score)}
+			return versus{bot, p.name(v.Opponent), [3]int{v.Wins, v.Draws, v.Losses}, newScore(v.Score, !v.Unscored)}
 		})
 		slices.SortFunc(byBot[bot], func(a, b versus) int { return cmp.Compare(a.Opponent, b.Opponent) })
 	}
@@ -329,6 +329,14 @@ func (p *page) newBot(b standings.Bot) bot {
 		}
 	}
 	return shown
+}
+
+// newScore is nil where every game was left unfinished.
+func newScore(e stats.Estimate, scored bool) *estimate {
+	if !scored {
+		return nil
+	}
+	return newEstimate(e)
 }
 
 func newEstimate(e stats.Estimate) *estimate {

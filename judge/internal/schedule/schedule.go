@@ -84,6 +84,29 @@ type Result struct {
 // Counts is Game.Counts, except in a game that another seat left unfinished.
 func (r Result) Counts(seat int) bool { return r.Game.Counts(seat) && !r.Seats[seat].Void }
 
+// Void reports whether another bot left the game unfinished, so that Outcome's score for this one means nothing.
+func (g Game) Void(seats []record.Seat, bot string) bool {
+	void := false
+	for seat, b := range g.Bots {
+		if b.Name == bot && g.Counts(seat) {
+			if !seats[seat].Void {
+				return false
+			}
+			void = true
+		}
+	}
+	return void
+}
+
+// DigestOf tells repeated games. It is 0, which repeats nothing, in the judge's own
+// games: they deal by luck, so there a repeat is evidence of how common a deal is.
+func DigestOf(s *setup.Setup, seats []record.Seat) record.Digest {
+	if s.Referee == nil {
+		return 0
+	}
+	return record.DigestOf(seats)
+}
+
 // A Deal is a deal of one cell, before any bots are seated.
 type Deal struct {
 	game.Deal

@@ -6,6 +6,7 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/game/seed"
+	"botarena/judge/internal/record"
 	"botarena/judge/internal/setup"
 )
 
@@ -34,6 +35,9 @@ func (t *Trial) HasTwoSides() bool {
 		return shape.Sides != 2 || shape.Bots != 2
 	})
 }
+
+// Digest is DigestOf for one of the trial's games.
+func (t *Trial) Digest(seats []record.Seat) record.Digest { return DigestOf(t.setup, seats) }
 
 // Size is each candidate's number of games in a round, from 1. It is 0 once a
 // deals file has run out.

@@ -6,7 +6,6 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/games"
-	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
 	"botarena/judge/internal/stats"
@@ -22,6 +21,7 @@ type cellTally struct {
 	bots         []standingTally
 	pairs        map[[2]int]*pairTally
 	listsPairs   bool
+	hasRivals    bool
 	seats        []stats.Mean
 	seatPlays    stats.Plays
 	extremes     stats.Extremes // of the members' games
@@ -41,6 +41,7 @@ type standingTally struct {
 	scores               stats.Span
 	versus               map[string]*versusTally // by opponent
 	ranks, faults, fouls int
+	unfinished           int
 	outcomes             Outcomes
 	wins                 map[int]int // by the number of rivals that shared the win
 }
@@ -59,12 +60,15 @@ func (s *samples) add(game stats.Sample) {
 func newCellTally(s *setup.Setup, params game.Params, raters *raters) *cellTally {
 	seats := s.Game.SeatsIn(params)
 	solo := schedule.ShapeOf(s, params).Bots == 1
+	hasRivals := !solo && len(s.Game.Teams) != 1
+	duel := hasRivals && !s.IsGauntlet() && len(s.Members()) == 2
 	return &cellTally{
 		setup: s, params: params, raters: raters, bots: make([]standingTally, len(s.Bots)), pairs: map[[2]int]*pairTally{},
 		seats: make([]stats.Mean, seats), seatTotals: make([]float64, seats),
 		seatGames: make([]int, seats), solos: map[string][]finish{},
 		listsPairs: !s.IsGauntlet() && (!solo || len(s.Members()) <= MostSoloPairs),
-		extremes:   stats.Extremes{Possible: spanOf(games.RangeIn(s.Game, params))},
+		extremes:   stats.Extremes{Possible: spanOf(games.RangeIn(s.Game, params)), Duel: duel},
+		hasRivals:  hasRivals,
 	}
 }
 
@@ -75,15 +79,6 @@ func spanOf(r *game.Range) stats.Span {
 	return stats.Span{}.With(r.Min, r.Max)
 }
 
-// playOf tells repeated games. The judge's own games deal by luck, so there
-// a repeat is evidence of how common a deal is.
-func (c *cellTally) playOf(g schedule.Result) stats.Play {
-	if c.setup.Referee == nil {
-		return 0
-	}
-	return stats.Play(record.DigestOf(g.Seats))
-}
-
 func (c *cellTally) add(g schedule.Result, finishes []finish) {
 	if deal := g.Deal; c.deals == 0 || deal.Number != c.dealNumber {
 		c.finishDeal()
@@ -91,19 +86,21 @@ func (c *cellTally) add(g schedule.Result, finishes []finish) {
 		c.deals++
 	}
 	c.games++
-	play := c.playOf(g)
+	play := stats.Play(schedule.DigestOf(c.setup, g.Seats))
 	for i := range finishes {
 		finishes[i].play = play
 	}
 	for i, f := range finishes {
+		if f.survived(g) {
+			c.bots[f.bot].unfinished++
+			c.addOutcome(g, finishes, f, nil)
+		}
 		if !f.counts {
 			continue
 		}
 		played := stats.Sample{Deal: c.luck, Games: 1, Total: f.score, Play: play}
 		c.bots[f.bot].add(played, f)
-		if c.setup.IsGauntlet() {
-			c.bots[f.bot].addVersus(g, finishes, f, played)
-		}
+		c.addOutcome(g, finishes, f, &played)
 		if c.isGuest(f.bot) {
 			c.guestGames++
 		} else {
@@ -136,11 +133,19 @@ func (s *standingTally) add(played stats.Sample, f finish) {
 	s.samples.add(played)
 	s.scores = s.scores.With(f.score)
 	s.ranks += f.rank
-	s.outcomes.Add(f.outcome())
 	s.fouls += f.fouls
 	if f.retired {
 		s.faults++
 	}
+}
+
+// addOutcome counts f's win, draw or loss. An unfinished game has one too, but played is nil.
+func (c *cellTally) addOutcome(g schedule.Result, finishes []finish, f finish, played *stats.Sample) {
+	s := &c.bots[f.bot]
+	if c.setup.IsGauntlet() {
+		s.addVersus(g, finishes, f, played)
+	}
+	s.outcomes.Add(f.outcome())
 	if f.won() {
 		if s.wins == nil {
 			s.wins = map[int]int{}
@@ -172,8 +177,7 @@ func (c *cellTally) finishDeal() {
 
 func (c *cellTally) finish() Cell {
 	c.finishDeal()
-	hasWins := schedule.ShapeOf(c.setup, c.params).Bots > 1 && len(c.setup.Game.Teams) != 1
-	cell := Cell{Params: c.params, HasWins: hasWins, Deals: c.deals, Games: c.games, GuestGames: c.guestGames}
+	cell := Cell{Params: c.params, HasWins: c.hasRivals, Deals: c.deals, Games: c.games, GuestGames: c.guestGames}
 	cell.HasRange = c.extremes.Possible.Known
 	for i, bot := range c.bots {
 		extremes := c.extremes
@@ -197,7 +201,8 @@ func (c *cellTally) finish() Cell {
 
 func (s standingTally) finish(bot string, extremes stats.Extremes) Standing {
 	standing := NewStanding(bot, stats.NewSeries(s.samples), extremes, s.faults)
-	if standing.Games == 0 {
+	standing.SetUnfinished(s.unfinished)
+	if !standing.Played() {
 		return standing
 	}
 	for _, winners := range slices.Sorted(maps.Keys(s.wins)) {
@@ -205,7 +210,7 @@ func (s standingTally) finish(bot string, extremes stats.Extremes) Standing {
 	}
 	standing.Fouls, standing.Outcomes = s.fouls, s.outcomes
 	standing.Versus = s.finishVersus(extremes)
-	standing.WinRate /= float64(standing.Games)
-	standing.MeanRank = float64(s.ranks) / float64(standing.Games)
+	standing.WinRate /= float64(standing.Games + s.unfinished)
+	standing.MeanRank = float64(s.ranks) / float64(max(standing.Games, 1))
 	return standing
 }

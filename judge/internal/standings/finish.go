@@ -14,6 +14,7 @@ type finish struct {
 	bot     int // an index into the setup's bots, or opponent
 	seats   []int
 	counts  bool
+	void    bool   // another seat left the game unfinished, so its score means nothing
 	teams   uint64 // a bit for each that it played for; without teams, each seat is one
 	score   float64
 	retired bool
@@ -31,12 +32,11 @@ const opponent = -1
 func finishesOf(spec game.Spec, result schedule.Result) []finish {
 	finishes := make([]finish, 0, len(result.Seats))
 	for seat, outcome := range result.Seats {
-		counts := result.Counts(seat)
 		at := slices.IndexFunc(finishes, func(f finish) bool {
-			return f.counts == counts && result.Bots[f.seats[0]].Name == result.Bots[seat].Name
+			return f.void == outcome.Void && isSameBot(result, f.seats[0], seat)
 		})
 		if at < 0 {
-			at, finishes = len(finishes), append(finishes, finish{counts: counts})
+			at, finishes = len(finishes), append(finishes, finish{counts: result.Counts(seat), void: outcome.Void})
 		}
 		f := &finishes[at]
 		f.seats = append(f.seats, seat)
@@ -57,6 +57,16 @@ func finishesOf(spec game.Spec, result schedule.Result) []finish {
 	return finishes
 }
 
+// isSameBot tells a bot from an opponent of the same name.
+func isSameBot(result schedule.Result, a, b int) bool {
+	return result.Bots[a].Name == result.Bots[b].Name && result.Game.Counts(a) == result.Game.Counts(b)
+}
+
+// survived reports whether the game would count for f's bot, if another had not left it unfinished.
+func (f finish) survived(result schedule.Result) bool {
+	return f.void && result.Game.Counts(f.seats[0]) && result.Void(result.Seats, result.Bots[f.seats[0]].Name)
+}
+
 // countRivals counts those of f's rivals that pass a test. Partners count as one.
 func countRivals(finishes []finish, f finish, test func(finish) bool) (count int) {
 	seen := f.teams
@@ -74,7 +84,7 @@ func (f finish) compare(other finish) int {
 	switch {
 	case f.retired || other.retired:
 		return falseFirst(other.retired, f.retired)
-	case len(f.seats)+len(other.seats) > 2 && stats.Equal(f.score, other.score):
+	case f.void && other.void, len(f.seats)+len(other.seats) > 2 && stats.Equal(f.score, other.score):
 		return 0
 	}
 	return cmp.Compare(f.score, other.score)

@@ -15,6 +15,8 @@ type Versus struct {
 	Games    int
 	Outcomes
 	Score stats.Estimate // the bot's mean
+	// Unscored says that all the games were left unfinished, so that Score means nothing.
+	Unscored bool
 }
 
 type versusTally struct {
@@ -23,9 +25,9 @@ type versusTally struct {
 }
 
 // addVersus counts f's game against each of its opponents.
-func (s *standingTally) addVersus(g schedule.Result, finishes []finish, f finish, played stats.Sample) {
+func (s *standingTally) addVersus(g schedule.Result, finishes []finish, f finish, played *stats.Sample) {
 	for _, other := range finishes {
-		if other.counts || other.teams&f.teams != 0 {
+		if g.Game.Counts(other.seats[0]) || other.teams&f.teams != 0 {
 			continue
 		}
 		name := g.Bots[other.seats[0]].Name
@@ -36,7 +38,9 @@ func (s *standingTally) addVersus(g schedule.Result, finishes []finish, f finish
 			s.versus[name] = new(versusTally)
 		}
 		v := s.versus[name]
-		v.samples.add(played)
+		if played != nil {
+			v.samples.add(*played)
+		}
 		switch order := f.compare(other); {
 		case f.retired || order < 0:
 			v.outcomes.Losses++
@@ -50,8 +54,8 @@ func (s *standingTally) addVersus(g schedule.Result, finishes []finish, f finish
 
 func (s *standingTally) finishVersus(extremes stats.Extremes) (all []Versus) {
 	for _, name := range slices.Sorted(maps.Keys(s.versus)) {
-		mean := stats.NewSeries(s.versus[name].samples).Mean()
-		all = append(all, Versus{name, mean.Games, s.versus[name].outcomes, mean.Within(extremes)})
+		mean, o := stats.NewSeries(s.versus[name].samples).Mean(), s.versus[name].outcomes
+		all = append(all, Versus{name, o.Wins + o.Draws + o.Losses, o, mean.Within(extremes), mean.Games == 0})
 	}
 	return all
 }

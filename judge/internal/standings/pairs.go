@@ -99,7 +99,9 @@ func (c *cellTally) headToHead(standings []Standing) (all []Pair) {
 	for _, bots := range slices.SortedFunc(maps.Keys(c.pairs), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		pair, a, b := c.pairs[bots], standings[bots[0]], standings[bots[1]]
 		pair.lead.Repeats = pair.plays.Repeats()
-		lead := pair.lead.Lead(a.Extremes.Join(b.Extremes), a.Score.Value, b.Score.Value)
+		extremes := a.Extremes.Join(b.Extremes)
+		extremes.Duel = c.hasRivals
+		lead := pair.lead.Lead(extremes, a.Score.Value, b.Score.Value)
 		enough := min(pair.untiedDeals, pair.lead.Different()) >= stats.FewestUntied
 		isClear := enough && lead.Bounded && (lead.Low > 0 || lead.High < 0)
 		all = append(all, Pair{a.Bot, b.Bot, pair.ahead, pair.level, pair.behind, lead, isClear, a.Guest})

@@ -16,21 +16,50 @@ func NewStanding(bot string, series stats.Series, extremes stats.Extremes, fault
 	}
 }
 
+// SetUnfinished counts the games that others left unfinished, in none of which the bot was retired.
+func (s *Standing) SetUnfinished(games int) {
+	s.Unfinished, s.MostlyRetired = games, 2*s.Faults > s.Games+games
+}
+
+// Played reports whether the bot has a place, though it may have no score.
+func (s Standing) Played() bool { return s.Games+s.Unfinished > 0 }
+
+// A tier is a part of the standings. Scores order the bots only within one.
+type tier int
+
+const (
+	scored tier = iota
+	unscored
+	mostlyRetired
+	unplayed
+)
+
+func (s Standing) tier() tier {
+	switch {
+	case !s.Played():
+		return unplayed
+	case s.MostlyRetired:
+		return mostlyRetired
+	case s.Games == 0:
+		return unscored
+	}
+	return scored
+}
+
 // Place sorts standings, and sets their places, leads and ranges of places.
 func Place(standings []Standing) {
 	slices.SortFunc(standings, func(a, b Standing) int {
-		return cmp.Or(falseFirst(a.Games == 0, b.Games == 0), falseFirst(a.MostlyRetired, b.MostlyRetired),
-			cmp.Compare(b.Score.Value, a.Score.Value), cmp.Compare(a.Bot, b.Bot))
+		return cmp.Or(cmp.Compare(a.tier(), b.tier()), cmp.Compare(b.Score.Value, a.Score.Value), cmp.Compare(a.Bot, b.Bot))
 	})
 	played := standings
-	for len(played) > 0 && played[len(played)-1].Games == 0 {
+	for len(played) > 0 && !played[len(played)-1].Played() {
 		played = played[:len(played)-1]
 	}
 	members, last := 0, Standing{}
 	for i := range played {
 		s := &played[i]
 		s.Place = members + 1
-		if members > 0 && last.MostlyRetired == s.MostlyRetired && stats.Equal(last.Score.Value, s.Score.Value) {
+		if members > 0 && last.tier() == s.tier() && stats.Equal(last.Score.Value, s.Score.Value) {
 			s.Place = last.Place
 		}
 		if !s.Guest {
@@ -45,7 +74,7 @@ func Place(standings []Standing) {
 		return cmp.Or(a.Place-b.Place, cmp.Compare(a.Bot, b.Bot))
 	})
 	neighbours(len(played), func(i int) bool { return played[i].Guest }, func(i, j int) {
-		if above, below := &played[i], &played[j]; above.MostlyRetired == below.MostlyRetired {
+		if above, below := &played[i], &played[j]; above.tier() == below.tier() {
 			gap := stats.Subtract(above.Series, below.Series, above.Extremes.Join(below.Extremes))
 			link(gap, &above.Lead, &below.UnclearAbove, above.Guest, below.Guest)
 		}

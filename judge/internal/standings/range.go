@@ -69,11 +69,11 @@ func apart(above, below stats.Estimate) bool {
 // placeRanges takes sorted standings of bots with games.
 func placeRanges(all []Standing) {
 	ahead := 0
-	for _, retired := range []bool{false, true} {
+	for tier := range unplayed {
 		var group []*Standing
 		var members []stats.Series
 		for i := range all {
-			if s := &all[i]; s.MostlyRetired == retired {
+			if s := &all[i]; s.tier() == tier {
 				group = append(group, s)
 				if !s.Guest {
 					members = append(members, s.Series)

@@ -41,7 +41,7 @@ type Cell struct {
 	Seats []stats.Estimate
 }
 
-// A Standing is one bot's results in one cell. Without games, all its figures are zero.
+// A Standing is one bot's results in one cell. Unless it Played, all its figures are zero.
 // A game in which it took several seats counts once, with their mean score, and
 // as a fault if any of them was retired.
 type Standing struct {
@@ -52,6 +52,8 @@ type Standing struct {
 	Place  int
 	Places Places
 	Games  int
+	// Unfinished are further games, which another bot ended by its fault. They count in WinRate and Outcomes, but have no score.
+	Unfinished int
 	// Repeats are those of its Deals on which its games went as on an earlier one.
 	Deals, Repeats int
 	Score          stats.Estimate // the mean

@@ -38,11 +38,13 @@ func (s Span) Join(other Span) Span {
 type Extremes struct {
 	Seen     Span // by any bot
 	Possible Span // if the game says
+	// Duel says that two bots play each other, so that one may gain all that the other loses.
+	Duel bool
 }
 
 // Join covers both. What is Possible stays known only if both know it.
 func (x Extremes) Join(other Extremes) Extremes {
-	joined := Extremes{Seen: x.Seen.Join(other.Seen)}
+	joined := Extremes{Seen: x.Seen.Join(other.Seen), Duel: x.Duel || other.Duel}
 	if x.Possible.Known && other.Possible.Known {
 		joined.Possible = x.Possible.Join(other.Possible)
 	}
@@ -50,20 +52,24 @@ func (x Extremes) Join(other Extremes) Extremes {
 }
 
 // losses drops the possible scores above those seen, if any differ. A bug can cost
-// a bot everything at once, but a game's best score is often out of anyone's reach.
+// a bot everything at once, but a game's best score is often out of anyone's reach,
+// unless a rival's bug hands it over.
 func (x Extremes) losses() Extremes {
-	if x.Seen.Max > x.Seen.Min {
+	if x.Seen.Max > x.Seen.Min && !x.Duel {
 		x.Possible.Max = x.Seen.Max
 	}
 	return x
 }
 
 // lead is the extremes of a's score less b's, where one of the two has an
-// extreme score and the other its mean.
+// extreme score and the other its mean or, in a duel, the opposite extreme.
 func (x Extremes) lead(a, b float64) Extremes {
 	lead := func(s Span) Span {
 		if !s.Known {
 			return s
+		}
+		if x.Duel {
+			return Span{}.With(s.Min-s.Max, s.Max-s.Min)
 		}
 		return Span{}.With(s.Min-b, s.Max-b, a-s.Min, a-s.Max)
 	}

@@ -8,10 +8,10 @@ import (
 
 func TestWinsAndLossesGetClopperAndPearsonsEnd(t *testing.T) {
 	unit := Span{}.With(0, 1)
-	e := series(0, slices.Repeat([]float64{1}, 30)...).Mean().Within(Extremes{unit, unit})
+	e := series(0, slices.Repeat([]float64{1}, 30)...).Mean().Within(Extremes{Seen: unit, Possible: unit})
 	near(t, "low", e.Low, 0.88430, 1e-5)
 	near(t, "high", e.High, 1, 0)
-	e = series(0, 0, 1).Mean().Within(Extremes{unit, unit})
+	e = series(0, 0, 1).Mean().Within(Extremes{Seen: unit, Possible: unit})
 	if e.Low != 0 || e.High != 1 {
 		t.Errorf("two deals leave the range: %+v", e)
 	}

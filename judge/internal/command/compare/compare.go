@@ -15,6 +15,7 @@ import (
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/text"
 )
@@ -61,8 +62,11 @@ type round struct {
 type outcome struct {
 	score  float64
 	fault  *game.Fault
-	points float64 // in a game of two sides
+	void   bool // an opponent left the game unfinished
 	digest record.Digest
+	// These are for a game of two sides.
+	points     float64
+	own, rival standings.Outcomes
 }
 
 // New checks the options, and plays nothing yet.
@@ -136,8 +140,7 @@ func (c *Comparison) add(g schedule.Game, played *engine.Result) error {
 	if r.games[place] == nil {
 		r.games[place] = new([sides]outcome)
 	}
-	score, fault := g.Outcome(played.Record.Seats, g.Bots[seat].Name)
-	r.games[place][side] = outcome{score, fault, pointsOf(g, played.Record.Seats), record.DigestOf(played.Record.Seats)}
+	r.games[place][side] = c.fixture.outcome(schedule.Result{Game: g, Seats: played.Record.Seats})
 	r.missing--
 
 	for !c.over() {
@@ -159,9 +162,16 @@ func (c *Comparison) weigh(r *round) {
 	digest := record.Empty
 	for _, place := range slices.SortedFunc(maps.Keys(r.games), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 		now, before := r.games[place][newSide], r.games[place][oldSide]
-		scores = append(scores, Score{place[0], now.score, before.score, now.fault != nil, before.fault != nil})
-		c.result.New.add(now)
-		c.result.Old.add(before)
+		void := now.void || before.void
+		scores = append(scores, Score{place[0], now.score, before.score, now.fault != nil, before.fault != nil, void})
+		if void {
+			c.result.voidPairs++
+		}
+		if c.fixture.headToHead() {
+			before.own = now.rival // its games against itself say nothing
+		}
+		c.result.New.add(now, void)
+		c.result.Old.add(before, void)
 		points[newSide].Add(1, now.points)
 		points[oldSide].Add(1, before.points)
 		digest = digest.And(now.digest).And(before.digest)
@@ -186,7 +196,7 @@ func (c *Comparison) Result() Result {
 	result.Low, result.High = gain.Ends()
 	result.Distinct, result.ranged = c.test.Distinct(), c.test.Reach > 0
 	if c.fixture.trial.HasTwoSides() {
-		result.New.Tally, result.Old.Tally, result.Lead = new(result.New.tally), new(result.Old.tally), new(Lead)
+		result.New.Tally, result.Old.Tally, result.Lead = new(Tally(result.New.tally)), new(Tally(result.Old.tally)), new(Lead)
 		result.Lead.Elo, result.Lead.Low, result.Lead.High = c.elo.Lead()
 	}
 	result.Cells = []Cell{}

@@ -232,7 +232,7 @@ func TestARareLossIsNotMissed(t *testing.T) {
 
 func TestRepeatedDealsCountOnce(t *testing.T) {
 	s := runtest.Setup(2, 1, "new", "old")
-	s.Game.Range = &game.Range{Max: 1}
+	s.Game.Range, s.Referee = &game.Range{Max: 1}, &setup.Referee{}
 	for kinds, want := range map[int]string{1: "Every deal gave the same games", 5: "repeated earlier games", 1000: "verdict: better"} {
 		result, out := run(t, s, Options{Budget: DefaultBudget}, pretender{func(g schedule.Game, seat int) record.Seat {
 			played := record.Seat{Digest: 1 + record.Digest(runtest.Luck(g, kinds))}
@@ -257,13 +257,46 @@ func TestTwoSidesGetWinsDrawsLossesAndElo(t *testing.T) {
 	}
 	teams := runtest.Setup(4, 1, "new", "old", "x")
 	teams.Game.Teams = [][]int{{0, 2}, {1, 3}}
-	for _, s := range []*setup.Setup{runtest.Setup(2, 1, "new", "old"), teams} {
+	for s, old := range map[*setup.Setup]Tally{runtest.Setup(2, 1, "new", "old"): {50, 50, 100}, teams: {0, 200, 0}} {
 		result, out := run(t, s, Options{Budget: 400}, pretender{rule, 4})
-		if *result.New.Tally != (Tally{100, 50, 50}) || result.Old.Draws != 200 || !strings.Contains(out, "Elo: +88.7 (95%: +30.5 to +152.4)") {
+		if *result.New.Tally != (Tally{100, 50, 50}) || *result.Old.Tally != old || !strings.Contains(out, "Elo: +88.7 (95%: +30.5 to +152.4)") {
 			t.Error(out)
 		}
 	}
 	if result, _ := run(t, class(), Options{Budget: 400}, pretender{rule, 4}); result.Lead != nil || result.New.Tally != nil {
 		t.Errorf("three sides gave %+v", result)
+	}
+}
+
+func TestABuiltInGamesRepeatsAllCount(t *testing.T) {
+	result, out := run(t, runtest.Setup(1, 1, "new", "old"), Options{Budget: DefaultBudget}, pretender{func(g schedule.Game, seat int) record.Seat {
+		return record.Seat{Score: map[string]float64{"new": 1}[g.Bots[seat].Name], Digest: 1}
+	}, 4})
+	if result.Verdict != Better || result.Distinct != result.Deals {
+		t.Error(out)
+	}
+}
+
+func TestAGameThatAnOpponentLeftUnfinishedHasNoScore(t *testing.T) {
+	result, out := run(t, runtest.Setup(2, 1, "new", "old", "x"), Options{Budget: DefaultBudget}, pretender{func(g schedule.Game, seat int) record.Seat {
+		switch {
+		case g.Deal.Number%2 == 0 || g.Bots[g.Only[0]].Name == "old":
+			return record.Seat{Score: 5}
+		case g.Counts(seat):
+			return record.Seat{Void: true}
+		}
+		return record.Seat{Fault: &game.Fault{Kind: game.Crash}}
+	}, 4})
+	if result.Verdict != Same || result.New.MeanScore != 5 || result.New.Wins == 0 || !strings.Contains(out, "unfinished") {
+		t.Error(out)
+	}
+}
+
+func TestTwoRetiredBotsBothLose(t *testing.T) {
+	result, out := run(t, runtest.Setup(2, 1, "new", "old"), Options{Budget: 20}, pretender{func(schedule.Game, int) record.Seat {
+		return record.Seat{Fault: &game.Fault{Kind: game.Crash}}
+	}, 4})
+	if lost := (Tally{Losses: 10}); *result.New.Tally != lost || *result.Old.Tally != lost || *result.Elo != 0 {
+		t.Error(out)
 	}
 }

@@ -70,3 +70,13 @@ func (f *fixture) role(g schedule.Game) (side, seat int) {
 	seat = g.Only[0]
 	return slices.Index(f.candidates[:], g.Bots[seat]), seat
 }
+
+// outcome is the candidate's, in one of the fixture's games.
+func (f *fixture) outcome(r schedule.Result) outcome {
+	_, seat := f.role(r.Game)
+	name := r.Bots[seat].Name
+	o := outcome{void: r.Void(r.Seats, name), digest: f.trial.Digest(r.Seats), points: pointsOf(r.Game, r.Seats)}
+	o.score, o.fault = r.Outcome(r.Seats, name)
+	o.own, o.rival = outcomesOf(f.setup.Game, r, true), outcomesOf(f.setup.Game, r, false)
+	return o
+}

@@ -7,6 +7,7 @@ import (
 
 	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/stats"
 	"botarena/judge/internal/text"
 )
@@ -37,6 +38,7 @@ type Result struct {
 	*Lead
 
 	ranged       bool // the game's range is known
+	voidPairs    int
 	opponentNoun string
 	spec         game.Spec
 }
@@ -61,13 +63,15 @@ type Side struct {
 	*Tally
 
 	scores stats.Mean
-	tally  Tally
+	tally  standings.Outcomes
 }
 
-func (s *Side) add(o outcome) {
-	s.scores.Add(1, o.score)
-	s.tally.add(o.points)
-	s.MeanScore = s.scores.Value()
+func (s *Side) add(o outcome, voidPair bool) {
+	if !voidPair {
+		s.scores.Add(1, o.score)
+		s.MeanScore = s.scores.Value()
+	}
+	s.tally.Add(o.own)
 	if o.fault != nil {
 		if s.Faults++; s.Faults == 1 {
 			s.FirstFault = string(o.fault.Kind) + ": " + o.fault.Detail()
@@ -115,6 +119,10 @@ func (r Result) Print(w io.Writer) error {
 				text.Line(side.Bot), text.Number(side.Faults), text.Count(r.Games/sides, "game"), text.Line(side.FirstFault)))
 		}
 	}
+	if r.voidPairs > 0 {
+		sections = append(sections, fmt.Sprintf("In %s of %s of games, a retired opponent left one unfinished.\n"+
+			"Such a pair has no scores, and counts as no difference.\n", text.Number(r.voidPairs), text.Count(r.Games/sides, "pair")))
+	}
 	if notes := Notes(r.Deals, r.Distinct, r.ranged); notes != nil && !r.ByFaults {
 		sections = append(sections, strings.Join(notes, "\n")+"\n")
 	}
@@ -146,7 +154,7 @@ func Notes(deals, distinct int, ranged bool) (notes []string) {
 }
 
 func (r Result) table() string {
-	if r.Games == 0 {
+	if len(r.Cells) == 0 {
 		return ""
 	}
 	grid := text.NewGrid("<", "games", " "+r.New.Bot, " "+r.Old.Bot, "difference")
@@ -157,7 +165,7 @@ func (r Result) table() string {
 		add(r.spec.Describe(cell.Params), cell)
 	}
 	if len(r.Cells) > 1 {
-		add("all", Cell{Games: r.Games, NewScore: r.New.MeanScore, OldScore: r.Old.MeanScore})
+		add("all", Cell{Games: r.Games - sides*r.voidPairs, NewScore: r.New.MeanScore, OldScore: r.Old.MeanScore})
 	}
 	return grid.String()
 }

@@ -36,6 +36,8 @@ type Score struct {
 	Cell                   int
 	New, Old               float64
 	NewRetired, OldRetired bool
+	// Void says that an opponent left either game unfinished. The pair then counts as no difference.
+	Void bool
 }
 
 // ReachOf is the largest possible difference between two scores in an arena, or 0 if that is not known.
@@ -74,10 +76,12 @@ func (t *SequentialTest) Add(scores []Score, digest record.Digest) Verdict {
 		for len(t.cells) <= score.Cell {
 			t.cells = append(t.cells, [sides]stats.Mean{})
 		}
-		t.cells[score.Cell][newSide].Add(1, score.New)
-		t.cells[score.Cell][oldSide].Add(1, score.Old)
-		totalNew += score.New
-		totalOld += score.Old
+		if !score.Void {
+			t.cells[score.Cell][newSide].Add(1, score.New)
+			t.cells[score.Cell][oldSide].Add(1, score.Old)
+			totalNew += score.New
+			totalOld += score.Old
+		}
 		if score.NewRetired {
 			faultsNew++
 		}
@@ -151,6 +155,6 @@ func (t *SequentialTest) defaultMargin() float64 {
 			games += float64(side.Games)
 		}
 	}
-	margin, _ := strconv.ParseFloat(strconv.FormatFloat(marginShare*math.Sqrt(squares/games), 'e', 1, 64), 64)
+	margin, _ := strconv.ParseFloat(strconv.FormatFloat(marginShare*math.Sqrt(squares/max(games, 1)), 'e', 1, 64), 64)
 	return margin
 }

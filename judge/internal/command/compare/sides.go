@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"math"
 
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
+	"botarena/judge/internal/standings"
 	"botarena/judge/internal/text"
 )
 
@@ -16,15 +18,22 @@ type Tally struct {
 	Losses int `json:"losses"`
 }
 
-func (t *Tally) add(points float64) {
-	switch points {
-	case 1:
-		t.Wins++
-	case 0:
-		t.Losses++
-	default:
-		t.Draws++
+// outcomesOf is how a game of two sides ended for the candidate or for its rival, as a run counts it.
+func outcomesOf(spec game.Spec, r schedule.Result, candidate bool) standings.Outcomes {
+	last := -1
+	for seat, result := range r.Seats {
+		if r.Game.Counts(seat) != candidate {
+			continue
+		}
+		if result.Fault != nil {
+			return standings.Outcomes{Losses: 1}
+		}
+		last = seat
 	}
+	if last < 0 {
+		return standings.Outcomes{}
+	}
+	return standings.OutcomeOf(spec, r, last)
 }
 
 // A Lead is the new bot's over the old one, in a game of two sides. A figure is nil if it is infinite or not known.

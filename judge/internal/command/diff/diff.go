@@ -86,6 +86,7 @@ func cellScores(a, b standings.Cell, pool bool) (rows []Score) {
 			was := before[is.Bot]
 			pooled := standings.NewStanding(is.Bot, stats.Pool(was.Series, is.Series), was.Extremes.Join(is.Extremes), was.Faults+is.Faults)
 			pooled.Guest = is.Guest
+			pooled.SetUnfinished(was.Unfinished + is.Unfinished)
 			order = append(order, pooled)
 		}
 		standings.Place(order)
@@ -96,6 +97,7 @@ func cellScores(a, b standings.Cell, pool bool) (rows []Score) {
 			continue
 		}
 		extremes := is.Extremes.Join(was.Extremes)
+		extremes.Duel = false // a bot is no rival of its own in another run
 		if !extremes.Possible.Known || slices.Equal(is.Series, was.Series) {
 			extremes = stats.Extremes{} // the scores seen are mostly luck that both runs share
 		}

@@ -141,7 +141,8 @@ func (p *player) play(ctx context.Context, settings []search.Setting, deals []in
 				}
 				score, fault := g.Outcome(game.Seats, variant.Name)
 				o.Scores, counted = append(o.Scores, score), counted+1
-				o.Digest = o.Digest.And(record.DigestOf(game.Seats))
+				o.Void = append(o.Void, g.Void(game.Seats, variant.Name))
+				o.Digest = o.Digest.And(p.trial.Digest(game.Seats))
 				fmt.Fprintf(moves, "%s", game.Play.Replies)
 				if fault != nil {
 					o.Faults++
@@ -152,6 +153,7 @@ func (p *player) play(ctx context.Context, settings []search.Setting, deals []in
 			outcomes[i] = append(outcomes[i], o)
 		}
 	}
+	search.FillVoid(outcomes)
 	p.games.Store(counted)
 	return outcomes, ctx.Err()
 }

@@ -120,7 +120,11 @@ func (t *team) byOpponent() string {
 	for _, cell := range t.summary.Cells {
 		for _, v := range cell.Standings[0].Versus {
 			title = "\nAgainst each opponent, where a win is a finish ahead of it:\n\n"
-			grid.Add(t.summary.Run.Setup.Game.Describe(cell.Params), v.Opponent, text.Decimal(v.Score.Value),
+			score := text.Decimal(v.Score.Value)
+			if v.Unscored {
+				score = ""
+			}
+			grid.Add(t.summary.Run.Setup.Game.Describe(cell.Params), v.Opponent, score,
 				tables.Intervals([]stats.Estimate{v.Score}, text.Decimal)[0], text.Number(v.Games), tables.Outcomes(v.Outcomes))
 		}
 	}
@@ -134,9 +138,12 @@ func (t *team) standings() string {
 	grid := text.NewGrid("<", "place", tables.PlacesHeading, "mean score", "95% interval", "games", tables.OutcomesHeading, "faults", "<")
 	for _, cell := range t.summary.Cells {
 		s, remark := cell.Standings[0], ""
+		score := text.Decimal(s.Score.Value)
 		switch {
-		case s.Games == 0:
+		case !s.Played():
 			continue
+		case s.Games == 0:
+			score, remark = "", tables.NoScore
 		case s.MostlyRetired:
 			remark = "placed low: mostly retired"
 		case s.Unclear() || s.UnclearAbove:
@@ -146,7 +153,7 @@ func (t *team) standings() string {
 		if cell.HasWins {
 			outcomes = tables.Outcomes(s.Outcomes)
 		}
-		grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), tables.Places(s.Places), text.Decimal(s.Score.Value),
+		grid.Add(cmp.Or(t.summary.Run.Setup.Game.Describe(cell.Params), "all games"), strconv.Itoa(s.Place), tables.Places(s.Places), score,
 			tables.Intervals([]stats.Estimate{s.Score}, text.Decimal)[0], text.Number(s.Games), outcomes, text.Number(s.Faults), remark)
 	}
 	return grid.String()

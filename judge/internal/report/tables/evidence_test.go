@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"testing"
 
+	"botarena/judge/internal/game"
 	"botarena/judge/internal/record"
 	"botarena/judge/internal/schedule"
 	"botarena/judge/internal/setup"
@@ -81,4 +82,32 @@ func TestALargeOneSeatGameIsRatedWithoutPairs(t *testing.T) {
 			t.Fatalf("%d: %+v", i, rating)
 		}
 	}
+}
+
+func TestADuelAllowsForALossThatTheRivalGains(t *testing.T) {
+	// On 20 deals, a may still lose 10 to b on one deal in ten, and be the worse bot.
+	s := runtest.Setup(2, 20, "a", "b")
+	s.Game.Range = &game.Range{Min: -10, Max: 10}
+	_, w := play(t, s, fixed(map[string]float64{"a": 1, "b": -1}))
+	w.expect(t, "standings.csv", "clear_of_next", "false", "")
+}
+
+func TestTheSurvivorOfAnUnfinishedGameWinsIt(t *testing.T) {
+	rule := func(g schedule.Game, seat int) record.Seat {
+		if g.Bots[seat].Name == "bad" {
+			return record.Seat{Fault: crash}
+		}
+		return record.Seat{Void: true}
+	}
+	_, w := play(t, runtest.Setup(2, 3, "bad", "good"), rule)
+	w.expect(t, "standings.csv", "place", "2", "1")
+	w.expect(t, "standings.csv", "place_best", "2", "1")
+	w.expect(t, "standings.csv", "wins", "0", "6")
+	w.expect(t, "standings.csv", "mean_score", "0.000", "")
+	w.says(t, "", "6-0-0")
+
+	gauntlet := runtest.Setup(2, 3, "good")
+	gauntlet.Opponents = runtest.Setup(1, 1, "bad").Bots
+	_, w = play(t, gauntlet, rule)
+	w.says(t, "opponents.csv", "good,bad,6,6,0,0,,,")
 }

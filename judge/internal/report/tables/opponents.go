@@ -16,8 +16,12 @@ func (s *Summary) writeOpponents(w *csv.Writer, guests lastColumn) error {
 		params := paramCells(s.Run.Setup.Game, cell.Params)
 		for _, standing := range byName(cell.Standings) {
 			for _, v := range standing.Versus {
+				score := estimateCells(v.Score)
+				if v.Unscored {
+					clear(score)
+				}
 				row := slices.Concat(params, textCells([]string{standing.Bot, v.Opponent}), []string{strconv.Itoa(v.Games)},
-					outcomeCells(v.Outcomes, true), estimateCells(v.Score))
+					outcomeCells(v.Outcomes, true), score)
 				if err := w.Write(guests.addBool(row, standing.Guest)); err != nil {
 					return err
 				}

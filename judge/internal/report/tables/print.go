@@ -105,7 +105,7 @@ func (s *Summary) cellTable(cell standings.Cell) string {
 	intervals := Intervals(scores, text.Decimal)
 	grid := text.NewGrid("place", "<bot", "mean score", "95% interval", OutcomesHeading, "faults", "fouls", PlacesHeading, "<")
 	for i, standing := range cell.Standings {
-		if standing.Games == 0 {
+		if !standing.Played() {
 			grid.Add("", Label(standing.Bot, standing.Guest), "", "", "", "", "", "", "no games")
 			continue
 		}
@@ -113,12 +113,19 @@ func (s *Summary) cellTable(cell standings.Cell) string {
 		if cell.HasWins {
 			wins = Outcomes(standing.Outcomes)
 		}
+		if standing.Games == 0 {
+			grid.Add(strconv.Itoa(standing.Place), Label(standing.Bot, standing.Guest), "", "", wins, "", "", "", NoScore)
+			continue
+		}
 		grid.Add(strconv.Itoa(standing.Place), Label(standing.Bot, standing.Guest), text.Decimal(standing.Score.Value), intervals[i],
 			wins, unlessZero(standing.Faults), unlessZero(standing.Fouls), Places(standing.Places), remark(standing))
 	}
 	title := strings.TrimSpace(spec.Name + " " + spec.Describe(cell.Params))
 	return fmt.Sprintf("%s: %s, %s\n%s", text.Line(title), text.Count(cell.Deals, "deal"), text.Count(cell.Games, "game"), grid)
 }
+
+// NoScore is the remark on a bot all of whose games were left unfinished by others.
+const NoScore = "no game was finished"
 
 // OutcomesHeading stands over a column of Outcomes.
 const OutcomesHeading = "win-draw-loss"

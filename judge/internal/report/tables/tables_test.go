@@ -111,7 +111,7 @@ func TestASmallRunByHand(t *testing.T) {
 	w.says(t, "games.csv", "game,size,mode,deal,seat,bot,score,rank,fault,note\n", ",1,a,1,1,bob,-0.5,2,,x\n")
 	w.says(t, "standings.csv",
 		"size,mode,bot,place,games,mean_score,ci_low,ci_high,mean_rank,win_rate,faults,clear_of_next,more_deals,wins,draws,losses,place_best,place_worst\n",
-		"1,a,ann,1,4,1.500,-4.853,7.853,1.000,0.875,0,false,7,3,1,0,1,2\n", "1,a,bob,2,4,0.250,-0.381,1.723,1.750,0.125,0,,,0,1,3,1,2\n")
+		"1,a,ann,1,4,1.500,-4.853,7.853,1.000,0.875,0,false,12,3,1,0,1,2\n", "1,a,bob,2,4,0.250,-0.381,1.723,1.750,0.125,0,,,0,1,3,1,2\n")
 	w.says(t, "head-to-head.csv", "1,a,ann,bob,4,3,1,0,1.250,-5.103,7.603\n1,a,bob,ann,4,0,1,3,-1.250,-7.603,5.103\n")
 	// With the imagined tie, 4 to 1: 400·log10(4) apart.
 	w.expect(t, "ratings.csv", "rating", "1620.412", "1379.588")
@@ -124,7 +124,7 @@ func TestASmallRunByHand(t *testing.T) {
 	}
 	w.says(t, "", `toy size=1 mode=a: 2 deals, 4 games
   place  bot  mean score     95% interval  win-draw-loss  could be
-      1  ann       1.500  -4.853 to 7.853          3-1-0    1 to 2  ~ +7
+      1  ann       1.500  -4.853 to 7.853          3-1-0    1 to 2  ~ +12
       2  bob       0.250  -0.381 to 1.723          0-1-3    1 to 2
 `)
 }

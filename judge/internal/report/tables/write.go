@@ -175,12 +175,15 @@ func (s *Summary) writeStandings(w *csv.Writer, guests lastColumn) error {
 }
 
 func standingCells(s standings.Standing, hasWins bool) []string {
-	if s.Games == 0 {
+	if !s.Played() {
 		return []string{text.Cell(s.Bot), "", "0", "", "", "", "", "", "0", "", ""}
 	}
 	var winRate, moreDeals string
 	if hasWins {
 		winRate = text.Decimal(s.WinRate)
+	}
+	if s.Games == 0 {
+		return []string{text.Cell(s.Bot), strconv.Itoa(s.Place), "0", "", "", "", "", winRate, "0", "", ""}
 	}
 	if s.Lead != nil && s.Lead.MoreDeals > 0 {
 		moreDeals = strconv.Itoa(s.Lead.MoreDeals)

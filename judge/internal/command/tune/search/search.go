@@ -45,6 +45,7 @@ type Problem struct {
 // An Outcome is what a setting made of one deal, in all its cells and seats.
 type Outcome struct {
 	Scores []float64
+	Void   []bool        // for each score, whether an opponent left the game unfinished
 	Moves  uint64        // a hash of them
 	Digest record.Digest // of its games
 	Faults int

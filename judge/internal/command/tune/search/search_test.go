@@ -205,3 +205,12 @@ func TestAShortTestClaimsNothingAndAnEndIsNamed(t *testing.T) {
 		t.Errorf("chose %v: %+v", result.Choice, result.Test)
 	}
 }
+
+func TestAVoidGameIsNoGainOrLoss(t *testing.T) {
+	a := Outcome{Scores: []float64{0, 1, 2}, Void: []bool{true, true, false}}
+	b := Outcome{Scores: []float64{5, 9, 3}, Void: []bool{false, true, false}}
+	FillVoid([][]Outcome{{a}, {b}})
+	if !slices.Equal(a.Scores, []float64{5, 1, 2}) || !slices.Equal(b.Scores, []float64{5, 1, 3}) {
+		t.Error(a, b)
+	}
+}

@@ -9,7 +9,7 @@ function opponentsSection() {
       table(page.kind === "team" ? `opponents ${cellName(cell)}`.trim() : "opponents", [
         page.kind !== "team" && botColumn,
         { title: "Opponent", class: "name", value: (row) => row.opponent },
-        ...estimateColumns("Mean score", rows, (row) => row.score),
+        ...estimateColumns("Mean score", rows, (row) => row.score ?? {}),
         ...["Wins", "Draws", "Losses"].map((title, i) => numberColumn(title, (row) => row.outcomes[i])),
       ], rows),
       note("The games that had each opponent in them. A win is a finish ahead of that opponent, whoever else played. Bars are 95% intervals."),

@@ -37,7 +37,7 @@ function cellStandings(cell) {
   const rows = cell.standings;
   const named = (row) => [botName(row.bot), row.retired && html("small", { class: "below" }, "retired in most games")];
   return [
-    table("standings", [placeColumn, { ...botColumn, show: named }, ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns(rows, cell.hasWins)], rows),
+    table("standings", [placeColumn, { ...botColumn, show: named }, ...estimateColumns("Mean score", rows, (row) => row.score ?? {}), ...resultColumns(rows, cell.hasWins)], rows),
     note(`${count(cell.games, "game")} on ${count(cell.deals, "deal")}. `,
       cell.deals > 1 ? "Bars are 95% intervals, with the deal as the sample. " : "Intervals need two deals. ",
       page.rangeNote && `${page.rangeNote} `,
@@ -102,7 +102,7 @@ function teamSection() {
       table("standings", [
         variedParams().length > 0 && { title: paramsTitle(), value: (row) => row.order, show: (row) => html("b", {}, row.label) },
         { ...placeColumn, title: "Place", show: (row) => [placeOf(row), retired(row)] },
-        ...estimateColumns("Mean score", rows, (row) => row.score), ...resultColumns(rows, page.cells.some((cell) => cell.hasWins)),
+        ...estimateColumns("Mean score", rows, (row) => row.score ?? {}), ...resultColumns(rows, page.cells.some((cell) => cell.hasWins)),
       ], rows, { filtered: rows.length > 10 }),
       note(rows.some((row) => row.retired) ? [retiredNote, "Within each group, places go by mean score. "] : "The table’s places go by mean score. ",
         place && "The rating counts who finished ahead of whom, by however little, so it can put bots in another order. ",

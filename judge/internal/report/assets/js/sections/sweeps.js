@@ -23,7 +23,7 @@ function sweepsSection() {
     content: byCell((cell) => {
       const scores = new Map(cell.standings.map(({ bot, score }) => [bot, score]));
       return [
-        html("div", { class: "charts" }, groupBy(swept.filter(({ bot }) => scores.has(bot)), (bot) => bot.sweep.of).map(([name, bots]) =>
+        html("div", { class: "charts" }, groupBy(swept.filter(({ bot }) => scores.get(bot)), (bot) => bot.sweep.of).map(([name, bots]) =>
           Object.keys(bots[0].sweep.values).map((variable) => sweepChart(name, variable, bots, scores)))),
         note("Whiskers are 95% intervals. The best of many settings is partly luck, so test it again on a new seed."),
       ];

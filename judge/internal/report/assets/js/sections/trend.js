@@ -8,7 +8,7 @@ function trendSection() {
   function chart() {
     const points = new Map(page.ratings.map(({ bot }) => [bot, []])), label = cellName(shownCell(), others);
     for (const cell of page.cells.filter((cell) => cellName(cell, others) === label)) {
-      for (const { bot, score } of cell.standings) points.get(bot).push({ x: cell.values[axis], ...score });
+      for (const { bot, score } of cell.standings) if (score) points.get(bot).push({ x: cell.values[axis], ...score });
     }
     const series = [...points].map(([name, points]) => ({ name: botLabel(name), points })).filter((s) => s.points.length);
     return [label && html("p", { class: "which" }, `For ${label}`), lineChart({ series, x: page.params[axis], y: "mean score" }, picked)];
