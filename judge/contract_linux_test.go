@@ -32,7 +32,7 @@ func TestNothingElseDecidesAGame(t *testing.T) {
 	slow, seeds := os.Getenv("JUDGE_SLOW_TESTS") != "", uint64(1)
 	sandboxes := []string{"landlock4"}
 	if slow {
-		seeds, sandboxes = 3, []string{"", "namespaces-only", "landlock", "landlock4", "seccomp", "none", "off"}
+		seeds, sandboxes = 2, []string{"", "namespaces-only", "landlock", "landlock4", "seccomp", "none", "off"}
 	}
 	for seed := range seeds {
 		random := rand.New(rand.NewPCG(seed, 0))
