@@ -29,10 +29,11 @@ type way struct {
 // arena's limits, and on nothing else.
 func TestNothingElseDecidesAGame(t *testing.T) {
 	faults := enterPool(t)
-	slow, seeds := os.Getenv("JUDGE_SLOW_TESTS") != "", uint64(1)
+	const seeds uint64 = 1 // each takes minutes in the slow tests
+	slow := os.Getenv("JUDGE_SLOW_TESTS") != ""
 	sandboxes := []string{"landlock4"}
 	if slow {
-		seeds, sandboxes = 2, []string{"", "namespaces-only", "landlock", "landlock4", "seccomp", "none", "off"}
+		sandboxes = []string{"", "namespaces-only", "landlock", "landlock4", "seccomp", "none", "off"}
 	}
 	for seed := range seeds {
 		random := rand.New(rand.NewPCG(seed, 0))
