@@ -29,11 +29,10 @@ type way struct {
 // arena's limits, and on nothing else.
 func TestNothingElseDecidesAGame(t *testing.T) {
 	faults := enterPool(t)
-	const seeds uint64 = 1 // each takes minutes in the slow tests
-	slow := os.Getenv("JUDGE_SLOW_TESTS") != ""
+	slow, seeds := os.Getenv("JUDGE_SLOW_TESTS") != "", uint64(1)
 	sandboxes := []string{"landlock4"}
 	if slow {
-		sandboxes = []string{"", "namespaces-only", "landlock", "landlock4", "seccomp", "none", "off"}
+		seeds, sandboxes = 2, []string{"", "namespaces-only", "landlock", "landlock4", "seccomp", "none", "off"}
 	}
 	for seed := range seeds {
 		random := rand.New(rand.NewPCG(seed, 0))
